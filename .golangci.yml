@@ -18,10 +18,10 @@ linters:
       - std-error-handling
     rules:
       # Instrumented programs call it through go:linkname.
-      - path: internal/subject/golang/probe/objects/
+      - path: internal/record/golang/probe/objects/
         linters: [unused]
       # It may import nothing but syscall, which wraps no error.
-      - path: internal/subject/golang/probe/attach/
+      - path: internal/record/golang/probe/attach/
         linters: [errorlint]
 issues:
   max-issues-per-linter: 0

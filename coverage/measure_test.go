@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sempath/sempath/internal/form"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/oracle"
 	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/kwords"
@@ -17,7 +17,7 @@ import (
 
 // scripted runs a program plainly, and decides as a test tells it to.
 type scripted struct {
-	*form.Program
+	*ir.Program
 	decide func(context.Context, *Ledger)
 }
 

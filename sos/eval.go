@@ -4,8 +4,8 @@ import (
 	"errors"
 	"math/big"
 
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/ir"
 )
 
 // environment is the paper's ρ: a value for each variable, nil being undef.
@@ -14,11 +14,11 @@ type environment []*big.Int
 var errFault = errors.New("fault")
 
 // eval is the paper's ⟦expr⟧ρ. As the reference, it shares no arithmetic with the machine.
-func (env environment) eval(e *form.Expr) (*big.Int, error) {
-	if e.Op == form.Const {
+func (env environment) eval(e *ir.Expr) (*big.Int, error) {
+	if e.Op == ir.Const {
 		return e.Value.Big(), nil
 	}
-	if e.Op == form.Load {
+	if e.Op == ir.Load {
 		if env[e.Var] == nil {
 			return nil, errFault
 		}
@@ -28,12 +28,12 @@ func (env environment) eval(e *form.Expr) (*big.Int, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case e.Op == form.Neg:
+	case e.Op == ir.Neg:
 		return new(big.Int).Neg(x), nil
-	case e.Op == form.Not:
+	case e.Op == ir.Not:
 		return truth(x.Sign() == 0), nil
-	case e.Op == form.And && x.Sign() == 0, e.Op == form.Or && x.Sign() != 0:
-		return truth(e.Op == form.Or), nil
+	case e.Op == ir.And && x.Sign() == 0, e.Op == ir.Or && x.Sign() != 0:
+		return truth(e.Op == ir.Or), nil
 	}
 	y, err := env.eval(e.Y)
 	if err != nil {
@@ -42,27 +42,27 @@ func (env environment) eval(e *form.Expr) (*big.Int, error) {
 	return apply(e.Op, x, y)
 }
 
-func apply(op form.Op, x, y *big.Int) (*big.Int, error) {
+func apply(op ir.Op, x, y *big.Int) (*big.Int, error) {
 	z := new(big.Int)
 	switch {
-	case op == form.And, op == form.Or:
+	case op == ir.And, op == ir.Or:
 		return truth(y.Sign() != 0), nil
 	case op.Compares():
 		return truth(op.Holds(x.Cmp(y))), nil
-	case op == form.Add:
+	case op == ir.Add:
 		z.Add(x, y)
-	case op == form.Sub:
+	case op == ir.Sub:
 		z.Sub(x, y)
-	case op == form.Mul:
+	case op == ir.Mul:
 		z.Mul(x, y)
 	case y.Sign() == 0:
 		return nil, errFault
-	case op == form.Div:
+	case op == ir.Div:
 		z.Quo(x, y)
 	default:
 		z.Rem(x, y)
 	}
-	if z.BitLen() > num.MaxBits {
+	if z.BitLen() > arith.MaxBits {
 		return nil, errStuck
 	}
 	return z, nil

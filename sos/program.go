@@ -3,10 +3,10 @@ package sos
 import (
 	"context"
 
-	"github.com/sempath/sempath/internal/machine"
+	"github.com/sempath/sempath/internal/lang/while"
 	"github.com/sempath/sempath/internal/seal"
 	"github.com/sempath/sempath/internal/text"
-	"github.com/sempath/sempath/internal/while"
+	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -58,6 +58,6 @@ func (p *Program) Run(ctx context.Context, test lts.Test, opts lts.RunOptions) (
 	if opts.K < 0 || opts.K > kwords.MaxK {
 		return lts.Run{}, nil, lts.Pos{}.Errorf("k is %d, but must be from 0 to %d", opts.K, kwords.MaxK)
 	}
-	run, words := machine.Compile(lowered).Run(ctx, test, opts, nil)
+	run, words := vm.Compile(lowered).Run(ctx, test, opts, nil)
 	return run, words, nil
 }

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"math/big"
 
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/while"
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/lang/while"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -14,9 +14,9 @@ type state struct {
 	rest *sequence // S; nil in a terminal state
 	env  environment
 
-	test    form.Test
+	test    ir.Test
 	reads   int64
-	program *form.Program // for the names of labels and variables, and for nothing else
+	program *ir.Program // for the names of labels and variables, and for nothing else
 }
 
 // sequence is S1; S2, where S1 is a block that is not empty and S2 may be nil.
@@ -32,7 +32,7 @@ func compose(block []*while.Stmt, then *sequence) *sequence {
 	return &sequence{block, then}
 }
 
-func initialState(tree *while.Program, p *form.Program, test form.Test) *state {
+func initialState(tree *while.Program, p *ir.Program, test ir.Test) *state {
 	s := &state{rest: compose(tree.Body, nil), env: make(environment, len(p.Vars)), test: test, program: p}
 	for i, input := range p.Inputs {
 		s.env[input.Var] = test.Inputs[i].Big()

@@ -3,7 +3,7 @@ package sos
 import (
 	"iter"
 
-	"github.com/sempath/sempath/internal/form"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -33,27 +33,27 @@ func (p *Program) Trace(test lts.Test) (iter.Seq[lts.Transition], error) {
 }
 
 // stepsOfForm serves the languages whose meaning is their lowering.
-func stepsOfForm(p *form.Program, test form.Test) func() (lts.Transition, bool) {
+func stepsOfForm(p *ir.Program, test ir.Test) func() (lts.Transition, bool) {
 	state, reads := p.Start(test.Inputs), int64(0)
 	return func() (lts.Transition, bool) {
 		from, n := state.At, &p.Nodes[state.At]
 		event, offered := test.Event(reads)
-		if from == lts.Exit || n.Action == form.Read && (!offered || !n.Range.Contains(event)) {
+		if from == lts.Exit || n.Action == ir.Read && (!offered || !n.Range.Contains(event)) {
 			return lts.Transition{}, false
 		}
-		if n.Action == form.Read {
+		if n.Action == ir.Read {
 			reads++
 		}
 		effect := p.Step(state, event)
 		t := lts.Transition{Edge: lts.Edge{From: from, To: state.At, Label: effect.Label, Pos: n.Pos, Text: n.Text}}
 		switch {
-		case effect.Failure.Cause != form.OK:
+		case effect.Failure.Cause != ir.OK:
 			state.At, t.Edge.To = lts.Exit, lts.Exit
-		case n.Action == form.Print:
+		case n.Action == ir.Print:
 			t.Output = []lts.Value{lts.Value(effect.Value.String())}
 		case n.Action.Writes() && !p.Vars[effect.Written].Hidden:
 			t.Changed = []lts.Binding{{Name: p.Vars[effect.Written].Name, Value: lts.Value(effect.Value.String())}}
 		}
-		return t, effect.Failure.Cause != form.TooBig
+		return t, effect.Failure.Cause != ir.TooBig
 	}
 }

@@ -17,10 +17,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sempath/sempath/bench/internal/workshop"
+	"github.com/sempath/sempath/bench/internal/harness"
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/lang/c"
 	"github.com/sempath/sempath/internal/seal"
-	"github.com/sempath/sempath/internal/subject/c"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
 	"github.com/sempath/sempath/sos/feasible"
@@ -58,7 +58,7 @@ func problemNumber(file string) string { return strings.TrimPrefix(filepath.Base
 // BenchmarkRERS decides the RERS 2012 problems. At k=1 it counts the outcomes of
 // the ifs outside main, and at k=8, for the first six, all words.
 func BenchmarkRERS(b *testing.B) {
-	for _, file := range workshop.RERS(b, "*") {
+	for _, file := range harness.RERS(b, "*") {
 		for _, k := range []int{1, 8} {
 			if k == 8 && problemNumber(file) > "06" {
 				continue
@@ -96,7 +96,7 @@ func outsideMain(report *coverage.Report) (counts coverage.Counts) {
 // at k=2. It fails if one whose name says that it terminates is said to diverge,
 // on a witness or on random input.
 func BenchmarkTermination(b *testing.B) {
-	files := workshop.Public(b, "C_Integer/*/*.c")
+	files := harness.Public(b, "C_Integer/*/*.c")
 	for b.Loop() {
 		decided, diverging := 0, 0
 		for _, file := range files {
@@ -145,7 +145,7 @@ func divergence(b *testing.B, subject *feasible.Subject, report *coverage.Report
 
 // BenchmarkLoad reads and lowers each RERS problem.
 func BenchmarkLoad(b *testing.B) {
-	for _, file := range workshop.RERS(b, "*") {
+	for _, file := range harness.RERS(b, "*") {
 		b.Run(problemNumber(file), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {

@@ -15,7 +15,7 @@ import (
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/engine/absint"
 	"github.com/sempath/sempath/internal/engine/enginetest"
-	"github.com/sempath/sempath/internal/while"
+	"github.com/sempath/sempath/internal/lang/while"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
 	"github.com/sempath/sempath/sos/feasible"

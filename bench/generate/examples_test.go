@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sempath/sempath/bench/internal/workshop"
+	"github.com/sempath/sempath/bench/internal/harness"
 )
 
 type events struct{ Stream, Cycle []json.RawMessage }
@@ -18,7 +18,7 @@ func (e events) count() float64 { return float64(len(e.Stream) + len(e.Cycle)) }
 
 // BenchmarkExamples sets generated suites beside one witness a word, summed over k from 1 to 5.
 func BenchmarkExamples(b *testing.B) {
-	s := workshop.New(b)
+	s := harness.New(b)
 	for _, group := range []struct {
 		name, files string
 		flags       []string
@@ -49,7 +49,7 @@ func BenchmarkExamples(b *testing.B) {
 	}
 }
 
-func eventsOf(s workshop.Shop, args []string) (inSuite, inWitnesses float64) {
+func eventsOf(s harness.Shop, args []string) (inSuite, inWitnesses float64) {
 	output := func(command ...string) string { return s.Run(".", slices.Concat(command, args)...).Output }
 	var read struct {
 		Tests []events

@@ -11,10 +11,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sempath/sempath/bench/internal/workshop"
+	"github.com/sempath/sempath/bench/internal/harness"
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/lang/c"
 	"github.com/sempath/sempath/internal/seal"
-	"github.com/sempath/sempath/internal/subject/c"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
 	"github.com/sempath/sempath/sos/feasible"
@@ -75,7 +75,7 @@ func measure(b *testing.B, fill func(*size)) {
 func BenchmarkRERS(b *testing.B) {
 	for problem := 1; problem <= 6; problem++ {
 		b.Run(fmt.Sprintf("Problem%02d", problem), func(b *testing.B) {
-			lowered, err := c.Load(workshop.RERS(b, fmt.Sprintf("%02d", problem))[0], c.Options{})
+			lowered, err := c.Load(harness.RERS(b, fmt.Sprintf("%02d", problem))[0], c.Options{})
 			require.NoError(b, err)
 			measure(b, func(z *size) { z.add(b, (*sos.Program)(seal.New(lowered, nil)), lts.Decisions, 8) })
 		})

@@ -6,10 +6,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sempath/sempath/bench/internal/workshop"
+	"github.com/sempath/sempath/bench/internal/harness"
 	"github.com/sempath/sempath/coverage"
-	subject "github.com/sempath/sempath/internal/subject/golang"
-	"github.com/sempath/sempath/internal/subject/golang/recording"
+	"github.com/sempath/sempath/internal/record"
+	subject "github.com/sempath/sempath/internal/record/golang"
 )
 
 type measured struct {
@@ -18,7 +18,7 @@ type measured struct {
 }
 
 // measure reports on recordings, in which nothing impossible may have happened.
-func measure(b workshop.Shop, dir string) (m measured) {
+func measure(b harness.Shop, dir string) (m measured) {
 	s, err := subject.Open([]string{dir}, nil)
 	require.NoError(b, err)
 	m.Report, err = coverage.Measure(b.Context(), s, nil, coverage.Options{K: s.Describe().RecordedK, Timeout: 1 << 50})
@@ -27,7 +27,7 @@ func measure(b workshop.Shop, dir string) (m measured) {
 		b.Errorf("%s ran, and is infeasible or outside the graph", m.Graph.Format(w))
 	}
 	assert.NotContains(b, strings.Join(m.Subject.Notes, "\n"), "BUG")
-	folder, err := recording.Read(dir)
+	folder, err := record.Read(dir)
 	require.NoError(b, err)
 	for _, r := range folder.Recordings {
 		for _, f := range r.Package.Files {

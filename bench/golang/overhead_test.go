@@ -17,19 +17,19 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sempath/sempath/bench/internal/workshop"
+	"github.com/sempath/sempath/bench/internal/harness"
 )
 
 const workload = "testdata/workload"
 
 var workloads = []string{"encoding/json", "regexp", "compress/flate", "go/parser"}
 
-func inGoroot(b workshop.Shop, path string) string {
+func inGoroot(b harness.Shop, path string) string {
 	return filepath.Join(strings.TrimSpace(b.Run(".", "go", "env", "GOROOT").Output), "src", path)
 }
 
 // start starts a build of the workload, and returns how to time one turn of it.
-func start(b workshop.Shop, build, name string, goroutines int) (turn func() float64) {
+func start(b harness.Shop, build, name string, goroutines int) (turn func() float64) {
 	cmd := exec.Command(b.Path(build+".bin"), name, strconv.Itoa(goroutines), inGoroot(b, "net/http/server.go"))
 	cmd.Env = append(os.Environ(), "GOCOVERDIR="+b.Dir)
 	in, err := cmd.StdinPipe()
@@ -49,7 +49,7 @@ func start(b workshop.Shop, build, name string, goroutines int) (turn func() flo
 
 // typical lets the builds take turns, and returns the nanoseconds of each. The
 // first has its median time, and each other its median ratio to that in the same turn.
-func typical(b workshop.Shop, builds []string, name string, goroutines int) map[string]float64 {
+func typical(b harness.Shop, builds []string, name string, goroutines int) map[string]float64 {
 	const turns, budget = 40, float64(800 * time.Millisecond)
 	turn, spent, ratios := map[string]func() float64{}, map[string]float64{}, map[string][]float64{}
 	for _, build := range builds {
@@ -77,7 +77,7 @@ func median(values []float64) float64 { return slices.Sorted(slices.Values(value
 
 // BenchmarkSlowdown gives the time of each recorder over that of a plain build.
 func BenchmarkSlowdown(tb *testing.B) {
-	b, packages := workshop.New(tb), strings.Join(workloads, ",")
+	b, packages := harness.New(tb), strings.Join(workloads, ",")
 	b.Run(workload, "go", "build", "-o", b.Path("plain.bin"))
 	b.Run(workload, "sempath", "go", "-k", "3", "--dir", b.Path("recorded"), "--pkg", packages, "build", "-o", b.Path("sempath.bin"))
 	for _, mode := range []string{"set", "atomic"} {
@@ -88,7 +88,7 @@ func BenchmarkSlowdown(tb *testing.B) {
 		means := map[string]float64{}
 		for _, name := range workloads {
 			tb.Run(fmt.Sprintf("cores=%d/%s", goroutines, filepath.Base(name)), func(tb *testing.B) {
-				times := typical(workshop.Shop{TB: tb, Dir: b.Dir}, append([]string{"plain"}, recorders...), name, goroutines)
+				times := typical(harness.Shop{TB: tb, Dir: b.Dir}, append([]string{"plain"}, recorders...), name, goroutines)
 				tb.ReportMetric(times["plain"], "ns/op")
 				for _, r := range recorders {
 					tb.ReportMetric(times[r]/times["plain"], "x-"+r)
@@ -112,12 +112,12 @@ func BenchmarkSlowdown(tb *testing.B) {
 // BenchmarkHandler gives what recording adds to one call of a handler, as the calls spread over more objects.
 func BenchmarkHandler(tb *testing.B) {
 	const calls = 100_000
-	b := workshop.New(tb)
+	b := harness.New(tb)
 	b.Run(workload, "go", "build", "-o", b.Path("plain.bin"))
 	b.Run(workload, "sempath", "go", "--dir", b.Path("recorded"), "build", "-o", b.Path("sempath.bin"))
 	for _, objects := range []int{1, 1000, 100_000} {
 		tb.Run(fmt.Sprint("objects=", objects), func(tb *testing.B) {
-			times := typical(workshop.Shop{TB: tb, Dir: b.Dir}, []string{"plain", "sempath"}, fmt.Sprint("handler/", objects), 1)
+			times := typical(harness.Shop{TB: tb, Dir: b.Dir}, []string{"plain", "sempath"}, fmt.Sprint("handler/", objects), 1)
 			tb.ReportMetric(times["plain"]/calls, "ns/op")
 			tb.ReportMetric((times["sempath"]-times["plain"])/calls, "ns-added")
 		})
@@ -127,7 +127,7 @@ func BenchmarkHandler(tb *testing.B) {
 // large names over 50,000 lines that are not generated.
 const large = "go/...,encoding/gob,encoding/json,encoding/xml,html/template,text/template/...,regexp/..."
 
-func seconds(b workshop.Shop, in string, before func(), command ...string) float64 {
+func seconds(b harness.Shop, in string, before func(), command ...string) float64 {
 	best := math.Inf(1)
 	for range 3 {
 		before()
@@ -138,7 +138,7 @@ func seconds(b workshop.Shop, in string, before func(), command ...string) float
 
 // BenchmarkLargeProgram times rebuilding, and reporting on, a type checker.
 func BenchmarkLargeProgram(tb *testing.B) {
-	b := workshop.New(tb)
+	b := harness.New(tb)
 	program := b.Path("checker")
 	require.NoError(b, os.CopyFS(program, os.DirFS("testdata/checker")))
 	plain := []string{"go", "build", "-o", "plain.bin"}
@@ -154,7 +154,7 @@ func BenchmarkLargeProgram(tb *testing.B) {
 		before func()
 	}{{"rebuild/unchanged", func() {}}, {"rebuild/edited", edit}} {
 		tb.Run(rebuild.name, func(tb *testing.B) {
-			b := workshop.Shop{TB: tb, Dir: b.Dir}
+			b := harness.Shop{TB: tb, Dir: b.Dir}
 			usual := seconds(b, program, rebuild.before, plain...)
 			tb.ReportMetric(0, "ns/op")
 			tb.ReportMetric(usual, "s-plain")
@@ -162,7 +162,7 @@ func BenchmarkLargeProgram(tb *testing.B) {
 		})
 	}
 	tb.Run("report", func(tb *testing.B) {
-		b := workshop.Shop{TB: tb, Dir: b.Dir}
+		b := harness.Shop{TB: tb, Dir: b.Dir}
 		b.Run(program, recorded...)
 		b.Run(program, filepath.Join(program, "sempath.bin"), inGoroot(b, "go/token"))
 		tb.ReportMetric(0, "ns/op")

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/cover"
 
-	"github.com/sempath/sempath/bench/internal/workshop"
+	"github.com/sempath/sempath/bench/internal/harness"
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/lts"
 )
@@ -62,7 +62,7 @@ func wordsOf(g *lts.Graph, u lts.Unit, k int) (words int) {
 
 // TestSelf runs all of sempath's tests instrumented.
 func TestSelf(t *testing.T) {
-	b := workshop.New(t)
+	b := harness.New(t)
 	defer func() { t.Log(measure(b, b.Path("recorded"))) }() // even if a test fails
 	b.Run("../..", "sempath", "go", "--self-check", "--dir", b.Path("recorded"), "test", "-timeout=30m", "./...")
 }
@@ -70,10 +70,10 @@ func TestSelf(t *testing.T) {
 // TestStandardLibrary runs five packages' own tests instrumented, and holds
 // the labels that they hit against the blocks of go test -cover.
 func TestStandardLibrary(t *testing.T) {
-	shared := workshop.New(t)
+	shared := harness.New(t)
 	for _, pkg := range []string{"encoding/json", "regexp", "compress/flate", "text/template", "go/parser"} {
 		t.Run(path.Base(pkg), func(t *testing.T) {
-			b := workshop.Shop{TB: t, Dir: shared.Dir}
+			b := harness.Shop{TB: t, Dir: shared.Dir}
 			b.Run(workload, "sempath", "go", "--self-check", "--dir", b.Path("recorded"), "--pkg", pkg, "test", pkg)
 			m := measure(b, b.Path("recorded"))
 			b.Run(workload, "go", "test", "-coverprofile", b.Path("profile"), pkg)

@@ -15,13 +15,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/locate"
-	"github.com/sempath/sempath/internal/mutate"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/criteria/locate"
+	"github.com/sempath/sempath/internal/criteria/mutate"
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/lang/while"
 	"github.com/sempath/sempath/internal/seal"
 	"github.com/sempath/sempath/internal/suite"
-	"github.com/sempath/sempath/internal/while"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
 	"github.com/sempath/sempath/sos/feasible"
@@ -112,7 +112,7 @@ func seedFaults(b *testing.B, file string) (found []sighting) {
 		// Nodes are statements in source order, and only a harmless skip changes their number.
 		before, after := formOf(original).Nodes, formOf(faulty).Nodes
 		require.Len(b, after, len(before), neighbour.Source())
-		changed := slices.IndexFunc(before, func(n form.Node) bool { return n.Pos == neighbour.Diff()[0].At })
+		changed := slices.IndexFunc(before, func(n ir.Node) bool { return n.Pos == neighbour.Diff()[0].At })
 		s := sighting{faulty: report.Graph.Info(after[changed].Label).Site}
 		for _, suspect := range ranking.Leads() {
 			l := lead{score: suspect.Score, length: len(suspect.Word)}
@@ -126,18 +126,18 @@ func seedFaults(b *testing.B, file string) (found []sighting) {
 	return found
 }
 
-func formOf(p *sos.Program) *form.Program { return (*seal.Program)(p).Form() }
+func formOf(p *sos.Program) *ir.Program { return (*seal.Program)(p).Form() }
 
 // testsFor adds to an example's suite short random tests, which expect what the example does.
 func testsFor(b *testing.B, program *sos.Program, suiteFile string) []lts.Test {
 	tests, err := suite.ReadFile(suiteFile, suite.Integers)
 	require.NoError(b, err)
 	p, random := formOf(program), rand.New(rand.NewPCG(1, 0))
-	draw := func(r num.Range) num.Int { return r.Wrap(num.Of(random.Int64())) }
-	reads := slices.DeleteFunc(slices.Clone(p.Nodes), func(n form.Node) bool { return n.Action != form.Read })
+	draw := func(r arith.Range) arith.Int { return r.Wrap(arith.Of(random.Int64())) }
+	reads := slices.DeleteFunc(slices.Clone(p.Nodes), func(n ir.Node) bool { return n.Action != ir.Read })
 	want := len(tests) + randomTests
 	for try := 0; try < 100*randomTests && len(tests) < want; try++ {
-		var drawn form.Test
+		var drawn ir.Test
 		for _, input := range p.Inputs {
 			drawn.Inputs = append(drawn.Inputs, draw(input.Range))
 		}

@@ -24,8 +24,8 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/eventlog"
-	"github.com/sempath/sempath/internal/subject/model"
-	"github.com/sempath/sempath/internal/subject/model/diagram"
+	"github.com/sempath/sempath/internal/lang/fsm"
+	"github.com/sempath/sempath/internal/lang/fsm/diagram"
 )
 
 var events = flag.Int("events", 20_000_000, "the length of the plain log; the JSON log has a tenth")
@@ -38,7 +38,7 @@ const (
 var names = strings.Fields("open close read write sync ack timeout retry connect listen accept shutdown")
 
 // newModel allows every event in every state: 27,648 words at k=3.
-func newModel(b *testing.B) *model.Subject {
+func newModel(b *testing.B) *fsm.Subject {
 	random := rand.New(rand.NewPCG(1, 1))
 	m := &diagram.Machine{States: make([]diagram.State, states), Starts: []int{0}}
 	for from := range states {
@@ -47,7 +47,7 @@ func newModel(b *testing.B) *model.Subject {
 			m.Transitions = append(m.Transitions, diagram.Transition{From: from, To: random.IntN(states), Input: name})
 		}
 	}
-	s, err := model.New(m)
+	s, err := fsm.New(m)
 	require.NoError(b, err)
 	return s
 }
@@ -83,7 +83,7 @@ func timed(work func()) float64 {
 
 // measure does all that the cover command does but print, and returns the peak of the heap.
 func measure(b *testing.B, log string, opts eventlog.Options, count int) (peakMiB float64) {
-	logs := model.Logs{Names: []string{log}, Options: opts, Watch: func(model.Progress) bool {
+	logs := fsm.Logs{Names: []string{log}, Options: opts, Watch: func(fsm.Progress) bool {
 		var stats runtime.MemStats
 		runtime.ReadMemStats(&stats)
 		peakMiB = max(peakMiB, float64(stats.HeapAlloc)/(1<<20))

@@ -10,10 +10,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/machine"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/oracle"
 	"github.com/sempath/sempath/internal/randprog"
+	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -68,7 +68,7 @@ func controller(n int64) int64 {
 	return starts + level
 }
 
-func load(b *testing.B, name string) *form.Program {
+func load(b *testing.B, name string) *ir.Program {
 	source, err := os.ReadFile("testdata/" + name + ".while")
 	require.NoError(b, err)
 	return randprog.Lower(string(source))
@@ -84,7 +84,7 @@ func testOf(n, steps int64) lts.Test {
 func BenchmarkLoop(b *testing.B) {
 	for _, l := range loops {
 		b.Run(l.name, func(b *testing.B) {
-			m := machine.Compile(load(b, l.name))
+			m := vm.Compile(load(b, l.name))
 			var native, measured time.Duration
 			var steps int64
 			for b.Loop() {
@@ -103,7 +103,7 @@ func BenchmarkLoop(b *testing.B) {
 
 // BenchmarkBillionSteps reports all that a run of 10^9 steps allocates, which bounds what it holds.
 func BenchmarkBillionSteps(b *testing.B) {
-	m := machine.Compile(load(b, "controller"))
+	m := vm.Compile(load(b, "controller"))
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	for b.Loop() {
@@ -119,7 +119,7 @@ func BenchmarkBillionSteps(b *testing.B) {
 func BenchmarkShortRun(b *testing.B) {
 	p, test, opts := load(b, "controller"), testOf(10, 0), lts.RunOptions{K: 3}
 	b.Run("machine", func(b *testing.B) {
-		m := machine.Compile(p)
+		m := vm.Compile(p)
 		for b.Loop() {
 			m.Run(b.Context(), test, opts, nil)
 		}
@@ -134,6 +134,6 @@ func BenchmarkShortRun(b *testing.B) {
 func BenchmarkCompile(b *testing.B) {
 	p := load(b, "controller")
 	for b.Loop() {
-		machine.Compile(p)
+		vm.Compile(p)
 	}
 }

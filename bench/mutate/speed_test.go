@@ -13,7 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sempath/sempath/internal/mutate"
+	"github.com/sempath/sempath/internal/criteria/mutate"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"

@@ -12,12 +12,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/equiv"
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/mutate"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/criteria/equiv"
+	"github.com/sempath/sempath/internal/criteria/mutate"
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/lang/while"
 	"github.com/sempath/sempath/internal/seal"
-	"github.com/sempath/sempath/internal/while"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos/feasible"
 )
@@ -33,7 +33,7 @@ const (
 // field is an example with its inequivalent neighbours.
 type field struct {
 	example
-	lowered *form.Program
+	lowered *ir.Program
 	pairs   []*equiv.Pair
 	unknown int
 }
@@ -55,13 +55,13 @@ func newField(b *testing.B, e example) field {
 	return f
 }
 
-func (f field) share(b *testing.B, tests []form.Test) float64 {
+func (f field) share(b *testing.B, tests []ir.Test) float64 {
 	killed := 0
 	for _, pair := range f.pairs {
 		// The passes go from cheap to dear. Only the last can prove that a run is silent for ever.
 		open := slices.Clone(tests)
-		kills := func(compare func(context.Context, form.Test, int64) equiv.Result, steps int64) (killed bool) {
-			open = slices.DeleteFunc(open, func(test form.Test) bool {
+		kills := func(compare func(context.Context, ir.Test, int64) equiv.Result, steps int64) (killed bool) {
+			open = slices.DeleteFunc(open, func(test ir.Test) bool {
 				if killed {
 					return true
 				}
@@ -80,7 +80,7 @@ func (f field) share(b *testing.B, tests []form.Test) float64 {
 
 // generated returns what `sempath generate` does. Each edge of a While program
 // has a label of its own, so k=1 is All-edges.
-func (f field) generated(b *testing.B, k int) (tests []form.Test) {
+func (f field) generated(b *testing.B, k int) (tests []ir.Test) {
 	subject, err := feasible.New(f.program, feasible.Options{Solver: feasible.None})
 	require.NoError(b, err)
 	g, err := coverage.Generate(b.Context(), subject, nil, coverage.Options{K: k, Timeout: 2 * time.Minute})
@@ -97,25 +97,25 @@ func (f field) generated(b *testing.B, k int) (tests []form.Test) {
 // random returns a suite of the same shape: as many tests, and for each a
 // stream and a cycle as long. Each value is uniform in the range of the input
 // or read that takes it. A test that ends early leaves its other events to a further test.
-func (f field) random(r *rand.Rand, shape []form.Test) (tests []form.Test) {
-	draw := func(values num.Range) num.Int {
+func (f field) random(r *rand.Rand, shape []ir.Test) (tests []ir.Test) {
+	draw := func(values arith.Range) arith.Int {
 		size, _ := values.Size().Int64()
-		return values.Lo.Add(num.Of(r.Int64N(size)))
+		return values.Lo.Add(arith.Of(r.Int64N(size)))
 	}
 	for _, model := range shape {
 		for left, first := len(model.Stream)+len(model.Cycle), true; first || left > 0; first = false {
-			var test form.Test
+			var test ir.Test
 			for _, input := range f.lowered.Inputs {
 				test.Inputs = append(test.Inputs, draw(input.Range))
 			}
 			state := f.lowered.Start(test.Inputs)
 			for steps := 0; left > 0 && state.At != lts.Exit && steps < tableSteps; steps++ {
-				var event num.Int
-				if n := &f.lowered.Nodes[state.At]; n.Action == form.Read {
+				var event arith.Int
+				if n := &f.lowered.Nodes[state.At]; n.Action == ir.Read {
 					event = draw(n.Range)
 					test.Stream, left = append(test.Stream, event), left-1
 				}
-				if f.lowered.Step(state, event).Failure.Cause != form.OK {
+				if f.lowered.Step(state, event).Failure.Cause != ir.OK {
 					break
 				}
 			}

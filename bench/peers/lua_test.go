@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sempath/sempath/internal/machine"
 	"github.com/sempath/sempath/internal/randprog"
+	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -53,7 +53,7 @@ func BenchmarkLua(b *testing.B) {
 		b.Run(l.name, func(b *testing.B) {
 			source, err := os.ReadFile("../machine/testdata/" + l.name + ".while")
 			require.NoError(b, err)
-			m := machine.Compile(randprog.Lower(string(source)))
+			m := vm.Compile(randprog.Lower(string(source)))
 			test := lts.Test{Inputs: map[string]lts.Value{"n": lts.Value(strconv.Itoa(l.n))}, Steps: 1e12}
 
 			state := lua.NewState()

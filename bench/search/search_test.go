@@ -10,17 +10,17 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/engine/search"
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/machine"
+	"github.com/sempath/sempath/internal/engine/explicit"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/oracle"
 	"github.com/sempath/sempath/internal/randprog"
+	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
 
 // dials has side^3 states at its read, and a branch that only a search of them all rules out.
-func dials(side int) *form.Program {
+func dials(side int) *ir.Program {
 	return randprog.Lower(fmt.Sprintf(`a := 0; b := 0; c := 0;
 while (true) {
 	read dial in 0..2;
@@ -32,7 +32,7 @@ while (true) {
 // BenchmarkStates exhausts a million states on one core, beside the plain search of the
 // oracle on fewer. B/state is all that was allocated, garbage included.
 func BenchmarkStates(b *testing.B) {
-	measure := func(name string, side int, exhaust func(*testing.B, *form.Program)) {
+	measure := func(name string, side int, exhaust func(*testing.B, *ir.Program)) {
 		b.Run(name, func(b *testing.B) {
 			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 			var before, after runtime.MemStats
@@ -48,16 +48,16 @@ func BenchmarkStates(b *testing.B) {
 		})
 	}
 	for _, k := range []int{1, 3} {
-		measure(fmt.Sprintf("k=%d", k), 100, func(b *testing.B, p *form.Program) { decide(b, p, k) })
+		measure(fmt.Sprintf("k=%d", k), 100, func(b *testing.B, p *ir.Program) { decide(b, p, k) })
 	}
-	measure("oracle", 16, func(b *testing.B, p *form.Program) {
+	measure("oracle", 16, func(b *testing.B, p *ir.Program) {
 		_, complete := oracle.Words(p, 1, 1<<30)
 		require.True(b, complete)
 	})
 }
 
-func decide(b *testing.B, p *form.Program, k int) {
-	s := subject{p, machine.Compile(p)}
+func decide(b *testing.B, p *ir.Program, k int) {
+	s := subject{p, vm.Compile(p)}
 	ledger, err := coverage.NewLedger(s, coverage.Options{K: k})
 	require.NoError(b, err)
 	s.Decide(b.Context(), ledger)
@@ -65,8 +65,8 @@ func decide(b *testing.B, p *form.Program, k int) {
 }
 
 type subject struct {
-	program *form.Program
-	machine *machine.Machine
+	program *ir.Program
+	machine *vm.Machine
 }
 
 func (s subject) Describe() coverage.Description { return coverage.Description{} }
@@ -78,7 +78,7 @@ func (s subject) Run(ctx context.Context, test lts.Test, opts lts.RunOptions) (l
 }
 
 func (s subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
-	engine := search.New(s.program, s.machine)
+	engine := explicit.New(s.program, s.machine)
 	for effort := 0; engine.Work(ctx, ledger, effort); effort++ {
 	}
 }

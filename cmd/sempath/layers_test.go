@@ -1,10 +1,7 @@
 package main
 
 import (
-	"os"
 	"os/exec"
-	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -13,33 +10,62 @@ import (
 
 const module = "github.com/sempath/sempath/"
 
-// placement is a package's row in the table of docs/architecture.md.
-type placement struct{ floor, row int }
+// layers lists the packages from the top down. A package may import those in
+// later rows, and those in its own. A folder stands for all below it that has
+// no entry of its own. docs/architecture.md draws the five groups.
+var layers = [][]string{
+	// Commands
+	{"cmd/sempath"},
+	{"internal/cli"},
 
-func readFloors(t *testing.T) map[string]placement {
-	page, err := os.ReadFile("../../docs/architecture.md")
-	require.NoError(t, err)
-	floors := map[string]placement{}
-	for row, cells := range regexp.MustCompile(`(?m)^\| (\d+) \| (.+?) \|`).FindAllStringSubmatch(string(page), -1) {
-		floor, err := strconv.Atoi(cells[1])
-		require.NoError(t, err)
-		for name := range strings.SplitSeq(cells[2], ", ") {
-			floors[strings.Trim(name, "`")] = placement{floor, row}
-		}
-	}
-	return floors
+	// Reports and criteria
+	{"internal/report/html"},
+	{"internal/export"},
+	{"viz"},
+	{"internal/criteria"},
+
+	// Subjects
+	{"internal/record"},
+	{"internal/lang/c", "internal/lang/pga", "internal/lang/fsm"},
+	{"sos/feasible"},
+	{"sos"},
+	{"internal/seal"},
+	{"internal/engine/enginetest", "internal/randprog"},
+	{"internal/lang/while"},
+	{"internal/program"},
+
+	// The IR and its engines
+	{"internal/engine"},
+	{"internal/oracle"},
+	{"internal/vm"},
+	{"internal/ir"},
+
+	// Foundations, which know no language
+	{"coverage"},
+	{"internal/suite", "internal/eventlog"},
+	{"internal/graphviz", "internal/changes"},
+	{"kwords"},
+	{"internal/text", "internal/safefile"},
+	{"lts"},
+	{"internal/arith", "internal/setcover"},
 }
 
 func TestImportsRunDownward(t *testing.T) {
-	floors := readFloors(t)
-	place := func(pkg string) placement {
+	rows := map[string]int{}
+	for row, packages := range layers {
+		for _, pkg := range packages {
+			require.DirExists(t, "../../"+pkg)
+			rows[pkg] = row
+		}
+	}
+	rowOf := func(pkg string) int {
 		for folder := pkg; folder != ""; folder = folder[:max(0, strings.LastIndex(folder, "/"))] {
-			if p, listed := floors[folder]; listed {
-				return p
+			if row, listed := rows[folder]; listed {
+				return row
 			}
 		}
-		t.Fatalf("docs/architecture.md gives %s no floor", pkg)
-		return placement{}
+		t.Fatalf("%s has no row in the table of layers", pkg)
+		return 0
 	}
 	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
 	require.NoError(t, err)
@@ -52,8 +78,7 @@ func TestImportsRunDownward(t *testing.T) {
 		}
 		for _, imported := range imports[1:] {
 			if imported, ours := strings.CutPrefix(imported, module); ours {
-				from, to := place(importer), place(imported)
-				require.True(t, to.floor < from.floor || to.row == from.row, "%s imports %s", importer, imported)
+				require.GreaterOrEqual(t, rowOf(imported), rowOf(importer), "%s imports %s", importer, imported)
 				checked++
 			}
 		}

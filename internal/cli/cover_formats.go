@@ -7,7 +7,7 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/export"
-	"github.com/sempath/sempath/internal/htmlreport"
+	"github.com/sempath/sempath/internal/report/html"
 )
 
 // reportFormat is a way of writing a coverage report.
@@ -28,7 +28,7 @@ var reportFormats = []reportFormat{
 		return export.CoverJSON(w, r, opts.Change)
 	}},
 	{format: htmlFormat, write: func(ctx context.Context, w io.Writer, r *coverage.Report, opts export.TextOptions) error {
-		return htmlreport.Write(ctx, w, r, htmlreport.Options{Change: opts.Change})
+		return html.Write(ctx, w, r, html.Options{Change: opts.Change})
 	}},
 	{format: format{"markdown", []string{".md", ".markdown"}}, write: forPeople(export.Markdown)},
 	{format: format{"sarif", []string{".sarif"}}, write: forTools(export.SARIF), terse: true},

@@ -3,10 +3,10 @@ package cli
 import (
 	"io"
 
+	"github.com/sempath/sempath/internal/criteria/mutate"
 	"github.com/sempath/sempath/internal/export"
-	"github.com/sempath/sempath/internal/mutate"
+	"github.com/sempath/sempath/internal/lang/while"
 	"github.com/sempath/sempath/internal/seal"
-	"github.com/sempath/sempath/internal/while"
 )
 
 func init() {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/export"
-	"github.com/sempath/sempath/internal/subject/golang/gocmd"
-	"github.com/sempath/sempath/internal/subject/golang/pertest"
-	"github.com/sempath/sempath/internal/subject/golang/recording"
+	"github.com/sempath/sempath/internal/record"
+	"github.com/sempath/sempath/internal/record/golang/gocmd"
+	"github.com/sempath/sempath/internal/record/golang/pertest"
 )
 
 func init() {
@@ -37,7 +37,7 @@ func setupGo(inv *invocation) func([]string) error {
 	opts := gocmd.Options{K: 3, Stdin: inv.stdin, Stdout: inv.stdout, Stderr: inv.stderr}
 	f := inv.flags
 	f.SetInterspersed(false)
-	f.VarP(wholeFlag(&opts.K, 1, recording.MaxK), "length", "k", "the length of the words, from 1 to 8 (default 3)")
+	f.VarP(wholeFlag(&opts.K, 1, record.MaxK), "length", "k", "the length of the words, from 1 to 8 (default 3)")
 	f.StringVar(&opts.Dir, "dir", "", "keep the recordings in `DIR` (default .sempath)")
 	f.BoolVar(&opts.Append, "append", false, "add to the recordings in DIR, and do not start afresh")
 	packages := f.StringSlice("pkg", nil, "measure the packages that match `PATTERNS`, with commas between them (default: the main module's)")

@@ -20,8 +20,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sempath/sempath/internal/subject/golang"
-	"github.com/sempath/sempath/internal/subject/golang/recording"
+	"github.com/sempath/sempath/internal/record"
+	"github.com/sempath/sempath/internal/record/golang"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -49,7 +49,7 @@ func timed(t *testing.T, cmd *exec.Cmd) time.Duration {
 // recordedTurns reads a folder, none of whose files may be damaged, and spells its 3-words as the program would.
 func recordedTurns(t *testing.T, dir string) map[string]bool {
 	turns := map[string]bool{}
-	if files, _ := filepath.Glob(dir + "/*" + recording.Extension); len(files) == 0 {
+	if files, _ := filepath.Glob(dir + "/*" + record.Extension); len(files) == 0 {
 		return turns
 	}
 	s, err := golang.Open([]string{dir}, nil)

@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/criteria/infer"
 	"github.com/sempath/sempath/internal/export"
-	"github.com/sempath/sempath/internal/infer"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/sos"
 )

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/criteria/locate"
 	"github.com/sempath/sempath/internal/export"
-	"github.com/sempath/sempath/internal/htmlreport"
-	"github.com/sempath/sempath/internal/locate"
+	"github.com/sempath/sempath/internal/report/html"
 )
 
 const maxSuspectsOnPage = 200
@@ -52,7 +52,7 @@ func setupLocate(inv *invocation) func([]string) error {
 			case jsonFormat.name:
 				return export.SuspectsJSON(w, ranking)
 			case htmlFormat.name:
-				return htmlreport.Write(inv.ctx, w, report, pageOf(ranking))
+				return html.Write(inv.ctx, w, report, pageOf(ranking))
 			}
 			return export.SuspectsText(w, ranking, out.textOptions(*all))
 		})
@@ -63,11 +63,11 @@ func setupLocate(inv *invocation) func([]string) error {
 	}
 }
 
-func pageOf(ranking *locate.Ranking) htmlreport.Options {
-	page := htmlreport.Options{Ranking: "These are " + export.Evidence(ranking) + ". One that scores no better than a shorter word within it is left out."}
+func pageOf(ranking *locate.Ranking) html.Options {
+	page := html.Options{Ranking: "These are " + export.Evidence(ranking) + ". One that scores no better than a shorter word within it is left out."}
 	leads := ranking.Leads()
 	for _, s := range leads[:min(len(leads), maxSuspectsOnPage)] {
-		page.Suspects = append(page.Suspects, htmlreport.Suspect{Word: s.Word, Score: s.Score, Failing: s.Failing, Passing: s.Passing})
+		page.Suspects = append(page.Suspects, html.Suspect{Word: s.Word, Score: s.Score, Failing: s.Failing, Passing: s.Passing})
 	}
 	return page
 }

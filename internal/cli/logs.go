@@ -10,14 +10,14 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/sempath/sempath/internal/eventlog"
-	"github.com/sempath/sempath/internal/subject/model"
+	"github.com/sempath/sempath/internal/lang/fsm"
 	"github.com/sempath/sempath/internal/text"
 )
 
 // logFlags are the flags about logs. They are also the value of --log, which is
 // how a command finds them when there is no subject to open.
 type logFlags struct {
-	model.Logs
+	fsm.Logs
 	untilQuiet time.Duration
 	dependents []string // the flags that mean nothing without --log
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/sempath/sempath/internal/eventlog"
-	"github.com/sempath/sempath/internal/subject/model"
+	"github.com/sempath/sempath/internal/lang/fsm"
 	"github.com/sempath/sempath/internal/text"
 )
 
@@ -28,7 +28,7 @@ func (l *logFlags) newWatcher(inv *invocation) *watcher {
 	return &watcher{invocation: inv, follows: l.Follow, untilQuiet: l.untilQuiet, lastNew: time.Now()}
 }
 
-func (w *watcher) watchScore(p model.Progress) bool {
+func (w *watcher) watchScore(p fsm.Progress) bool {
 	score := fmt.Sprintf("%g%%, %s of %s", p.Counts.Score(), text.Number(p.Counts.Covered), text.Count(p.Counts.Obligations(), "word"))
 	if p.Failures > 0 {
 		score += ", " + text.Count(p.Failures, "failed run")

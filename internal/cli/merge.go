@@ -1,6 +1,6 @@
 package cli
 
-import "github.com/sempath/sempath/internal/subject/golang/recording"
+import "github.com/sempath/sempath/internal/record"
 
 func init() {
 	addCommand(command{
@@ -22,7 +22,7 @@ func setupMerge(inv *invocation) func([]string) error {
 		if len(dirs) == 0 || *into == "" {
 			return inv.usageError("merge needs folders to read, and -o with one to write")
 		}
-		folder, err := recording.Read(dirs...)
+		folder, err := record.Read(dirs...)
 		if err != nil {
 			return err
 		}

@@ -4,8 +4,8 @@ import (
 	"io"
 	"math"
 
+	"github.com/sempath/sempath/internal/criteria/mutate"
 	"github.com/sempath/sempath/internal/export"
-	"github.com/sempath/sempath/internal/mutate"
 	"github.com/sempath/sempath/internal/suite"
 )
 

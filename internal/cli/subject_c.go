@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/form"
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/lang/c"
 	"github.com/sempath/sempath/internal/seal"
-	"github.com/sempath/sempath/internal/subject/c"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
 	"github.com/sempath/sempath/sos/feasible"
@@ -50,7 +50,7 @@ func setupC(f *pflag.FlagSet) opener {
 // characterReader is a C program whose standard input is not just numbers.
 type characterReader struct {
 	*feasible.Subject
-	program *form.Program
+	program *ir.Program
 	job     *job
 }
 

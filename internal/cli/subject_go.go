@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/subject/golang"
-	"github.com/sempath/sempath/internal/subject/golang/flow"
+	"github.com/sempath/sempath/internal/record/golang"
+	"github.com/sempath/sempath/internal/record/golang/flow"
 	"github.com/sempath/sempath/lts"
 )
 

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/subject/inseq"
+	"github.com/sempath/sempath/internal/lang/pga"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos/feasible"
 )
@@ -17,7 +17,7 @@ func init() {
 }
 
 func openInstructions(j *job, operands []string) (coverage.Subject, error) {
-	subject, err := inseq.Load(operands[0], feasible.Options{Alphabet: j.alphabet(lts.AllLabels), Solver: j.solver})
+	subject, err := pga.Load(operands[0], feasible.Options{Alphabet: j.alphabet(lts.AllLabels), Solver: j.solver})
 	if err != nil {
 		return nil, err
 	}

@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/subject/model"
-	"github.com/sempath/sempath/internal/subject/model/diagram"
+	"github.com/sempath/sempath/internal/lang/fsm"
+	"github.com/sempath/sempath/internal/lang/fsm/diagram"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -26,7 +26,7 @@ func setupModel(f *pflag.FlagSet) opener {
 		if err := logs.check(j); err != nil {
 			return nil, err
 		}
-		subject, err := model.Load(operands[0], *starts...)
+		subject, err := fsm.Load(operands[0], *starts...)
 		if err != nil {
 			return nil, err
 		}

@@ -5,7 +5,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/sempath/sempath/internal/mutate"
+	"github.com/sempath/sempath/internal/criteria/mutate"
 	"github.com/sempath/sempath/internal/text"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/subject/model"
-	"github.com/sempath/sempath/internal/subject/model/diagram"
+	"github.com/sempath/sempath/internal/lang/fsm"
+	"github.com/sempath/sempath/internal/lang/fsm/diagram"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -23,7 +23,7 @@ func TestHostileTextShowsAsTextInEveryFormat(t *testing.T) {
 	)
 	// A model's file, states and events are any text, and its labels and source text are made of them.
 	file, event := "file"+hostile, "event"+hostile
-	subject, err := model.New(&diagram.Machine{
+	subject, err := fsm.New(&diagram.Machine{
 		File: file, Source: "one\ntwo\n", Starts: []int{0}, States: []diagram.State{{ID: "state" + hostile}, {ID: "b"}},
 		Transitions: []diagram.Transition{
 			{From: 0, To: 1, Input: event, Pos: lts.Pos{File: file, Line: 1}},

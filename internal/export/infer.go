@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/infer"
+	"github.com/sempath/sempath/internal/criteria/infer"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/internal/text"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/mutate"
+	"github.com/sempath/sempath/internal/criteria/mutate"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/locate"
+	"github.com/sempath/sempath/internal/criteria/locate"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )

@@ -3,8 +3,8 @@
 package oracle
 
 import (
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -12,7 +12,7 @@ import (
 // Words visits up to limit pairs of a state and a window, breadth first, and
 // returns the words of up to k labels that it met. All are feasible. They are
 // all of L^k if complete. Of a wide or missing range it tries a few values.
-func Words(p *form.Program, k, limit int) (words *kwords.Set, complete bool) {
+func Words(p *ir.Program, k, limit int) (words *kwords.Set, complete bool) {
 	o := oracle{seen: map[key]bool{}, complete: true}
 	words = kwords.NewSet(k)
 	o.start(p, nil)
@@ -25,8 +25,8 @@ func Words(p *form.Program, k, limit int) (words *kwords.Set, complete bool) {
 			words.Pad(from.window)
 			continue
 		}
-		events := []num.Int{{}}
-		if n := p.Nodes[from.state.At]; n.Action == form.Read {
+		events := []arith.Int{{}}
+		if n := p.Nodes[from.state.At]; n.Action == ir.Read {
 			events = o.values(n.Range)
 		}
 		for _, event := range events {
@@ -34,9 +34,9 @@ func Words(p *form.Program, k, limit int) (words *kwords.Set, complete bool) {
 			effect := p.Step(state, event)
 			window := words.Slide(from.window, effect.Label)
 			switch {
-			case effect.Failure.Cause == form.TooBig, effect.Value.Big().BitLen() > maxBits:
+			case effect.Failure.Cause == ir.TooBig, effect.Value.Big().BitLen() > maxBits:
 				o.complete = false
-			case effect.Failure.Cause == form.OK:
+			case effect.Failure.Cause == ir.OK:
 				o.visit(state, window)
 			case effect.Label != lts.Silent:
 				words.Pad(window)
@@ -56,7 +56,7 @@ type oracle struct {
 }
 
 type pair struct {
-	state  *form.State
+	state  *ir.State
 	window kwords.ID
 }
 
@@ -65,7 +65,7 @@ type key struct {
 	window kwords.ID
 }
 
-func (o *oracle) start(p *form.Program, inputs []num.Int) {
+func (o *oracle) start(p *ir.Program, inputs []arith.Int) {
 	if len(inputs) == len(p.Inputs) {
 		o.visit(p.Start(inputs), kwords.Empty)
 		return
@@ -75,21 +75,21 @@ func (o *oracle) start(p *form.Program, inputs []num.Int) {
 	}
 }
 
-func (o *oracle) visit(state *form.State, window kwords.ID) {
+func (o *oracle) visit(state *ir.State, window kwords.ID) {
 	if k := (key{state.Key(), window}); !o.seen[k] {
 		o.seen[k] = true
 		o.queue = append(o.queue, pair{state, window})
 	}
 }
 
-func (o *oracle) values(r num.Range) []num.Int {
+func (o *oracle) values(r arith.Range) []arith.Int {
 	if all, ok := r.Values(256); ok {
 		return all
 	}
 	o.complete = false
-	var some []num.Int
+	var some []arith.Int
 	for _, v := range []int64{0, 1, -1, 2, -2, 3, -3, 4, 5, -7, 100} {
-		some = append(some, r.Wrap(num.Of(v)))
+		some = append(some, r.Wrap(arith.Of(v)))
 	}
 	return some
 }

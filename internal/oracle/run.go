@@ -1,15 +1,15 @@
 package oracle
 
 import (
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
 
 // Run runs a well-formed test one step at a time. It keeps every label and
 // output, and looks for no repeated state: an endless run is truncated.
-func Run(p *form.Program, test lts.Test, opts lts.RunOptions) (lts.Run, *kwords.Set) {
+func Run(p *ir.Program, test lts.Test, opts lts.RunOptions) (lts.Run, *kwords.Set) {
 	rejected := lts.Run{Test: test, End: lts.Truncated, Rejected: true}
 	decoded, err := p.Decode(test)
 	if err != nil {
@@ -28,11 +28,11 @@ func Run(p *form.Program, test lts.Test, opts lts.RunOptions) (lts.Run, *kwords.
 		case state.At == lts.Exit:
 			run.End = lts.Terminated
 			words.Pad(window)
-		case n.Action == form.Read && !offered:
+		case n.Action == ir.Read && !offered:
 			run.End = lts.Waiting
 		case run.Steps == opts.Bound(test):
 			run.End = lts.Truncated
-		case n.Action == form.Read && !n.Range.Contains(event):
+		case n.Action == ir.Read && !n.Range.Contains(event):
 			return rejected, kwords.NewSet(opts.K)
 		default:
 			label := step(p, state, event, &run)
@@ -48,18 +48,18 @@ func Run(p *form.Program, test lts.Test, opts lts.RunOptions) (lts.Run, *kwords.
 	return run, words
 }
 
-func step(p *form.Program, state *form.State, event num.Int, run *lts.Run) lts.Label {
+func step(p *ir.Program, state *ir.State, event arith.Int, run *lts.Run) lts.Label {
 	action := p.Nodes[state.At].Action
 	effect := p.Step(state, event)
 	switch {
-	case effect.Failure.Cause == form.TooBig:
+	case effect.Failure.Cause == ir.TooBig:
 		run.End = lts.Truncated
 		return lts.Silent
-	case effect.Failure.Cause != form.OK:
+	case effect.Failure.Cause != ir.OK:
 		run.End = lts.Faulted
-	case action == form.Read:
+	case action == ir.Read:
 		run.Reads++
-	case action == form.Print:
+	case action == ir.Print:
 		run.Output = append(run.Output, lts.Value(effect.Value.String()))
 		run.Outputs++
 	}

@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/while"
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/lang/while"
 )
 
 // Source returns the program of a seed. Its inputs and reads have small ranges.
@@ -43,7 +43,7 @@ func Unbounded(source string) string {
 }
 
 // Lower parses and lowers a program that is known to be well formed.
-func Lower(source string) *form.Program {
+func Lower(source string) *ir.Program {
 	tree, err := while.Parse("test.while", source)
 	if err != nil {
 		panic(fmt.Sprintf("%v in\n%s", err, source))

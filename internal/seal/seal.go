@@ -6,21 +6,21 @@
 package seal
 
 import (
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/while"
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/lang/while"
 )
 
 // Program is a lowered program, with its syntax tree if it is in While.
 type Program struct {
-	form *form.Program
+	form *ir.Program
 	tree *while.Program
 }
 
 // New seals a linked program. tree is nil for other languages than While.
-func New(lowered *form.Program, tree *while.Program) *Program { return &Program{lowered, tree} }
+func New(lowered *ir.Program, tree *while.Program) *Program { return &Program{lowered, tree} }
 
 // Form returns the lowered program.
-func (p *Program) Form() *form.Program { return p.form }
+func (p *Program) Form() *ir.Program { return p.form }
 
 // Tree returns the syntax tree, or nil.
 func (p *Program) Tree() *while.Program { return p.tree }

@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
@@ -31,7 +31,7 @@ func (kind Values) parse(pos lts.Pos, s string) (lts.Value, error) {
 	if kind == Names {
 		return lts.Value(s), nil
 	}
-	n, ok := num.Parse(s)
+	n, ok := arith.Parse(s)
 	if !ok {
 		return "", pos.Errorf("%q is not an integer; write one in decimal digits, of at most 2^20 bits", text.Shorten(s, 40))
 	}

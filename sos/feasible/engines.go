@@ -5,10 +5,10 @@ import (
 
 	"github.com/sempath/sempath/internal/engine"
 	"github.com/sempath/sempath/internal/engine/absint"
-	"github.com/sempath/sempath/internal/engine/search"
+	"github.com/sempath/sempath/internal/engine/explicit"
 	"github.com/sempath/sempath/internal/engine/smt"
 	"github.com/sempath/sempath/internal/engine/symbolic"
-	"github.com/sempath/sempath/internal/form"
+	"github.com/sempath/sempath/internal/ir"
 )
 
 // engines lists one round.
@@ -16,7 +16,7 @@ func (s *Subject) engines() []turn {
 	p := s.program
 	turns := []turn{
 		{doing: "finding invariants", start: func() engine.Engine { return absint.New(p) }},
-		{doing: "searching states", start: func() engine.Engine { return search.New(p, s.machine) }},
+		{doing: "searching states", start: func() engine.Engine { return explicit.New(p, s.machine) }},
 		{doing: "solving paths", start: func() engine.Engine { return symbolic.New(p) }},
 	}
 	if s.z3 != "" {
@@ -25,6 +25,6 @@ func (s *Subject) engines() []turn {
 	return turns
 }
 
-func (s *Subject) repeats(ctx context.Context, from *form.State, turn []form.Move) (string, bool) {
+func (s *Subject) repeats(ctx context.Context, from *ir.State, turn []ir.Move) (string, bool) {
 	return absint.Repeats(ctx, s.program, from, turn)
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/engine/chain"
+	"github.com/sempath/sempath/internal/program/chain"
 	"github.com/sempath/sempath/lts"
 )
 

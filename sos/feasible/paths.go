@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/engine/paths"
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/machine"
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/program/paths"
+	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -56,7 +56,7 @@ func (s *Subject) paths(ctx context.Context, limit int, opts coverage.Options, l
 }
 
 func (s *Subject) runForPath(ctx context.Context, test lts.Test, opts lts.RunOptions, prove bool) lts.Run {
-	var prover machine.Prover
+	var prover vm.Prover
 	if prove {
 		prover = s.repeats
 	}
@@ -65,7 +65,7 @@ func (s *Subject) runForPath(ctx context.Context, test lts.Test, opts lts.RunOpt
 }
 
 // ranged reports whether every input and every read has a range.
-func ranged(p *form.Program) bool {
-	return !slices.ContainsFunc(p.Inputs, func(input form.Input) bool { return !input.Range.Bounded }) &&
-		!slices.ContainsFunc(p.Nodes, func(n form.Node) bool { return n.Action == form.Read && !n.Range.Bounded })
+func ranged(p *ir.Program) bool {
+	return !slices.ContainsFunc(p.Inputs, func(input ir.Input) bool { return !input.Range.Bounded }) &&
+		!slices.ContainsFunc(p.Nodes, func(n ir.Node) bool { return n.Action == ir.Read && !n.Range.Bounded })
 }

@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/engine/product"
-	"github.com/sempath/sempath/internal/form"
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/compose"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -25,13 +25,13 @@ func forQuestions(ctx context.Context, opts coverage.Options) (context.Context, 
 // answer says whether an automaton flags some run.
 type answer struct {
 	status  coverage.Status // Missing if it does, Infeasible if not, or Unknown
-	witness form.Test       // its stream is just what is read up to the flag
+	witness ir.Test         // its stream is just what is read up to the flag
 	steps   int64
 }
 
 // ask has the engines decide whether a flags some run, with efforts up to the one given.
-func (s *Subject) ask(ctx context.Context, a product.Automaton, effort int, opts coverage.Options) answer {
-	p, fits := product.Of(s.program, a, int(opts.Memory/bytesPerNode))
+func (s *Subject) ask(ctx context.Context, a compose.Automaton, effort int, opts coverage.Options) answer {
+	p, fits := compose.Of(s.program, a, int(opts.Memory/bytesPerNode))
 	switch {
 	case !fits:
 		return answer{status: coverage.Unknown}
@@ -49,7 +49,7 @@ func (s *Subject) ask(ctx context.Context, a product.Automaton, effort int, opts
 	}
 	run, _ := q.Run(ctx, *entry.Witness, lts.RunOptions{Steps: opts.Steps})
 	offered, _ := p.Decode(*entry.Witness) // the ledger has checked it
-	witness := form.Test{Inputs: offered.Inputs}
+	witness := ir.Test{Inputs: offered.Inputs}
 	for i := range run.Reads {
 		event, _ := offered.Event(i)
 		witness.Stream = append(witness.Stream, event)

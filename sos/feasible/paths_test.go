@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/machine/formtest"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/irtest"
 	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/lts"
 )
@@ -140,7 +140,7 @@ func TestLimitsNeverMakePathsComplete(t *testing.T) {
 // plainPaths runs every test that has up to three events, and says if those are all.
 func plainPaths(t *testing.T, s *Subject, steps int64) (lengths map[string]int, all bool) {
 	lengths, all = map[string]int{}, true
-	try := func(test form.Test) lts.Run {
+	try := func(test ir.Test) lts.Run {
 		run := s.runForPath(t.Context(), s.program.Encode(test), lts.RunOptions{Steps: steps}, len(test.Cycle) == 0)
 		if !run.End.CutShort() {
 			lengths[spellPath(s, run.Path, run.End)] = run.Path.Len()
@@ -148,28 +148,28 @@ func plainPaths(t *testing.T, s *Subject, steps int64) (lengths map[string]int, 
 		all = all && (run.Rejected || run.End != lts.Truncated)
 		return run
 	}
-	var extend func(test form.Test)
-	extend = func(test form.Test) {
+	var extend func(test ir.Test)
+	extend = func(test ir.Test) {
 		if try(test).End != lts.Waiting {
 			return
 		}
 		for i := range test.Stream {
-			try(form.Test{Inputs: test.Inputs, Stream: test.Stream[:i], Cycle: test.Stream[i:]})
+			try(ir.Test{Inputs: test.Inputs, Stream: test.Stream[:i], Cycle: test.Stream[i:]})
 		}
 		all = all && len(test.Stream) < 3
 		for v := int64(-2); v <= 3 && len(test.Stream) < 3; v++ {
-			extend(form.Test{Inputs: test.Inputs, Stream: append(slices.Clip(test.Stream), num.Of(v))})
+			extend(ir.Test{Inputs: test.Inputs, Stream: append(slices.Clip(test.Stream), arith.Of(v))})
 		}
 	}
-	var choose func(inputs []num.Int)
-	choose = func(inputs []num.Int) {
+	var choose func(inputs []arith.Int)
+	choose = func(inputs []arith.Int) {
 		if len(inputs) == len(s.program.Inputs) {
-			extend(form.Test{Inputs: inputs})
+			extend(ir.Test{Inputs: inputs})
 			return
 		}
 		values, few := s.program.Inputs[len(inputs)].Range.Values(20)
 		if !few {
-			values = []num.Int{{}}
+			values = []arith.Int{{}}
 		}
 		for _, value := range values {
 			choose(append(slices.Clip(inputs), value))
@@ -212,7 +212,7 @@ func TestPathsAgreeWithPlainEnumeration(t *testing.T) {
 func TestCompletePathsAllowForUndefinedBehaviour(t *testing.T) {
 	opts, unlabelled := coverage.Options{Steps: 1024}, 0
 	for seed := range 2 * *pathSeeds {
-		s := newSubject(formtest.Program(seed, false), "")
+		s := newSubject(irtest.Program(seed, false), "")
 		classes, complete := s.paths(t.Context(), 12, opts, 1)
 		if !complete {
 			continue

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
@@ -37,8 +37,8 @@ func (s *Subject) States(ctx context.Context, tests []lts.Test, limit int) (*lts
 
 type layout struct {
 	ctx      context.Context
-	program  *form.Program
-	relevant form.Relevance
+	program  *ir.Program
+	relevant ir.Relevance
 	limit    int
 
 	graph    *lts.Graph
@@ -50,20 +50,20 @@ type layout struct {
 }
 
 type placed struct {
-	*form.State
+	*ir.State
 	node lts.Node
 }
 
-func (l *layout) values(r num.Range) []num.Int {
+func (l *layout) values(r arith.Range) []arith.Int {
 	if all, ok := r.Values(l.limit); ok {
 		return all
 	}
 	l.complete = false
-	return []num.Int{r.Wrap(num.Of(0)), r.Wrap(num.Of(1)), r.Wrap(num.Of(-1))}
+	return []arith.Int{r.Wrap(arith.Of(0)), r.Wrap(arith.Of(1)), r.Wrap(arith.Of(-1))}
 }
 
 // startWithAll leaves at least half of the nodes for what follows the first states.
-func (l *layout) startWithAll(inputs []num.Int) (room bool) {
+func (l *layout) startWithAll(inputs []arith.Int) (room bool) {
 	if len(inputs) == len(l.program.Inputs) {
 		l.start(inputs)
 		l.starts++
@@ -79,7 +79,7 @@ func (l *layout) startWithAll(inputs []num.Int) (room bool) {
 	return true
 }
 
-func (l *layout) start(inputs []num.Int) (placed, bool) {
+func (l *layout) start(inputs []arith.Int) (placed, bool) {
 	first, ok := l.place(l.program.Start(inputs))
 	if ok && !slices.ContainsFunc(l.graph.Units(), func(u lts.Unit) bool { return u.Start == first.node }) {
 		l.graph.AddUnit(lts.Unit{Name: l.program.Name, Start: first.node})
@@ -88,8 +88,8 @@ func (l *layout) start(inputs []num.Int) (placed, bool) {
 }
 
 func (l *layout) expand(from placed) {
-	events := []num.Int{{}}
-	if n := &l.program.Nodes[from.At]; n.Action == form.Read {
+	events := []arith.Int{{}}
+	if n := &l.program.Nodes[from.At]; n.Action == ir.Read {
 		events = l.values(n.Range)
 	}
 	for _, event := range events {
@@ -97,7 +97,7 @@ func (l *layout) expand(from placed) {
 	}
 }
 
-func (l *layout) follow(test form.Test) {
+func (l *layout) follow(test ir.Test) {
 	for i, input := range l.program.Inputs {
 		if !input.Range.Contains(test.Inputs[i]) {
 			return
@@ -112,7 +112,7 @@ func (l *layout) follow(test form.Test) {
 	for at, ok := l.start(test.Inputs); ok && at.node != lts.Exit && !visited[visit{at.node, reads}]; {
 		visited[visit{at.node, reads}] = true
 		event, offered := test.Event(reads)
-		if n := &l.program.Nodes[at.At]; n.Action == form.Read {
+		if n := &l.program.Nodes[at.At]; n.Action == ir.Read {
 			if !offered || !n.Range.Contains(event) {
 				return
 			}
@@ -124,14 +124,14 @@ func (l *layout) follow(test form.Test) {
 	}
 }
 
-func (l *layout) step(from placed, event num.Int) (placed, bool) {
+func (l *layout) step(from placed, event arith.Int) (placed, bool) {
 	n, state := &l.program.Nodes[from.At], from.Clone()
 	effect := l.program.Step(state, event)
-	if effect.Failure.Cause == form.TooBig {
+	if effect.Failure.Cause == ir.TooBig {
 		l.complete = false
 		return placed{}, false
 	}
-	if effect.Failure.Cause != form.OK {
+	if effect.Failure.Cause != ir.OK {
 		state.At = lts.Exit
 	}
 	to, ok := l.place(state)
@@ -144,23 +144,23 @@ func (l *layout) step(from placed, event num.Int) (placed, bool) {
 }
 
 // place runs on over silent steps, and returns the node of the state that it comes to.
-func (l *layout) place(state *form.State) (placed, bool) {
+func (l *layout) place(state *ir.State) (placed, bool) {
 	p := l.program
 	for range p.Nodes { // any more, and it is a silent loop
 		n := &p.Nodes[state.At]
-		silent := n.Label == lts.Silent && n.ElseLabel == lts.Silent && n.Action != form.Read
-		if state.At == lts.Exit || !silent || p.Step(state, num.Int{}).Failure.Cause != form.OK {
+		silent := n.Label == lts.Silent && n.ElseLabel == lts.Silent && n.Action != ir.Read
+		if state.At == lts.Exit || !silent || p.Step(state, arith.Int{}).Failure.Cause != ir.OK {
 			break
 		}
 	}
 	if state.At == lts.Exit {
 		return placed{state, lts.Exit}, true
 	}
-	steering := &form.State{At: state.At, Values: make([]num.Int, len(p.Vars)), Has: make([]bool, len(p.Vars))}
+	steering := &ir.State{At: state.At, Values: make([]arith.Int, len(p.Vars)), Has: make([]bool, len(p.Vars))}
 	var shown []string
 	for v, variable := range p.Vars {
-		if state.Has[v] && l.relevant.Has(state.At, form.VarID(v)) {
-			steering.Set(form.VarID(v), state.Values[v])
+		if state.Has[v] && l.relevant.Has(state.At, ir.VarID(v)) {
+			steering.Set(ir.VarID(v), state.Values[v])
 			if !variable.Hidden {
 				shown = append(shown, variable.Name+"="+text.Shorten(state.Values[v].String(), 20))
 			}

@@ -7,9 +7,9 @@ import (
 	"os/exec"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/machine"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/seal"
+	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
@@ -35,8 +35,8 @@ type Options struct {
 // The zero value is not ready for use; call [New].
 type Subject struct {
 	source  *sos.Program
-	program *form.Program // over the alphabet
-	machine *machine.Machine
+	program *ir.Program // over the alphabet
+	machine *vm.Machine
 	z3      string // its path, or "" for no solver
 }
 
@@ -52,8 +52,8 @@ func New(p *sos.Program, opts Options) (*Subject, error) {
 }
 
 // newSubject also serves the programs that are derived in order to ask a question.
-func newSubject(p *form.Program, z3 string) *Subject {
-	return &Subject{program: p, machine: machine.Compile(p), z3: z3}
+func newSubject(p *ir.Program, z3 string) *Subject {
+	return &Subject{program: p, machine: vm.Compile(p), z3: z3}
 }
 
 func (s Solver) find() (string, error) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/engine/product"
+	"github.com/sempath/sempath/internal/ir/compose"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -84,15 +84,15 @@ func (t termination) replay(ctx context.Context, a answer) {
 // endsAfter flags the runs that terminate after one of the labels that it marks.
 type endsAfter []bool
 
-const emitted product.State = 1
+const emitted compose.State = 1
 
-func (marked endsAfter) Next(from product.State, label lts.Label) product.State {
+func (marked endsAfter) Next(from compose.State, label lts.Label) compose.State {
 	if marked[label] {
 		return emitted
 	}
 	return from
 }
 
-func (endsAfter) FlagsEnd(at product.State, end lts.End) bool {
+func (endsAfter) FlagsEnd(at compose.State, end lts.End) bool {
 	return at == emitted && end == lts.Terminated
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/lts"
 )
@@ -53,28 +53,28 @@ func TestOnTerminatedRunOutOfTime(t *testing.T) {
 }
 
 // plainlyTerminating lays out all states, and goes backwards from those at the exit.
-func plainlyTerminating(p *form.Program) (emitted map[lts.Label]bool, finite bool) {
+func plainlyTerminating(p *ir.Program) (emitted map[lts.Label]bool, finite bool) {
 	type arrival struct {
 		from  string
 		label lts.Label
 	}
 	arrivals := map[string][]arrival{}
-	var states []*form.State
+	var states []*ir.State
 	as, _ := p.Inputs[0].Range.Values(9)
 	bs, _ := p.Inputs[1].Range.Values(9)
 	for _, a := range as {
 		for _, b := range bs {
-			states = append(states, p.Start([]num.Int{a, b}))
+			states = append(states, p.Start([]arith.Int{a, b}))
 		}
 	}
 	var todo []string
 	for i := 0; i < len(states); i++ {
-		from, events := states[i], []num.Int{{}}
+		from, events := states[i], []arith.Int{{}}
 		if from.At == lts.Exit {
 			todo = append(todo, from.Key())
 			continue
 		}
-		if n := p.Nodes[from.At]; n.Action == form.Read {
+		if n := p.Nodes[from.At]; n.Action == ir.Read {
 			events, _ = n.Range.Values(9)
 		}
 		for _, event := range events {
@@ -83,7 +83,7 @@ func plainlyTerminating(p *form.Program) (emitted map[lts.Label]bool, finite boo
 			if _, small := effect.Value.Int64(); !small || i > 3000 {
 				return nil, false
 			}
-			if effect.Failure.Cause == form.OK {
+			if effect.Failure.Cause == ir.OK {
 				if arrivals[to.Key()] == nil {
 					states = append(states, to)
 				}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/engine/absint/linear"
 	"github.com/sempath/sempath/internal/engine/absint/value"
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/text"
 )
 
@@ -154,17 +154,17 @@ func (l *layout) spellClaim(c claim) string {
 	hi, hasHi := c.in.Max()
 	switch {
 	case hasLo && hasHi:
-		return l.spellComparison(c.of, form.Eq, lo)
+		return l.spellComparison(c.of, ir.Eq, lo)
 	case hasLo:
-		return l.spellComparison(c.of, form.Ge, lo)
+		return l.spellComparison(c.of, ir.Ge, lo)
 	case hasHi:
-		return l.spellComparison(c.of, form.Le, hi)
+		return l.spellComparison(c.of, ir.Le, hi)
 	}
 	subject := l.spellSum(c.of)
 	switch offset, stride := c.in.Congruence(); {
-	case stride == num.Of(2) && offset.IsZero():
+	case stride == arith.Of(2) && offset.IsZero():
 		return subject + " is even"
-	case stride == num.Of(2):
+	case stride == arith.Of(2):
 		return subject + " is odd"
 	case offset.IsZero():
 		return fmt.Sprintf("%s is a multiple of %s", subject, stride)
@@ -174,17 +174,17 @@ func (l *layout) spellClaim(c claim) string {
 }
 
 // spellComparison spells f op c with no negative coefficient.
-func (l *layout) spellComparison(f linear.Form, op form.Op, c num.Int) string {
+func (l *layout) spellComparison(f linear.Form, op ir.Op, c arith.Int) string {
 	if f.Terms[0].Coef.Sign() < 0 {
 		f, op, c = f.Scale(minusOne), op.Mirrored(), c.Neg()
 	}
 	left := linear.Form{Terms: slices.DeleteFunc(slices.Clone(f.Terms), func(t linear.Term) bool { return t.Coef.Sign() < 0 })}
 	right := left.Sub(f)
 	switch {
-	case len(right.Terms) > 0 && op == form.Le && c == minusOne:
-		op = form.Lt
-	case len(right.Terms) > 0 && op == form.Ge && c == one:
-		op = form.Gt
+	case len(right.Terms) > 0 && op == ir.Le && c == minusOne:
+		op = ir.Lt
+	case len(right.Terms) > 0 && op == ir.Ge && c == one:
+		op = ir.Gt
 	default:
 		right.Const = c
 	}
@@ -193,7 +193,7 @@ func (l *layout) spellComparison(f linear.Form, op form.Op, c num.Int) string {
 
 func (l *layout) spellSum(f linear.Form) string {
 	var b strings.Builder
-	signed := func(c num.Int) num.Int {
+	signed := func(c arith.Int) arith.Int {
 		switch {
 		case b.Len() == 0:
 			return c
@@ -208,7 +208,7 @@ func (l *layout) spellSum(f linear.Form) string {
 	slices.SortStableFunc(terms, func(s, t linear.Term) int { return t.Coef.Sign() - s.Coef.Sign() })
 	for _, t := range terms {
 		name, coef := l.name(t.Var), signed(t.Coef)
-		if l.isGhost(t.Var) && (coef != one || l.ghost(t.Var).Op.Precedence() < form.Mul.Precedence()) {
+		if l.isGhost(t.Var) && (coef != one || l.ghost(t.Var).Op.Precedence() < ir.Mul.Precedence()) {
 			name = "(" + name + ")"
 		}
 		if coef != one {
@@ -223,11 +223,11 @@ func (l *layout) spellSum(f linear.Form) string {
 	return b.String()
 }
 
-func (l *layout) ghost(x slot) *form.Expr { return l.ghosts[int(x)-len(l.variables)] }
+func (l *layout) ghost(x slot) *ir.Expr { return l.ghosts[int(x)-len(l.variables)] }
 
 func (l *layout) name(x slot) string {
 	if l.isGhost(x) {
-		return form.Format(l.ghost(x), l.Vars)
+		return ir.Format(l.ghost(x), l.Vars)
 	}
 	return l.Vars[l.variables[x]].Name
 }

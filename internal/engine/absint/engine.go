@@ -6,7 +6,7 @@ import (
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/engine"
 	"github.com/sempath/sempath/internal/engine/absint/value"
-	"github.com/sempath/sempath/internal/form"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/kwords"
 )
 
@@ -25,11 +25,11 @@ var plans = []plan{
 }
 
 // New returns an engine that refutes words of p. It finds no witnesses.
-func New(p *form.Program) engine.Engine { return &prover{program: p} }
+func New(p *ir.Program) engine.Engine { return &prover{program: p} }
 
 // prover works through the plans: for each it finds invariants, and then tries the open words.
 type prover struct {
-	program *form.Program
+	program *ir.Program
 	hints   *hints
 	known   []value.Set // what the analyses so far agree on; see newSpace
 

@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/engine/enginetest"
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -27,7 +27,7 @@ func TestNeverContradictsTheOracle(t *testing.T) {
 	require.Greater(t, counts.Infeasible, 5*int(*seeds))
 }
 
-func word(t testing.TB, p *form.Program, labels string) (w kwords.Word) {
+func word(t testing.TB, p *ir.Program, labels string) (w kwords.Word) {
 	for name := range strings.FieldsSeq(labels) {
 		label, ok := p.Graph.Lookup(name)
 		require.True(t, ok, name)
@@ -88,7 +88,7 @@ while (true) {
   [assert head - tail <= 8]room }`
 	for _, width := range []uint{8, 32, 64} {
 		for limit, reason := range map[string]string{"8": "wrap(head - tail) <= 8 at line 6, so head - tail <= 8 holds there", "9": ""} {
-			p := wrapping(randprog.Lower(strings.Replace(ring, "LIMIT", limit, 1)), num.Bits(width, false))
+			p := wrapping(randprog.Lower(strings.Replace(ring, "LIMIT", limit, 1)), arith.Bits(width, false))
 			entry, _ := enginetest.Measure(t, p, New(p), 1, 2).Lookup(word(t, p, "room.fault"))
 			require.Equal(t, reason, entry.Reason)
 		}
@@ -113,7 +113,7 @@ func TestProverNeedsNoGraph(t *testing.T) {
 }
 
 // dispatcher returns a reactive program with many variables and many rules.
-func dispatcher(variables, rules int) *form.Program {
+func dispatcher(variables, rules int) *ir.Program {
 	var b strings.Builder
 	for v := range variables {
 		fmt.Fprintf(&b, "v%d := %d;\n", v, v%3)

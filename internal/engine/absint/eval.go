@@ -1,10 +1,10 @@
 package absint
 
 import (
+	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/engine/absint/linear"
 	"github.com/sempath/sempath/internal/engine/absint/value"
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/ir"
 )
 
 // term is the value of an expression: a linear form, plus some member of rest.
@@ -13,7 +13,7 @@ type term struct {
 	rest value.Set
 }
 
-func constant(c num.Int) term { return term{sum: linear.Constant(c)} }
+func constant(c arith.Int) term { return term{sum: linear.Constant(c)} }
 
 func someOf(v value.Set) term {
 	if c, single := v.Single(); single {
@@ -28,7 +28,7 @@ func (t term) add(u term) term { return term{t.sum.Add(u.sum), t.rest.Add(u.rest
 
 func (t term) sub(u term) term { return term{t.sum.Sub(u.sum), t.rest.Sub(u.rest)} }
 
-func (t term) scale(c num.Int) term { return term{t.sum.Scale(c), t.rest.Scale(c)} }
+func (t term) scale(c arith.Int) term { return term{t.sum.Scale(c), t.rest.Scale(c)} }
 
 func (s *state) rangeOf(t term) value.Set { return s.bound(t.sum).Add(t.rest) }
 
@@ -51,7 +51,7 @@ func (s *state) require(t term, in value.Set) {
 
 // eval returns the value of e, and keeps the states in which it has one. If
 // others may fail, it sets mayFail.
-func (s *state) eval(e *form.Expr) term {
+func (s *state) eval(e *ir.Expr) term {
 	if s.empty {
 		return term{}
 	}
@@ -63,36 +63,36 @@ func (s *state) eval(e *form.Expr) term {
 	return t
 }
 
-func (s *state) compute(e *form.Expr) term {
+func (s *state) compute(e *ir.Expr) term {
 	switch {
-	case e.Op == form.Const:
+	case e.Op == ir.Const:
 		return constant(e.Value)
-	case e.Op == form.Load:
+	case e.Op == ir.Load:
 		return s.load(e.Var)
-	case e.Op == form.Choose, isLogical(e):
+	case e.Op == ir.Cond, isLogical(e):
 		return s.blend(e)
 	}
 	x := s.eval(e.X)
 	switch e.Op {
-	case form.Neg:
+	case ir.Neg:
 		return x.scale(minusOne)
-	case form.Fit:
+	case ir.Fit:
 		s.require(x, value.OfRange(*e.Range))
 		return x
-	case form.Wrap:
+	case ir.Wrap:
 		return s.wrap(e, x, *e.Range)
-	case form.Elem:
+	case ir.Elem:
 		return s.element(e, x)
-	case form.Add:
+	case ir.Add:
 		return x.add(s.eval(e.Y))
-	case form.Sub:
+	case ir.Sub:
 		return x.sub(s.eval(e.Y))
 	default:
 		return s.nonlinear(e, x, s.eval(e.Y))
 	}
 }
 
-func (s *state) load(v form.VarID) term {
+func (s *state) load(v ir.VarID) term {
 	if s.fixed[v] {
 		return constant(s.Vars[v].Initial)
 	}
@@ -108,12 +108,12 @@ func (s *state) load(v form.VarID) term {
 	return term{sum: linear.Of(x)}
 }
 
-func (s *state) mayLack(v form.VarID) bool {
+func (s *state) mayLack(v ir.VarID) bool {
 	return !s.alwaysSet[v] && (s.slotOf[v] == untracked || s.has[s.slotOf[v]] != present)
 }
 
 // blend evaluates an expression that makes a choice, and joins the outcomes.
-func (s *state) blend(e *form.Expr) term {
+func (s *state) blend(e *ir.Expr) term {
 	result := value.None
 	var states []*state
 	s.blending++
@@ -131,10 +131,10 @@ func (s *state) blend(e *form.Expr) term {
 }
 
 // outcomes evaluates e, with the states kept apart by the choices at its top. It uses up s.
-func (s *state) outcomes(e *form.Expr, each func(*state, term)) {
-	condition, ifTrue, ifFalse := e, form.Number(one), form.Number(num.Int{})
+func (s *state) outcomes(e *ir.Expr, each func(*state, term)) {
+	condition, ifTrue, ifFalse := e, ir.Number(one), ir.Number(arith.Int{})
 	switch {
-	case e.Op == form.Choose:
+	case e.Op == ir.Cond:
 		condition, ifTrue, ifFalse = e.X, e.Y, e.Z
 	case !isLogical(e):
 		if t := s.eval(e); !s.empty {
@@ -153,7 +153,7 @@ func (s *state) outcomes(e *form.Expr, each func(*state, term)) {
 }
 
 // named returns the value of e, which is in v, as its ghost if it has one.
-func (s *state) named(e *form.Expr, v value.Set) term {
+func (s *state) named(e *ir.Expr, v value.Set) term {
 	s.empty = s.empty || v.Empty()
 	ghost, ok := s.ghostOf[e]
 	if !ok || !s.plan.relates() {
@@ -163,7 +163,7 @@ func (s *state) named(e *form.Expr, v value.Set) term {
 	return term{sum: linear.Of(ghost)}
 }
 
-func (s *state) wrap(e *form.Expr, x term, r num.Range) term {
+func (s *state) wrap(e *ir.Expr, x term, r arith.Range) term {
 	if !r.Bounded {
 		return x
 	}
@@ -176,7 +176,7 @@ func (s *state) wrap(e *form.Expr, x term, r num.Range) term {
 		return result
 	}
 	result := s.named(e, v.Wrap(r))
-	s.relate(x.sub(result), value.Congruent(num.Int{}, r.Size()))
+	s.relate(x.sub(result), value.Congruent(arith.Int{}, r.Size()))
 	return result
 }
 
@@ -191,8 +191,8 @@ func (s *state) relate(t term, in value.Set) {
 const maxLookups = 256
 
 // indices lists the elements that an index can choose, if they are few.
-func (s *state) indices(index term, length int32) ([]num.Int, bool) {
-	valid := value.Between(num.Int{}, num.Of(int64(length)-1))
+func (s *state) indices(index term, length int32) ([]arith.Int, bool) {
+	valid := value.Between(arith.Int{}, arith.Of(int64(length)-1))
 	s.require(index, valid)
 	members, few := s.rangeOf(index).Meet(valid).Members(maxLookups)
 	s.spend(4 * len(members))
@@ -200,16 +200,16 @@ func (s *state) indices(index term, length int32) ([]num.Int, bool) {
 	return members, few
 }
 
-func elementAt(array form.VarID, index num.Int) form.VarID {
+func elementAt(array ir.VarID, index arith.Int) ir.VarID {
 	i, _ := index.Int64()
-	return array + form.VarID(i)
+	return array + ir.VarID(i)
 }
 
-func (s *state) element(e *form.Expr, index term) term {
+func (s *state) element(e *ir.Expr, index term) term {
 	members, few := s.indices(index, e.Len)
 	if !few {
 		s.spend(int(e.Len) / 16)
-		for i := range form.VarID(e.Len) {
+		for i := range ir.VarID(e.Len) {
 			s.mayFail = s.mayFail || s.mayLack(e.Var+i)
 		}
 		return someOf(value.Any)
@@ -233,11 +233,11 @@ func (s *state) element(e *form.Expr, index term) term {
 	return s.named(e, result)
 }
 
-func (s *state) nonlinear(e *form.Expr, x, y term) term {
+func (s *state) nonlinear(e *ir.Expr, x, y term) term {
 	switch e.Op {
-	case form.Div, form.Rem:
+	case ir.Div, ir.Rem:
 		s.requireDivisor(y)
-	case form.Shl, form.Shr:
+	case ir.Shl, ir.Shr:
 		s.require(y, shifts)
 	default:
 	}
@@ -247,24 +247,24 @@ func (s *state) nonlinear(e *form.Expr, x, y term) term {
 	}
 	if c, single := a.Single(); single {
 		if d, single := b.Single(); single {
-			result, cause := form.Apply(e.Op, c, d)
-			s.empty = cause != form.OK
+			result, cause := ir.Apply(e.Op, c, d)
+			s.empty = cause != ir.OK
 			return s.agreed(e, result)
 		}
 	}
 	switch e.Op {
-	case form.Mul:
+	case ir.Mul:
 		return s.product(e, x, y, a, b)
-	case form.Div, form.Rem:
+	case ir.Div, ir.Rem:
 		return s.division(e, x, y, a, b)
-	case form.Shl, form.Shr:
+	case ir.Shl, ir.Shr:
 		return s.shifted(e, x, a, b)
-	case form.BitAnd:
+	case ir.BitAnd:
 		if mask, single := b.Single(); single && mask.Sign() > 0 && mask.And(mask.Add(one)).IsZero() {
-			return s.wrap(e, x, num.Between(num.Int{}, mask))
+			return s.wrap(e, x, arith.Between(arith.Int{}, mask))
 		}
 		return s.named(e, a.And(b))
-	case form.BitOr:
+	case ir.BitOr:
 		return s.named(e, a.Or(b))
 	default:
 		return s.named(e, a.Xor(b))
@@ -272,7 +272,7 @@ func (s *state) nonlinear(e *form.Expr, x, y term) term {
 }
 
 // agreed returns a constant value of e, which its ghost must be able to have.
-func (s *state) agreed(e *form.Expr, c num.Int) term {
+func (s *state) agreed(e *ir.Expr, c arith.Int) term {
 	if ghost, ok := s.ghostOf[e]; ok && !s.value(ghost).Has(c) {
 		s.empty = true
 	}
@@ -281,7 +281,7 @@ func (s *state) agreed(e *form.Expr, c num.Int) term {
 
 func (s *state) requireDivisor(y term) {
 	v := s.rangeOf(y)
-	if s.empty || !v.Has(num.Int{}) {
+	if s.empty || !v.Has(arith.Int{}) {
 		return
 	}
 	zero := s.clone()
@@ -290,7 +290,7 @@ func (s *state) requireDivisor(y term) {
 	s.restrict(y, v.NotZero())
 }
 
-func (s *state) product(e *form.Expr, x, y term, a, b value.Set) term {
+func (s *state) product(e *ir.Expr, x, y term, a, b value.Set) term {
 	if c, single := a.Single(); single {
 		return y.scale(c)
 	}
@@ -302,8 +302,8 @@ func (s *state) product(e *form.Expr, x, y term, a, b value.Set) term {
 		switch gap := x.sum.Sub(y.sum); {
 		case gap.IsZero():
 			v = v.Meet(a.Square())
-		case len(gap.Terms) == 0 && !gap.Const.Rem(num.Of(2)).IsZero():
-			v = v.Meet(value.Congruent(num.Int{}, num.Of(2))) // one factor is even
+		case len(gap.Terms) == 0 && !gap.Const.Rem(arith.Of(2)).IsZero():
+			v = v.Meet(value.Congruent(arith.Int{}, arith.Of(2))) // one factor is even
 		}
 	}
 	result := s.named(e, v)
@@ -316,19 +316,19 @@ func (s *state) product(e *form.Expr, x, y term, a, b value.Set) term {
 	return result
 }
 
-func (s *state) division(e *form.Expr, x, y term, a, b value.Set) term {
+func (s *state) division(e *ir.Expr, x, y term, a, b value.Set) term {
 	quotient := a.Quo(b)
 	if x.exact() && y.exact() && x.sum.Sub(y.sum).IsZero() {
 		quotient = value.Of(one)
 	}
 	if q, single := quotient.Single(); single {
-		if e.Op == form.Div {
+		if e.Op == ir.Div {
 			return s.agreed(e, q)
 		}
 		return x.sub(y.scale(q))
 	}
 	c, byConstant := b.Single()
-	if e.Op == form.Div {
+	if e.Op == ir.Div {
 		result := s.named(e, quotient)
 		if byConstant {
 			s.relate(x.sub(result.scale(c)), a.Rem(b))
@@ -346,27 +346,27 @@ func (s *state) division(e *form.Expr, x, y term, a, b value.Set) term {
 	return result
 }
 
-var shifts = value.Between(num.Int{}, num.Of(form.MaxShift))
+var shifts = value.Between(arith.Int{}, arith.Of(ir.MaxShift))
 
-func (s *state) shifted(e *form.Expr, x term, a, b value.Set) term {
+func (s *state) shifted(e *ir.Expr, x term, a, b value.Set) term {
 	if b = b.Meet(shifts); b.Empty() {
 		return s.named(e, b)
 	}
-	distance := func(n num.Int, _ bool) uint {
+	distance := func(n arith.Int, _ bool) uint {
 		small, _ := n.Int64()
 		return uint(small)
 	}
 	least, most := distance(b.Min()), distance(b.Max())
 	factor := one.Lsh(least)
 	switch {
-	case e.Op == form.Shl && least == most:
+	case e.Op == ir.Shl && least == most:
 		return x.scale(factor)
-	case e.Op == form.Shl:
+	case e.Op == ir.Shl:
 		return s.named(e, a.Lsh(least, most))
 	}
 	result := s.named(e, a.Rsh(least, most))
 	if least == most {
-		s.relate(x.sub(result.scale(factor)), value.Between(num.Int{}, factor.Sub(one)))
+		s.relate(x.sub(result.scale(factor)), value.Between(arith.Int{}, factor.Sub(one)))
 	}
 	return result
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sempath/sempath/internal/form"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -233,7 +233,7 @@ func (r *refuter) needed(path route, s *state) ([]claim, bool) {
 func (r *refuter) about(path route, s *state) *state {
 	read := make([]bool, len(r.variables))
 	for _, e := range path {
-		for _, expr := range [...]*form.Expr{r.Nodes[e.from].Index, r.Nodes[e.from].Expr} {
+		for _, expr := range [...]*ir.Expr{r.Nodes[e.from].Index, r.Nodes[e.from].Expr} {
 			for v := range expr.Vars() {
 				if x := r.slotOf[v]; x != untracked {
 					read[x] = true
@@ -286,7 +286,7 @@ func (r *refuter) argue(path route, leadIn int, states ...*state) (string, bool)
 	for _, i := range steps {
 		// An update just before a decision is under the reader's eye.
 		n := &r.Nodes[path[i].from]
-		inSight := i == leadIn-1 && r.Nodes[path[end].from].Action == form.Branch && r.updates(n, cases[0])
+		inSight := i == leadIn-1 && r.Nodes[path[end].from].Action == ir.Branch && r.updates(n, cases[0])
 		if !inSight && !r.isPlumbing(n) {
 			a.add(r.premise(path[i]), n)
 		}
@@ -295,13 +295,13 @@ func (r *refuter) argue(path route, leadIn int, states ...*state) (string, bool)
 }
 
 // updates reports whether a node assigns to a variable of the claims.
-func (l *layout) updates(n *form.Node, claims []claim) bool {
-	return n.Action == form.Assign && slices.ContainsFunc(claims, func(c claim) bool { return c.of.Has(l.slotOf[n.Var]) })
+func (l *layout) updates(n *ir.Node, claims []claim) bool {
+	return n.Action == ir.Assign && slices.ContainsFunc(claims, func(c claim) bool { return c.of.Has(l.slotOf[n.Var]) })
 }
 
 // isPlumbing reports whether a node does nothing that the user would know of.
-func (l *layout) isPlumbing(n *form.Node) bool {
-	keeps := n.Action == form.Assign && n.Expr.Op == form.Load && n.Expr.Var == n.Var
+func (l *layout) isPlumbing(n *ir.Node) bool {
+	keeps := n.Action == ir.Assign && n.Expr.Op == ir.Load && n.Expr.Var == n.Var
 	return keeps || n.Action.Writes() && l.Vars[n.Var].Hidden
 }
 

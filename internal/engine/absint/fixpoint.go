@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/engine/absint/value"
-	"github.com/sempath/sempath/internal/num"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -192,9 +192,9 @@ func (c *cell) grow(arrival *state, widen bool) {
 	case !widen || c.growths <= joinsBeforeWidening:
 		c.state.join(arrival)
 	case c.growths <= maxGrowths:
-		c.state.widen(arrival, func(x slot) []num.Int { return arrival.thresholds[x] })
+		c.state.widen(arrival, func(x slot) []arith.Int { return arrival.thresholds[x] })
 	case c.growths <= 2*maxGrowths:
-		c.state.widen(arrival, func(slot) []num.Int { return nil })
+		c.state.widen(arrival, func(slot) []arith.Int { return nil })
 	default:
 		c.state = arrival.anything()
 	}

@@ -3,10 +3,10 @@ package absint
 import (
 	"slices"
 
+	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/engine/absint/linear"
 	"github.com/sempath/sempath/internal/engine/absint/value"
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/ir"
 )
 
 // gap is a ghost that wraps a sum of several variables, as in
@@ -16,12 +16,12 @@ import (
 type gap struct {
 	ghost slot
 	of    linear.Form
-	r     num.Range
+	r     arith.Range
 }
 
 func (l *layout) findGaps() {
 	for i, e := range l.ghosts {
-		if e.Op != form.Wrap || !e.Range.Bounded {
+		if e.Op != ir.Wrap || !e.Range.Bounded {
 			continue
 		}
 		if f, ok := l.modulo(e.X, e.Range.Size()); ok && len(f.Terms) > 1 && !unwieldy(f) {
@@ -31,19 +31,19 @@ func (l *layout) findGaps() {
 }
 
 // modulo returns a form that is congruent to e modulo m wherever e has a value.
-func (l *layout) modulo(e *form.Expr, m num.Int) (linear.Form, bool) {
+func (l *layout) modulo(e *ir.Expr, m arith.Int) (linear.Form, bool) {
 	switch e.Op {
-	case form.Const:
+	case ir.Const:
 		return linear.Constant(e.Value), true
-	case form.Load:
+	case ir.Load:
 		return l.sketch(e), l.fixed[e.Var] || l.slotOf[e.Var] != untracked
-	case form.Fit, form.Wrap:
+	case ir.Fit, ir.Wrap:
 		f, ok := l.modulo(e.X, m)
-		return f, ok && (e.Op == form.Fit || e.Range.Bounded && e.Range.Size().Rem(m).IsZero())
-	case form.Add, form.Sub:
+		return f, ok && (e.Op == ir.Fit || e.Range.Bounded && e.Range.Size().Rem(m).IsZero())
+	case ir.Add, ir.Sub:
 		x, xOK := l.modulo(e.X, m)
 		y, yOK := l.modulo(e.Y, m)
-		if e.Op == form.Sub {
+		if e.Op == ir.Sub {
 			y = y.Scale(minusOne)
 		}
 		return x.Add(y), xOK && yOK
@@ -52,7 +52,7 @@ func (l *layout) modulo(e *form.Expr, m num.Int) (linear.Form, bool) {
 	}
 }
 
-func (s *state) isGap(e *form.Expr) bool {
+func (s *state) isGap(e *ir.Expr) bool {
 	ghost, ok := s.ghostOf[e]
 	return ok && s.plan.relates() && slices.ContainsFunc(s.gaps, func(g gap) bool { return g.ghost == ghost })
 }
@@ -69,7 +69,7 @@ func (s *state) measureGaps() {
 }
 
 // gapsAfter returns what the gaps will be once x is given the value of e.
-func (s *state) gapsAfter(x slot, e *form.Expr) (facts []fact) {
+func (s *state) gapsAfter(x slot, e *ir.Expr) (facts []fact) {
 	for _, g := range s.gaps {
 		if !s.plan.relates() || !g.of.Has(x) || !s.follows(g.of) {
 			continue

@@ -4,24 +4,24 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/engine/absint/linear"
 	"github.com/sempath/sempath/internal/engine/absint/value"
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/ir"
 )
 
 // hints are guesses, from the program's text, at what is worth following. They
 // decide how much is proved, and a wrong one cannot make a proof wrong.
 type hints struct {
 	*layout
-	ranked     []slot      // those most likely to be related to others first
-	numRelated int         // how many of ranked show any sign of it
-	thresholds [][]num.Int // by slot, ascending
+	ranked     []slot        // those most likely to be related to others first
+	numRelated int           // how many of ranked show any sign of it
+	thresholds [][]arith.Int // by slot, ascending
 	sums       []linear.Form
 	flags      []slot        // variables that are only ever given one of a few values
 	compared   []linear.Form // the differences whose sign some condition asks for
 	residues   []view
-	cuts       [][]num.Int // by slot, ascending: the values at which a comparison with a constant changes its outcome
+	cuts       [][]arith.Int // by slot, ascending: the values at which a comparison with a constant changes its outcome
 }
 
 const (
@@ -29,28 +29,28 @@ const (
 	maxModulus = 16 // of a remainder whose values are told apart
 )
 
-var one, minusOne = num.Of(1), num.Of(-1)
+var one, minusOne = arith.Of(1), arith.Of(-1)
 
 // surveyor gathers hints. Slots that meet in an assignment or a comparison form
 // a group, and share their thresholds.
 type surveyor struct {
 	*hints
 	parent    []slot
-	constants [][]num.Int
+	constants [][]arith.Int
 	score     []int
 }
 
 func newHints(l *layout) *hints {
 	n := l.numSlots()
-	s := surveyor{&hints{layout: l, cuts: make([][]num.Int, n)}, make([]slot, n), make([][]num.Int, n), make([]int, n)}
+	s := surveyor{&hints{layout: l, cuts: make([][]arith.Int, n)}, make([]slot, n), make([][]arith.Int, n), make([]int, n)}
 	for x := range s.parent {
 		s.parent[x] = slot(x)
 	}
 	for node, e := range l.expressions {
 		switch {
-		case node.Action == form.Branch, node.Action == form.Assert, isLogical(e):
+		case node.Action == ir.Branch, node.Action == ir.Assert, isLogical(e):
 			s.condition(e)
-		case node.Action == form.Assign:
+		case node.Action == ir.Assign:
 			s.group(e, l.slotOf[node.Var])
 		default:
 			s.group(e, untracked)
@@ -67,11 +67,11 @@ func newHints(l *layout) *hints {
 	return s.hints
 }
 
-func isLogical(e *form.Expr) bool {
-	return e.Op.Compares() || e.Op == form.Not || e.Op == form.And || e.Op == form.Or
+func isLogical(e *ir.Expr) bool {
+	return e.Op.Compares() || e.Op == ir.Not || e.Op == ir.And || e.Op == ir.Or
 }
 
-func (s *surveyor) condition(e *form.Expr) {
+func (s *surveyor) condition(e *ir.Expr) {
 	switch {
 	case e == nil:
 	case e.Op.Compares():
@@ -82,12 +82,12 @@ func (s *surveyor) condition(e *form.Expr) {
 		s.condition(e.Y)
 	default:
 		s.group(e, untracked)
-		s.comparison(form.Ne, s.sketch(e))
+		s.comparison(ir.Ne, s.sketch(e))
 	}
 }
 
 // comparison notes that the program asks whether f op 0.
-func (s *surveyor) comparison(op form.Op, f linear.Form) {
+func (s *surveyor) comparison(op ir.Op, f linear.Form) {
 	if len(f.Terms) == 0 || slices.ContainsFunc(f.Terms, func(t linear.Term) bool { return s.isGhost(t.Var) }) {
 		return
 	}
@@ -104,10 +104,10 @@ func (s *surveyor) comparison(op form.Op, f linear.Form) {
 }
 
 // cut notes where the outcome of t + c op 0 changes.
-func (s *surveyor) cut(op form.Op, t linear.Term, c num.Int) {
-	holds := func(x num.Int) bool { return op.Holds(t.Coef.Mul(x).Add(c).Sign()) }
+func (s *surveyor) cut(op ir.Op, t linear.Term, c arith.Int) {
+	holds := func(x arith.Int) bool { return op.Holds(t.Coef.Mul(x).Add(c).Sign()) }
 	root := c.Neg().Quo(t.Coef)
-	for _, x := range [...]num.Int{root, root.Add(one)} {
+	for _, x := range [...]arith.Int{root, root.Add(one)} {
 		if holds(x) != holds(x.Sub(one)) {
 			s.cuts[t.Var] = append(s.cuts[t.Var], x)
 		}
@@ -127,25 +127,25 @@ func isDifference(f linear.Form) bool {
 }
 
 // group relates the slots of e, and the one that it is assigned to.
-func (s *surveyor) group(e *form.Expr, target slot) {
+func (s *surveyor) group(e *ir.Expr, target slot) {
 	var members []slot
-	var constants []num.Int
+	var constants []arith.Int
 	if target != untracked {
 		members = append(members, target)
 	}
 	for part := range e.All() {
 		switch part.Op {
-		case form.Load:
+		case ir.Load:
 			if x := s.slotOf[part.Var]; x != untracked {
 				members = append(members, x)
 			} else if s.fixed[part.Var] {
 				constants = append(constants, s.Vars[part.Var].Initial)
 			}
-		case form.Const:
+		case ir.Const:
 			constants = append(constants, part.Value)
-		case form.Wrap, form.Fit:
+		case ir.Wrap, ir.Fit:
 			constants = append(constants, part.Range.Lo, part.Range.Hi)
-		case form.Div, form.Rem:
+		case ir.Div, ir.Rem:
 			s.division(part)
 		default:
 		}
@@ -163,17 +163,17 @@ func (s *surveyor) group(e *form.Expr, target slot) {
 	for part := range e.All() {
 		if ghost, ok := s.ghostOf[part]; ok {
 			s.parent[s.root(ghost)] = s.root(members[0])
-			if len(members) > 1 && part.Op != form.Wrap {
+			if len(members) > 1 && part.Op != ir.Wrap {
 				s.score[ghost] = 1
 			}
 		}
 	}
 }
 
-func (s *surveyor) division(e *form.Expr) {
+func (s *surveyor) division(e *ir.Expr) {
 	divisor := s.sketch(e.Y)
-	s.comparison(form.Ne, divisor)
-	if len(divisor.Terms) > 0 || e.Op != form.Rem {
+	s.comparison(ir.Ne, divisor)
+	if len(divisor.Terms) > 0 || e.Op != ir.Rem {
 		return
 	}
 	dividend := s.sketch(e.X)
@@ -200,7 +200,7 @@ func (s *surveyor) root(x slot) slot {
 }
 
 func (s *surveyor) shareThresholds() {
-	shared := make([][]num.Int, len(s.parent))
+	shared := make([][]arith.Int, len(s.parent))
 	for x, constants := range s.constants {
 		root := s.root(slot(x))
 		shared[root] = append(shared[root], constants...)
@@ -209,35 +209,35 @@ func (s *surveyor) shareThresholds() {
 		if s.parent[root] != slot(root) {
 			continue
 		}
-		var steps []num.Int
-		for _, c := range distinct(append(constants, num.Int{})) {
+		var steps []arith.Int
+		for _, c := range distinct(append(constants, arith.Int{})) {
 			if !value.Huge(c) {
 				steps = append(steps, c.Sub(one), c, c.Add(one), c.Neg().Sub(one), c.Neg(), c.Neg().Add(one))
 			}
 		}
 		shared[root] = distinct(steps)
 	}
-	s.thresholds = make([][]num.Int, len(shared))
+	s.thresholds = make([][]arith.Int, len(shared))
 	for x := range shared {
 		s.thresholds[x] = shared[s.root(slot(x))]
 	}
 }
 
-func distinct(xs []num.Int) []num.Int {
-	slices.SortFunc(xs, num.Int.Cmp)
-	return slices.CompactFunc(xs, func(a, b num.Int) bool { return a.Cmp(b) == 0 })
+func distinct(xs []arith.Int) []arith.Int {
+	slices.SortFunc(xs, arith.Int.Cmp)
+	return slices.CompactFunc(xs, func(a, b arith.Int) bool { return a.Cmp(b) == 0 })
 }
 
 func (s *surveyor) findFlags() {
 	varies := make([]bool, len(s.variables))
 	for _, at := range s.order {
 		n := &s.Nodes[at]
-		if n.Action != form.Assign && n.Action != form.Read || s.slotOf[n.Var] == untracked {
+		if n.Action != ir.Assign && n.Action != ir.Read || s.slotOf[n.Var] == untracked {
 			continue
 		}
-		if x := s.slotOf[n.Var]; n.Action == form.Read {
+		if x := s.slotOf[n.Var]; n.Action == ir.Read {
 			s.constants[x] = append(s.constants[x], n.Range.Lo, n.Range.Hi)
-			varies[x] = varies[x] || !n.Range.Bounded || n.Range.Size().Cmp(num.Of(2)) > 0
+			varies[x] = varies[x] || !n.Range.Bounded || n.Range.Size().Cmp(arith.Of(2)) > 0
 		} else if !s.hasFewValues(n.Expr) {
 			varies[x] = true
 		}
@@ -249,43 +249,43 @@ func (s *surveyor) findFlags() {
 	}
 }
 
-func (l *layout) hasFewValues(e *form.Expr) bool {
+func (l *layout) hasFewValues(e *ir.Expr) bool {
 	switch e.Op {
-	case form.Neg, form.Wrap, form.Fit:
+	case ir.Neg, ir.Wrap, ir.Fit:
 		return l.hasFewValues(e.X)
-	case form.Choose:
+	case ir.Cond:
 		return l.hasFewValues(e.Y) && l.hasFewValues(e.Z)
-	case form.Load:
+	case ir.Load:
 		return l.fixed[e.Var]
 	default:
-		return e.Op == form.Const || isLogical(e)
+		return e.Op == ir.Const || isLogical(e)
 	}
 }
 
 // sketch returns roughly what e computes, as a linear form.
-func (l *layout) sketch(e *form.Expr) linear.Form {
+func (l *layout) sketch(e *ir.Expr) linear.Form {
 	var f linear.Form
 	switch e.Op {
-	case form.Const:
+	case ir.Const:
 		f = linear.Constant(e.Value)
-	case form.Load:
+	case ir.Load:
 		if x := l.slotOf[e.Var]; x != untracked {
 			f = linear.Of(x)
 		} else if l.fixed[e.Var] {
 			f = linear.Constant(l.Vars[e.Var].Initial)
 		}
-	case form.Wrap, form.Fit:
+	case ir.Wrap, ir.Fit:
 		f = l.sketch(e.X)
-	case form.Neg:
+	case ir.Neg:
 		f = l.sketch(e.X).Scale(minusOne)
-	case form.Add:
+	case ir.Add:
 		f = l.sketch(e.X).Add(l.sketch(e.Y))
-	case form.Sub:
+	case ir.Sub:
 		f = l.sketch(e.X).Sub(l.sketch(e.Y))
 	default:
 		if ghost, ok := l.ghostOf[e]; ok {
 			f = linear.Of(ghost)
-		} else if e.Op == form.Mul {
+		} else if e.Op == ir.Mul {
 			x, y := l.sketch(e.X), l.sketch(e.Y)
 			f = linear.Combine(x.Const, y, y.Const, linear.Form{Terms: x.Terms})
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/internal/engine/absint/linear"
-	"github.com/sempath/sempath/internal/form"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -24,17 +24,17 @@ const (
 
 // layout is what all analyses of one program share.
 type layout struct {
-	*form.Program
-	relevance form.Relevance
+	*ir.Program
+	relevance ir.Relevance
 	matters   []bool // by node; the others are not evaluated, so nothing is ever known of a variable that is not relevant
 
 	slotOf    []slot // by variable
 	alwaysSet []bool // by variable: it has a value from the start
 	fixed     []bool // by variable: it never changes, and needs no slot
 
-	variables  []form.VarID // by slot; the ghosts come after these
-	ghosts     []*form.Expr
-	ghostOf    map[*form.Expr]slot
+	variables  []ir.VarID // by slot; the ghosts come after these
+	ghosts     []*ir.Expr
+	ghostOf    map[*ir.Expr]slot
 	gaps       []gap
 	dependents [][]slot // by slot of a variable: the ghosts that read it
 
@@ -44,7 +44,7 @@ type layout struct {
 	dying  [][2][]slot
 }
 
-func newLayout(p *form.Program) *layout {
+func newLayout(p *ir.Program) *layout {
 	l := &layout{Program: p, relevance: p.Relevance(), dying: make([][2][]slot, len(p.Nodes))}
 	l.orderNodes()
 	l.matters = make([]bool, len(p.Nodes))
@@ -84,7 +84,7 @@ func (l *layout) orderNodes() {
 		case !seen[v.at]:
 			seen[v.at], open[v.at] = true, true
 			stack = append(stack, visit{v.at, true}, visit{at: n.Next})
-			if n.Action == form.Branch {
+			if n.Action == ir.Branch {
 				stack = append(stack, visit{at: n.Else})
 			}
 		}
@@ -96,21 +96,21 @@ func (l *layout) orderNodes() {
 }
 
 // steers reports whether what a node computes can steer a run.
-func (l *layout) steers(n *form.Node) bool {
+func (l *layout) steers(n *ir.Node) bool {
 	for i := range written(n) {
 		if l.relevance.Has(n.Next, n.Var+i) {
 			return true
 		}
 	}
-	return n.Fault != lts.Silent || n.Action == form.Branch || n.Action == form.Assert
+	return n.Fault != lts.Silent || n.Action == ir.Branch || n.Action == ir.Assert
 }
 
 // written counts the variables, from n.Var on, that a node may change.
-func written(n *form.Node) form.VarID {
+func written(n *ir.Node) ir.VarID {
 	switch n.Action {
-	case form.Store:
-		return form.VarID(n.Len)
-	case form.Assign, form.Read:
+	case ir.Store:
+		return ir.VarID(n.Len)
+	case ir.Assign, ir.Read:
 		return 1
 	default:
 		return 0
@@ -118,10 +118,10 @@ func written(n *form.Node) form.VarID {
 }
 
 // expressions yields the expressions that matter, each with its node.
-func (l *layout) expressions(yield func(*form.Node, *form.Expr) bool) {
+func (l *layout) expressions(yield func(*ir.Node, *ir.Expr) bool) {
 	for _, at := range l.order {
 		n := &l.Nodes[at]
-		for _, e := range [...]*form.Expr{n.Index, n.Expr} {
+		for _, e := range [...]*ir.Expr{n.Index, n.Expr} {
 			if e != nil && l.matters[at] && !yield(n, e) {
 				return
 			}
@@ -140,25 +140,25 @@ func (l *layout) placeVariables() {
 		l.alwaysSet[input.Var], changes[input.Var] = true, true
 	}
 	type array struct {
-		first  form.VarID
+		first  ir.VarID
 		length int32
 	}
 	stored, read := map[array]bool{}, map[array]bool{}
 	for _, at := range l.order {
 		switch n := &l.Nodes[at]; {
-		case n.Action == form.Store && !stored[array{n.Var, n.Len}]:
+		case n.Action == ir.Store && !stored[array{n.Var, n.Len}]:
 			stored[array{n.Var, n.Len}] = true
-			for i := range form.VarID(n.Len) {
+			for i := range ir.VarID(n.Len) {
 				changes[n.Var+i] = true
 			}
-		case n.Action == form.Assign, n.Action == form.Read:
+		case n.Action == ir.Assign, n.Action == ir.Read:
 			changes[n.Var] = true
 		}
 	}
 	for v := range changes {
 		l.fixed[v] = !changes[v]
 	}
-	track := func(v form.VarID) {
+	track := func(v ir.VarID) {
 		if l.slotOf[v] == untracked && changes[v] && len(l.variables) < maxSlots {
 			l.slotOf[v] = slot(len(l.variables))
 			l.variables = append(l.variables, v)
@@ -166,14 +166,14 @@ func (l *layout) placeVariables() {
 	}
 	for _, e := range l.expressions {
 		for part := range e.All() {
-			if part.Op == form.Load {
+			if part.Op == ir.Load {
 				track(part.Var)
 			}
-			if part.Op != form.Elem || part.Len > maxArray || read[array{part.Var, part.Len}] {
+			if part.Op != ir.Elem || part.Len > maxArray || read[array{part.Var, part.Len}] {
 				continue
 			}
 			read[array{part.Var, part.Len}] = true
-			for i := range form.VarID(part.Len) {
+			for i := range ir.VarID(part.Len) {
 				track(part.Var + i)
 			}
 		}
@@ -182,8 +182,8 @@ func (l *layout) placeVariables() {
 
 // shape is the same for two expressions only if they compute the same.
 type shape struct {
-	op       form.Op
-	v        form.VarID
+	op       ir.Op
+	v        ir.VarID
 	length   int32
 	x, y, z  int
 	constant string
@@ -191,15 +191,15 @@ type shape struct {
 
 // placeGhosts gives a slot to each distinct expression that is not linear.
 func (l *layout) placeGhosts() {
-	l.ghostOf, l.dependents = map[*form.Expr]slot{}, make([][]slot, len(l.variables))
+	l.ghostOf, l.dependents = map[*ir.Expr]slot{}, make([][]slot, len(l.variables))
 	ids, slots := map[shape]int{}, map[int]slot{}
-	var identify func(e *form.Expr) int
-	identify = func(e *form.Expr) int {
+	var identify func(e *ir.Expr) int
+	identify = func(e *ir.Expr) int {
 		if e == nil {
 			return 0
 		}
 		s := shape{op: e.Op, v: e.Var, length: e.Len, x: identify(e.X), y: identify(e.Y), z: identify(e.Z)}
-		if e.Op == form.Const {
+		if e.Op == ir.Const {
 			s.constant = e.Value.String()
 		} else if e.Range != nil {
 			s.constant = e.Range.String()
@@ -225,20 +225,20 @@ func (l *layout) placeGhosts() {
 	}
 }
 
-func needsGhost(e *form.Expr) bool {
+func needsGhost(e *ir.Expr) bool {
 	switch e.Op {
-	case form.Mul:
-		return e.X.Op != form.Const && e.Y.Op != form.Const
-	case form.Elem:
+	case ir.Mul:
+		return e.X.Op != ir.Const && e.Y.Op != ir.Const
+	case ir.Elem:
 		return e.Len <= maxArray
-	case form.Div, form.Rem, form.BitAnd, form.BitOr, form.BitXor, form.Shl, form.Shr, form.Wrap:
+	case ir.Div, ir.Rem, ir.BitAnd, ir.BitOr, ir.BitXor, ir.Shl, ir.Shr, ir.Wrap:
 		return true
 	default:
 		return false
 	}
 }
 
-func (l *layout) addGhost(e *form.Expr) (slot, bool) {
+func (l *layout) addGhost(e *ir.Expr) (slot, bool) {
 	if !needsGhost(e) || len(l.ghosts) == maxGhosts {
 		return untracked, false
 	}
@@ -306,7 +306,7 @@ func (l *layout) edgesFrom(at lts.Node) []edge {
 		return nil
 	}
 	edges := append(make([]edge, 0, numWays), edge{at, onward})
-	if l.Nodes[at].Action == form.Branch {
+	if l.Nodes[at].Action == ir.Branch {
 		edges = append(edges, edge{at, otherwise})
 	}
 	if l.Nodes[at].Fault != lts.Silent {

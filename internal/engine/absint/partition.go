@@ -4,9 +4,9 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/engine/absint/linear"
 	"github.com/sempath/sempath/internal/engine/absint/value"
-	"github.com/sempath/sempath/internal/num"
 )
 
 // history is a digest of the last few decisions.
@@ -22,7 +22,7 @@ type view struct {
 	of      linear.Form
 	kind    viewKind
 	modulus int64
-	cuts    []num.Int // each starts a band
+	cuts    []arith.Int // each starts a band
 }
 
 type viewKind uint8
@@ -48,8 +48,8 @@ func (w view) answer(v value.Set) (int64, bool) {
 		return int64(first), first == last
 	case byResidue:
 		offset, stride := v.Congruence()
-		residue, _ := offset.Mod(num.Of(w.modulus)).Int64()
-		return residue, stride.Rem(num.Of(w.modulus)).IsZero()
+		residue, _ := offset.Mod(arith.Of(w.modulus)).Int64()
+		return residue, stride.Rem(arith.Of(w.modulus)).IsZero()
 	default:
 		c, single := v.Single()
 		small, _ := c.Int64()
@@ -59,8 +59,8 @@ func (w view) answer(v value.Set) (int64, bool) {
 
 // bands returns the first band and the last that v reaches into.
 func (w view) bands(v value.Set) (first, last int) {
-	bandOf := func(x num.Int) int {
-		i, _ := slices.BinarySearchFunc(w.cuts, x.Add(one), num.Int.Cmp)
+	bandOf := func(x arith.Int) int {
+		i, _ := slices.BinarySearchFunc(w.cuts, x.Add(one), arith.Int.Cmp)
 		return i
 	}
 	last = len(w.cuts)
@@ -92,7 +92,7 @@ func (w view) classes(v value.Set) (sets []value.Set) {
 		}
 	case byResidue:
 		for r := range w.modulus {
-			sets = append(sets, value.Congruent(num.Of(r), num.Of(w.modulus)))
+			sets = append(sets, value.Congruent(arith.Of(r), arith.Of(w.modulus)))
 		}
 	default:
 		members, _ := v.Members(maxSplit)

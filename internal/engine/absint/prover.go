@@ -3,7 +3,7 @@ package absint
 import (
 	"context"
 
-	"github.com/sempath/sempath/internal/form"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/kwords"
 )
 
@@ -16,7 +16,7 @@ type Prover struct {
 // NewProver analyses p for words of up to k labels. It reads p's nodes and
 // never its graph, so p need not be linked. If ctx ends or p is too large, the
 // prover still refutes the words that contradict themselves.
-func NewProver(ctx context.Context, p *form.Program, k int) *Prover {
+func NewProver(ctx context.Context, p *ir.Program, k int) *Prover {
 	h := newHints(newLayout(p))
 	allowance := int64(2*unitsPerMillisecond + 2000*len(p.Nodes))
 	var sp *space

@@ -3,10 +3,10 @@ package absint
 import (
 	"slices"
 
+	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/engine/absint/linear"
 	"github.com/sempath/sempath/internal/engine/absint/value"
 	"github.com/sempath/sempath/internal/engine/absint/zone"
-	"github.com/sempath/sempath/internal/num"
 )
 
 // This file is where the parts of a state tighten one another: in asking what
@@ -39,11 +39,11 @@ func (s *state) difference(i, j int) value.Set {
 	case up == zone.Unbounded && down == zone.Unbounded:
 		return value.Any
 	case up == zone.Unbounded:
-		return value.AtLeast(num.Of(int64(-down)))
+		return value.AtLeast(arith.Of(int64(-down)))
 	case down == zone.Unbounded:
-		return value.AtMost(num.Of(int64(up)))
+		return value.AtMost(arith.Of(int64(up)))
 	default:
-		return value.Between(num.Of(int64(-down)), num.Of(int64(up)))
+		return value.Between(arith.Of(int64(-down)), arith.Of(int64(up)))
 	}
 }
 
@@ -64,7 +64,7 @@ func (s *state) plainBound(f linear.Form) value.Set {
 			if gap.IsAny() {
 				continue
 			}
-			times := slices.MinFunc([]num.Int{plus.Coef, minus.Coef.Neg()}, num.Int.Cmp)
+			times := slices.MinFunc([]arith.Int{plus.Coef, minus.Coef.Neg()}, arith.Int.Cmp)
 			rest := linear.Constant(f.Const)
 			if len(f.Terms) > 2 || plus.Coef != minus.Coef.Neg() {
 				rest = linear.Combine(one, f, times, linear.Of(minus.Var).Sub(linear.Of(plus.Var)))
@@ -78,12 +78,12 @@ func (s *state) plainBound(f linear.Form) value.Set {
 // boundBy bounds f by taking away as much of a known fact as cancels a variable.
 func (s *state) boundBy(f linear.Form, known fact, rest func(linear.Form) value.Set) value.Set {
 	result := value.Any
-	var last [2]num.Int
+	var last [2]arith.Int
 	for _, t := range known.of.Terms {
 		if !f.Has(t.Var) {
 			continue
 		}
-		ratio := [2]num.Int{f.Coef(t.Var), t.Coef}
+		ratio := [2]arith.Int{f.Coef(t.Var), t.Coef}
 		if last[0].Mul(ratio[1]) == last[1].Mul(ratio[0]) && !last[1].IsZero() {
 			continue // cancelling the last variable took this one too
 		}
@@ -223,7 +223,7 @@ func (s *state) publish(x slot) {
 
 // limit tells the zone that its variable i less its variable j is in a set.
 func (s *state) limit(i, j int, in value.Set) {
-	tighten := func(i, j int, most num.Int) {
+	tighten := func(i, j int, most arith.Int) {
 		if b := zone.AtMost(most); b < s.zone.At(i, j) {
 			s.spend(s.zoneCost)
 			s.empty, s.stale = s.empty || !s.zone.Limit(i, j, b), true
@@ -292,7 +292,7 @@ func (s *state) equateTied(i int) {
 	for j := range i {
 		if gap := s.zone.At(i, j); gap != zone.Unbounded && gap == -s.zone.At(j, i) {
 			if j > 0 {
-				s.equate(linear.Of(s.pack[i-1]).Sub(linear.Of(s.pack[j-1])).Sub(linear.Constant(num.Of(int64(gap)))))
+				s.equate(linear.Of(s.pack[i-1]).Sub(linear.Of(s.pack[j-1])).Sub(linear.Constant(arith.Of(int64(gap)))))
 			}
 			return
 		}

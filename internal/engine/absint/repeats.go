@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/sempath/sempath/internal/form"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -23,7 +23,7 @@ var repeatPlans = []plan{
 // Repeats reports whether it can prove that a run in the state from makes the
 // moves of turn for ever, with no failure, and why. Each read takes the event
 // of its move. The limit on the size of integers is no failure.
-func Repeats(ctx context.Context, p *form.Program, from *form.State, turn []form.Move) (reason string, ok bool) {
+func Repeats(ctx context.Context, p *ir.Program, from *ir.State, turn []ir.Move) (reason string, ok bool) {
 	if len(turn) == 0 || len(turn) > maxTurn {
 		return "", false
 	}
@@ -47,12 +47,12 @@ func Repeats(ctx context.Context, p *form.Program, from *form.State, turn []form
 // unrolled returns a program that starts in the state from and makes the moves
 // of turn in a loop. It exits where p would fail or make another move. If p
 // does so within a few turns, the result is false.
-func unrolled(p *form.Program, from *form.State, turn []form.Move) (*form.Program, bool) {
+func unrolled(p *ir.Program, from *ir.State, turn []ir.Move) (*ir.Program, bool) {
 	ways, ok := rehearse(p, from.Clone(), turn)
 	if !ok {
 		return nil, false
 	}
-	loop := &form.Program{Vars: slices.Clone(p.Vars), Nodes: make([]form.Node, 1, len(turn)+1), Entry: 1}
+	loop := &ir.Program{Vars: slices.Clone(p.Vars), Nodes: make([]ir.Node, 1, len(turn)+1), Entry: 1}
 	for v := range loop.Vars {
 		loop.Vars[v].Preset, loop.Vars[v].Initial = from.Has[v], from.Values[v]
 	}
@@ -62,10 +62,10 @@ func unrolled(p *form.Program, from *form.State, turn []form.Move) (*form.Progra
 		if ways[i] == otherwise {
 			n.Next, n.Else = n.Else, n.Next
 		}
-		if n.Action == form.Read {
-			n.Action, n.Expr = form.Assign, form.Number(move.Event)
+		if n.Action == ir.Read {
+			n.Action, n.Expr = ir.Assign, ir.Number(move.Event)
 		}
-		if n.MayFail(func(v form.VarID) bool { return !from.Has[v] }) {
+		if n.MayFail(func(v ir.VarID) bool { return !from.Has[v] }) {
 			n.Fault = lts.Epsilon // any label makes a failure show
 		}
 		loop.AddNode(n)
@@ -75,21 +75,21 @@ func unrolled(p *form.Program, from *form.State, turn []form.Move) (*form.Progra
 
 // rehearse makes the moves of turn from s a few times over, and returns the way
 // that each takes, if that is always the same.
-func rehearse(p *form.Program, s *form.State, turn []form.Move) (ways []way, ok bool) {
+func rehearse(p *ir.Program, s *ir.State, turn []ir.Move) (ways []way, ok bool) {
 	for step := range trialTurns * len(turn) {
 		move := turn[step%len(turn)]
 		if s.At != move.At || s.At == lts.Exit {
 			return nil, false
 		}
 		n := &p.Nodes[s.At]
-		if n.Action == form.Read && !n.Range.Contains(move.Event) {
+		if n.Action == ir.Read && !n.Range.Contains(move.Event) {
 			return nil, false
 		}
 		effect, taken := p.Step(s, move.Event), onward
-		if cause := effect.Failure.Cause; cause != form.OK {
-			return ways, cause == form.TooBig && step > len(turn) // then only a proof can tell
+		if cause := effect.Failure.Cause; cause != ir.OK {
+			return ways, cause == ir.TooBig && step > len(turn) // then only a proof can tell
 		}
-		if n.Action == form.Branch && effect.Value.IsZero() {
+		if n.Action == ir.Branch && effect.Value.IsZero() {
 			taken = otherwise
 		}
 		if step < len(turn) {

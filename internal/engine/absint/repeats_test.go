@@ -7,17 +7,17 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/lts"
 )
 
 // lap returns the moves that bring a run from s to the same node so many times, with each read taking event.
-func lap(p *form.Program, s *form.State, times int, event num.Int) (turn []form.Move) {
+func lap(p *ir.Program, s *ir.State, times int, event arith.Int) (turn []ir.Move) {
 	for c := s.Clone(); c.At != lts.Exit && len(turn) < 50; {
-		turn = append(turn, form.Move{At: c.At, Event: p.Nodes[c.At].Range.Wrap(event)})
-		if effect := p.Step(c, turn[len(turn)-1].Event); effect.Failure.Cause != form.OK || effect.Value.Big().BitLen() > 1000 {
+		turn = append(turn, ir.Move{At: c.At, Event: p.Nodes[c.At].Range.Wrap(event)})
+		if effect := p.Step(c, turn[len(turn)-1].Event); effect.Failure.Cause != ir.OK || effect.Value.Big().BitLen() > 1000 {
 			return nil
 		}
 		if c.At == s.At {
@@ -55,10 +55,10 @@ func TestRepeats(t *testing.T) {
 		t.Run(c.source, func(t *testing.T) {
 			p := randprog.Lower(c.source)
 			s := p.Start(nil)
-			for p.Nodes[s.At].Action != form.Branch {
-				p.Step(s, num.Int{})
+			for p.Nodes[s.At].Action != ir.Branch {
+				p.Step(s, arith.Int{})
 			}
-			turn := lap(p, s, c.laps, num.Of(3))
+			turn := lap(p, s, c.laps, arith.Of(3))
 			require.NotEmpty(t, turn)
 			reason, ok := Repeats(t.Context(), p, s, turn)
 			require.Equal(t, c.reason, reason)
@@ -72,7 +72,7 @@ func TestRepeatsAgreesWithLongRuns(t *testing.T) {
 	for seed := range 3 * *seeds {
 		r := rand.New(rand.NewPCG(seed, 3))
 		for _, p := range programs(seed) {
-			randomRun(p, r, func(from *form.State, event num.Int) {
+			randomRun(p, r, func(from *ir.State, event arith.Int) {
 				if r.IntN(15) > 0 {
 					return
 				}
@@ -87,7 +87,7 @@ func TestRepeatsAgreesWithLongRuns(t *testing.T) {
 					at := s.At
 					effect := p.Step(s, move.Event)
 					labels = append(labels, effect.Label)
-					if at != move.At || effect.Label != labels[i%len(turn)] || effect.Failure.Cause != form.OK {
+					if at != move.At || effect.Label != labels[i%len(turn)] || effect.Failure.Cause != ir.OK {
 						t.Fatalf("seed %d: %v from %v does not repeat in\n%s", seed, turn, from, p)
 					}
 					if effect.Value.Big().BitLen() > 2000 {

@@ -6,11 +6,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/engine/absint/linear"
 	"github.com/sempath/sempath/internal/engine/absint/zone"
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/machine/formtest"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/irtest"
 	"github.com/sempath/sempath/internal/oracle"
 	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/kwords"
@@ -18,27 +18,27 @@ import (
 )
 
 // programs returns While programs and forms with C's operators, with ranges and without.
-func programs(seed uint64) []*form.Program {
+func programs(seed uint64) []*ir.Program {
 	source := randprog.Source(seed)
-	return []*form.Program{
+	return []*ir.Program{
 		randprog.Lower(source), randprog.Lower(randprog.Unbounded(source)).Project(lts.Decisions),
-		wrapping(randprog.Lower(source), num.Bits(uint(2+seed%3), seed%2 == 0)),
-		formtest.Program(2*seed, false), formtest.Program(2*seed+1, false),
-		formtest.Program(2*seed, true), formtest.Program(2*seed+1, true),
+		wrapping(randprog.Lower(source), arith.Bits(uint(2+seed%3), seed%2 == 0)),
+		irtest.Program(2*seed, false), irtest.Program(2*seed+1, false),
+		irtest.Program(2*seed, true), irtest.Program(2*seed+1, true),
 	}
 }
 
 // wrapping makes the sums and differences of p wrap, as those of machine integers do.
-func wrapping(p *form.Program, r num.Range) *form.Program {
-	var wrap func(e *form.Expr) *form.Expr
-	wrap = func(e *form.Expr) *form.Expr {
+func wrapping(p *ir.Program, r arith.Range) *ir.Program {
+	var wrap func(e *ir.Expr) *ir.Expr
+	wrap = func(e *ir.Expr) *ir.Expr {
 		if e == nil {
 			return nil
 		}
 		wrapped := *e
 		wrapped.X, wrapped.Y = wrap(e.X), wrap(e.Y)
-		if e.Op == form.Add || e.Op == form.Sub {
-			return &form.Expr{Op: form.Wrap, X: &wrapped, Range: &r}
+		if e.Op == ir.Add || e.Op == ir.Sub {
+			return &ir.Expr{Op: ir.Wrap, X: &wrapped, Range: &r}
 		}
 		return &wrapped
 	}
@@ -49,8 +49,8 @@ func wrapping(p *form.Program, r num.Range) *form.Program {
 }
 
 // holds reports whether s describes a state of the program, by evaluating each of its parts.
-func (s *state) holds(c *form.State) bool {
-	values, known := make([]num.Int, s.numSlots()), make([]bool, s.numSlots())
+func (s *state) holds(c *ir.State) bool {
+	values, known := make([]arith.Int, s.numSlots()), make([]bool, s.numSlots())
 	for x, v := range s.variables {
 		if s.has[x] != perhaps && c.Has[v] != (s.has[x] == present) {
 			return false
@@ -59,10 +59,10 @@ func (s *state) holds(c *form.State) bool {
 	}
 	for i, e := range s.ghosts {
 		v, failure := c.Eval(e)
-		values[len(s.variables)+i], known[len(s.variables)+i] = v, failure.Cause == form.OK
+		values[len(s.variables)+i], known[len(s.variables)+i] = v, failure.Cause == ir.OK
 	}
 	broken := false
-	check := func(f linear.Form, in func(num.Int) bool) {
+	check := func(f linear.Form, in func(arith.Int) bool) {
 		sum := f.Const
 		for _, t := range f.Terms {
 			if sum = sum.Add(t.Coef.Mul(values[t.Var])); !known[t.Var] {
@@ -78,7 +78,7 @@ func (s *state) holds(c *form.State) bool {
 	for i, x := range forms {
 		for j, y := range forms {
 			if b := s.zone.At(i, j); b != zone.Unbounded {
-				check(x.Sub(y), func(gap num.Int) bool { return gap.Cmp(num.Of(int64(b))) <= 0 })
+				check(x.Sub(y), func(gap arith.Int) bool { return gap.Cmp(arith.Of(int64(b))) <= 0 })
 			}
 		}
 	}
@@ -86,7 +86,7 @@ func (s *state) holds(c *form.State) bool {
 		check(linear.Of(x), s.value(x).Has)
 	}
 	for _, row := range s.equal {
-		check(row, num.Int.IsZero)
+		check(row, arith.Int.IsZero)
 	}
 	for _, sum := range s.sums {
 		check(sum.of, sum.in.Has)
@@ -95,16 +95,16 @@ func (s *state) holds(c *form.State) bool {
 }
 
 // randomRun calls visit before each step of a short run, with the event that a read would take.
-func randomRun(p *form.Program, r *rand.Rand, visit func(*form.State, num.Int)) {
-	inputs := make([]num.Int, len(p.Inputs))
+func randomRun(p *ir.Program, r *rand.Rand, visit func(*ir.State, arith.Int)) {
+	inputs := make([]arith.Int, len(p.Inputs))
 	for i, input := range p.Inputs {
-		inputs[i] = input.Range.Wrap(formtest.Number(r, r.IntN(3) == 0))
+		inputs[i] = input.Range.Wrap(irtest.Number(r, r.IntN(3) == 0))
 	}
 	s := p.Start(inputs)
 	for steps := 0; steps < 60 && s.At != lts.Exit; steps++ {
-		event := p.Nodes[s.At].Range.Wrap(formtest.Number(r, r.IntN(3) == 0))
+		event := p.Nodes[s.At].Range.Wrap(irtest.Number(r, r.IntN(3) == 0))
 		visit(s, event)
-		if effect := p.Step(s, event); effect.Failure.Cause != form.OK || effect.Value.Big().BitLen() > 1000 {
+		if effect := p.Step(s, event); effect.Failure.Cause != ir.OK || effect.Value.Big().BitLen() > 1000 {
 			return
 		}
 	}
@@ -125,7 +125,7 @@ func TestEveryPlanHoldsEveryRun(t *testing.T) {
 			}
 			solved++
 			for range 6 {
-				randomRun(p, r, func(c *form.State, _ num.Int) {
+				randomRun(p, r, func(c *ir.State, _ arith.Int) {
 					for _, s := range inv.before[c.At] {
 						if s.holds(c) {
 							return
@@ -140,7 +140,7 @@ func TestEveryPlanHoldsEveryRun(t *testing.T) {
 	require.Greater(t, solved, 5*int(*seeds))
 }
 
-func refutesNoFeasibleWord(t *testing.T, p *form.Program, refutes func(kwords.Word) bool) {
+func refutesNoFeasibleWord(t *testing.T, p *ir.Program, refutes func(kwords.Word) bool) {
 	t.Helper()
 	const k = 4
 	words, _ := oracle.Words(p, k, 500)

@@ -3,10 +3,10 @@ package absint
 import (
 	"slices"
 
+	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/engine/absint/linear"
 	"github.com/sempath/sempath/internal/engine/absint/value"
 	"github.com/sempath/sempath/internal/engine/absint/zone"
-	"github.com/sempath/sempath/internal/num"
 )
 
 // state describes a set of the program's states: those of which all its parts
@@ -167,7 +167,7 @@ func (s *state) assign(x slot, t term) {
 }
 
 // shift adds a constant to x in the relations.
-func (s *state) shift(x slot, by num.Int) {
+func (s *state) shift(x slot, by arith.Int) {
 	for i, f := range s.sums {
 		s.sums[i].in = f.in.Add(value.Of(by.Mul(f.of.Coef(x))))
 	}
@@ -259,13 +259,13 @@ func (s *state) join(t *state) {
 }
 
 // widen is join, but goes so far that a state can be widened only finitely often.
-func (s *state) widen(t *state, thresholds func(slot) []num.Int) {
+func (s *state) widen(t *state, thresholds func(slot) []arith.Int) {
 	forms := make([]linear.Form, len(s.sums))
 	for i, f := range s.sums {
 		forms[i] = f.of
 	}
 	s.merge(t, forms, func(x slot, a, b value.Set) value.Set { return a.Widen(b, thresholds(x)) })
-	s.zone.Widen(t.zone, func(i, j int) []num.Int { return thresholds(s.pack[max(i, j)-1]) })
+	s.zone.Widen(t.zone, func(i, j int) []arith.Int { return thresholds(s.pack[max(i, j)-1]) })
 }
 
 // merge combines every part but the zones. It keeps sums on these forms.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/internal/engine/absint/value"
-	"github.com/sempath/sempath/internal/form"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -19,9 +19,9 @@ func (sp *space) step(at lts.Node, states []*state) (out [numWays][]*state) {
 	switch {
 	case !sp.matters[at]:
 		out[onward] = states
-	case n.Action == form.Branch:
+	case n.Action == ir.Branch:
 		out[onward], out[otherwise] = sp.decideEach(states, n.Expr)
-	case n.Action == form.Assert:
+	case n.Action == ir.Assert:
 		var failing []*state
 		out[onward], failing = sp.decideEach(states, n.Expr)
 		sp.mayFail = sp.mayFail || len(failing) > 0
@@ -35,7 +35,7 @@ func (sp *space) step(at lts.Node, states []*state) (out [numWays][]*state) {
 			for _, x := range sp.dyingOn(edge{at, w}) {
 				s.discard(x)
 			}
-			if n.Action == form.Branch && n.Expr.Op != form.Const {
+			if n.Action == ir.Branch && n.Expr.Op != ir.Const {
 				s.recent = s.recent.then(edge{at, w}, sp.plan.history)
 			}
 		}
@@ -49,7 +49,7 @@ func (sp *space) step(at lts.Node, states []*state) (out [numWays][]*state) {
 
 // splitDivisors parts the states by the sign of each divisor, so that those
 // that get past it remember that it is not 0.
-func (sp *space) splitDivisors(states []*state, n *form.Node) []*state {
+func (sp *space) splitDivisors(states []*state, n *ir.Node) []*state {
 	for divisor := range n.Expr.Divisors() {
 		if len(states) < sp.plan.width {
 			states = view{of: sp.sketch(divisor), kind: bySign}.split(states)
@@ -59,32 +59,32 @@ func (sp *space) splitDivisors(states []*state, n *form.Node) []*state {
 }
 
 // perform runs a node that does not test a condition.
-func (s *state) perform(n *form.Node, each func(*state)) {
+func (s *state) perform(n *ir.Node, each func(*state)) {
 	switch n.Action {
-	case form.Assign:
+	case ir.Assign:
 		s.outcomes(n.Expr, func(after *state, t term) {
 			after.write(n, t)
 			each(after)
 		})
 		return
-	case form.Read:
+	case ir.Read:
 		s.write(n, someOf(value.OfRange(n.Range)))
-	case form.Store:
+	case ir.Store:
 		s.store(n)
-	case form.Print:
+	case ir.Print:
 		s.eval(n.Expr)
 	default:
 	}
 	each(s)
 }
 
-func (s *state) write(n *form.Node, t term) {
+func (s *state) write(n *ir.Node, t term) {
 	x := s.slotOf[n.Var]
 	if x == untracked {
 		return
 	}
 	var gaps []fact
-	if n.Action == form.Assign {
+	if n.Action == ir.Assign {
 		gaps = s.gapsAfter(x, n.Expr)
 	}
 	s.assign(x, t)
@@ -93,7 +93,7 @@ func (s *state) write(n *form.Node, t term) {
 	}
 }
 
-func (s *state) store(n *form.Node) {
+func (s *state) store(n *ir.Node) {
 	members, few := s.indices(s.eval(n.Index), n.Len)
 	t := s.eval(n.Expr)
 	switch {
@@ -119,7 +119,7 @@ func (s *state) store(n *form.Node) {
 }
 
 // havoc forgets whatever a node may write.
-func (s *state) havoc(n *form.Node) {
+func (s *state) havoc(n *ir.Node) {
 	for x, v := range s.variables {
 		if n.Var <= v && v < n.Var+written(n) {
 			s.discard(slot(x))
@@ -128,7 +128,7 @@ func (s *state) havoc(n *form.Node) {
 }
 
 // decideEach is decide, but never joins what comes from two of the states.
-func (sp *space) decideEach(states []*state, e *form.Expr) (yes, no []*state) {
+func (sp *space) decideEach(states []*state, e *ir.Expr) (yes, no []*state) {
 	for i, s := range states {
 		if holds, plain := s.glance(e); plain && holds {
 			yes = append(yes, s)
@@ -145,14 +145,14 @@ func (sp *space) decideEach(states []*state, e *form.Expr) (yes, no []*state) {
 
 // glance returns the outcome of e, if it is plain from the bounds of variables
 // that e compares with constants. Dispatching code is mostly such conditions.
-func (s *state) glance(e *form.Expr) (holds, plain bool) {
+func (s *state) glance(e *ir.Expr) (holds, plain bool) {
 	s.spend(1)
 	switch {
-	case e.Op == form.Not:
+	case e.Op == ir.Not:
 		holds, plain = s.glance(e.X)
 		return !holds, plain
-	case e.Op == form.And, e.Op == form.Or:
-		if holds, plain = s.glance(e.X); !plain || holds == (e.Op == form.Or) {
+	case e.Op == ir.And, e.Op == ir.Or:
+		if holds, plain = s.glance(e.X); !plain || holds == (e.Op == ir.Or) {
 			return holds, plain
 		}
 		return s.glance(e.Y)
@@ -160,10 +160,10 @@ func (s *state) glance(e *form.Expr) (holds, plain bool) {
 		return false, false
 	}
 	op, variable, bound := e.Op, e.X, e.Y
-	if variable.Op != form.Load {
+	if variable.Op != ir.Load {
 		op, variable, bound = op.Mirrored(), e.Y, e.X
 	}
-	if variable.Op != form.Load || bound.Op != form.Const || s.mayLack(variable.Var) {
+	if variable.Op != ir.Load || bound.Op != ir.Const || s.mayLack(variable.Var) {
 		return false, false
 	}
 	x := s.slotOf[variable.Var]
@@ -177,22 +177,22 @@ func (s *state) glance(e *form.Expr) (holds, plain bool) {
 
 // decide parts states into those in which e is true and those in which it is
 // false. It uses them up. A disequality gives two states, one for each side.
-func (sp *space) decide(states []*state, e *form.Expr) (yes, no []*state) {
+func (sp *space) decide(states []*state, e *ir.Expr) (yes, no []*state) {
 	if len(states) == 0 {
 		return nil, nil
 	}
 	switch e.Op {
-	case form.Not:
+	case ir.Not:
 		no, yes = sp.decide(states, e.X)
-	case form.And:
+	case ir.And:
 		first, not := sp.decide(states, e.X)
 		yes, no = sp.decide(first, e.Y)
 		no = append(not, no...)
-	case form.Or:
+	case ir.Or:
 		first, not := sp.decide(states, e.X)
 		yes, no = sp.decide(not, e.Y)
 		yes = append(first, yes...)
-	case form.Choose:
+	case ir.Cond:
 		first, not := sp.decide(states, e.X)
 		yes, no = sp.decide(first, e.Y)
 		moreYes, moreNo := sp.decide(not, e.Z)
@@ -217,11 +217,11 @@ func (sp *space) decide(states []*state, e *form.Expr) (yes, no []*state) {
 }
 
 // comparison reads a condition as gap op 0.
-func (s *state) comparison(e *form.Expr) (op form.Op, gap term) {
+func (s *state) comparison(e *ir.Expr) (op ir.Op, gap term) {
 	if e.Op.Compares() {
 		return e.Op, s.eval(e.X).sub(s.eval(e.Y))
 	}
-	return form.Ne, s.eval(e)
+	return ir.Ne, s.eval(e)
 }
 
 var signs = []value.Set{value.Negative, value.Zero, value.Positive}
@@ -231,12 +231,12 @@ var sides = [...]struct {
 	sets  []value.Set
 	signs []int
 }{
-	form.Lt: {[]value.Set{value.Negative, value.NotNegative}, []int{-1, 1}},
-	form.Ge: {[]value.Set{value.Negative, value.NotNegative}, []int{-1, 1}},
-	form.Le: {[]value.Set{value.NotPositive, value.Positive}, []int{-1, 1}},
-	form.Gt: {[]value.Set{value.NotPositive, value.Positive}, []int{-1, 1}},
-	form.Eq: {signs, []int{-1, 0, 1}},
-	form.Ne: {signs, []int{-1, 0, 1}},
+	ir.Lt: {[]value.Set{value.Negative, value.NotNegative}, []int{-1, 1}},
+	ir.Ge: {[]value.Set{value.Negative, value.NotNegative}, []int{-1, 1}},
+	ir.Le: {[]value.Set{value.NotPositive, value.Positive}, []int{-1, 1}},
+	ir.Gt: {[]value.Set{value.NotPositive, value.Positive}, []int{-1, 1}},
+	ir.Eq: {signs, []int{-1, 0, 1}},
+	ir.Ne: {signs, []int{-1, 0, 1}},
 }
 
 // cases parts s by which of the sets t is in. They must hold all its values. It uses up s.

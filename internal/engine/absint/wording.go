@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sempath/sempath/internal/form"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/text"
 )
 
@@ -18,14 +18,14 @@ type argument struct {
 	line     int // of the last premise
 }
 
-func (a *argument) add(premise string, n *form.Node) {
+func (a *argument) add(premise string, n *ir.Node) {
 	if a.line = n.Pos.Line; a.line > 0 {
 		premise += " at " + lineOf(n)
 	}
 	a.premises = append(a.premises, premise)
 }
 
-func (a *argument) conclude(conclusion string, n *form.Node) string {
+func (a *argument) conclude(conclusion string, n *ir.Node) string {
 	where := " at " + lineOf(n)
 	switch {
 	case len(a.premises) == 0:
@@ -56,17 +56,17 @@ func (l *layout) spellCases(cases [][]claim) string {
 func (r *refuter) premise(e edge) string {
 	n := &r.Nodes[e.from]
 	switch {
-	case n.Action == form.Branch && e.way == otherwise:
+	case n.Action == ir.Branch && e.way == otherwise:
 		return r.quote(n) + byKind(n.Expr, " is false", " is 0")
-	case n.Action == form.Branch, n.Action == form.Assert:
+	case n.Action == ir.Branch, n.Action == ir.Assert:
 		return r.quote(n) + byKind(n.Expr, " holds", " is not 0")
-	case n.Action == form.Read && n.Range.Bounded:
+	case n.Action == ir.Read && n.Range.Bounded:
 		return r.Vars[n.Var].Name + " is read in " + n.Range.String()
-	case n.Action == form.Read:
+	case n.Action == ir.Read:
 		return r.Vars[n.Var].Name + " is read"
 	case n.Action.Writes() && n.Text != "":
 		return text.Shorten(n.Text, maxQuote)
-	case n.Action == form.Assign:
+	case n.Action == ir.Assign:
 		return r.Vars[n.Var].Name + " := " + r.quote(n)
 	}
 	return "the statement does not fail"
@@ -82,9 +82,9 @@ func (r *refuter) conclusion(e edge, byItself bool) string {
 	switch {
 	case e.way == otherwise && r.taken[e.from][faulting]:
 		return r.quote(n) + " cannot be false"
-	case e.way == otherwise, e.way == faulting && n.Action == form.Assert:
+	case e.way == otherwise, e.way == faulting && n.Action == ir.Assert:
 		return r.quote(n) + byKind(n.Expr, always+" holds", " cannot be 0")
-	case e.way == onward && (n.Action == form.Branch || n.Action == form.Assert):
+	case e.way == onward && (n.Action == ir.Branch || n.Action == ir.Assert):
 		return r.quote(n) + byKind(n.Expr, " cannot hold", " can only be 0")
 	case e.way == onward:
 		return "the statement" + always + " fails"
@@ -93,27 +93,27 @@ func (r *refuter) conclusion(e edge, byItself bool) string {
 	case 0:
 		return "nothing can fail"
 	case 1:
-		return "the divisor " + text.Shorten(form.Format(divisors[0], r.Vars), maxQuote) + " cannot be 0"
+		return "the divisor " + text.Shorten(ir.Format(divisors[0], r.Vars), maxQuote) + " cannot be 0"
 	}
 	return "no divisor can be 0"
 }
 
 // byKind chooses words for a condition, or for a number that stands for one.
-func byKind(e *form.Expr, ofCondition, ofNumber string) string {
-	if isLogical(e) || e.Op == form.Const {
+func byKind(e *ir.Expr, ofCondition, ofNumber string) string {
+	if isLogical(e) || e.Op == ir.Const {
 		return ofCondition
 	}
 	return ofNumber
 }
 
 // quote spells a node's expression, as the user wrote it if its text is a keyword and a condition.
-func (r *refuter) quote(n *form.Node) string {
+func (r *refuter) quote(n *ir.Node) string {
 	e := n.Expr
-	if e.Op == form.Wrap {
+	if e.Op == ir.Wrap {
 		e = e.X // as in the source
 	}
-	spelled := form.Format(e, r.Vars)
-	if n.Action != form.Branch && n.Action != form.Assert || strings.Contains(n.Text, ";") || strings.Contains(n.Text, " range ") {
+	spelled := ir.Format(e, r.Vars)
+	if n.Action != ir.Branch && n.Action != ir.Assert || strings.Contains(n.Text, ";") || strings.Contains(n.Text, " range ") {
 		return text.Shorten(spelled, maxQuote)
 	}
 	for _, keyword := range [...]string{"if", "while", "for", "assert"} {
@@ -144,4 +144,4 @@ func unparenthesized(s string) string {
 	return s
 }
 
-func lineOf(n *form.Node) string { return fmt.Sprintf("line %d", n.Pos.Line) }
+func lineOf(n *ir.Node) string { return fmt.Sprintf("line %d", n.Pos.Line) }

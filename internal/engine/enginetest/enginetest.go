@@ -10,7 +10,7 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/engine"
-	"github.com/sempath/sempath/internal/form"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/oracle"
 	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/kwords"
@@ -19,7 +19,7 @@ import (
 
 // Measure reports what an engine finds by itself with efforts up to maxEffort.
 // Its witnesses are replayed by the oracle.
-func Measure(t testing.TB, p *form.Program, e engine.Engine, k, maxEffort int) *coverage.Report {
+func Measure(t testing.TB, p *ir.Program, e engine.Engine, k, maxEffort int) *coverage.Report {
 	t.Helper()
 	if closer, ok := e.(io.Closer); ok {
 		defer closer.Close()
@@ -32,7 +32,7 @@ func Measure(t testing.TB, p *form.Program, e engine.Engine, k, maxEffort int) *
 
 // Agree checks an engine's report against the oracle: no word that the oracle
 // ran is infeasible and, if the oracle saw every state, no other is feasible.
-func Agree(t testing.TB, p *form.Program, report *coverage.Report) {
+func Agree(t testing.TB, p *ir.Program, report *coverage.Report) {
 	t.Helper()
 	words, complete := oracle.Words(p, report.K, 3000)
 	for e := range report.Words(report.K) {
@@ -46,7 +46,7 @@ func Agree(t testing.TB, p *form.Program, report *coverage.Report) {
 // AgreeOnRandomPrograms runs [Agree] on the programs of the first seeds, each
 // with its ranges and without, for k from 1 to 4 and both alphabets by turns.
 // It returns the total counts, by which a test can tell that the engine worked.
-func AgreeOnRandomPrograms(t *testing.T, seeds uint64, maxEffort int, newEngine func(*form.Program) engine.Engine) coverage.Counts {
+func AgreeOnRandomPrograms(t *testing.T, seeds uint64, maxEffort int, newEngine func(*ir.Program) engine.Engine) coverage.Counts {
 	t.Helper()
 	var total coverage.Counts
 	for seed := range seeds {
@@ -64,7 +64,7 @@ func AgreeOnRandomPrograms(t *testing.T, seeds uint64, maxEffort int, newEngine 
 }
 
 type subject struct {
-	program   *form.Program
+	program   *ir.Program
 	engine    engine.Engine
 	maxEffort int
 }

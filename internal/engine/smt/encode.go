@@ -4,21 +4,21 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/ir"
 )
 
 // store is a symbolic state: each variable's value, and then for each whether
 // it has one. An index into it is a slot. A store is copied, never changed.
 type store []*term
 
-func (s store) hasSlot(v form.VarID) int { return len(s)/2 + int(v) }
+func (s store) hasSlot(v ir.VarID) int { return len(s)/2 + int(v) }
 
 // firstStore returns the state in which p starts, and the variables for its inputs.
-func (b *terms) firstStore(p *form.Program) (store, []*term) {
+func (b *terms) firstStore(p *ir.Program) (store, []*term) {
 	s := make(store, 2*len(p.Vars))
 	for i, v := range p.Vars {
-		s[i], s[s.hasSlot(form.VarID(i))] = b.number(v.Initial), b.truth(v.Preset)
+		s[i], s[s.hasSlot(ir.VarID(i))] = b.number(v.Initial), b.truth(v.Preset)
 	}
 	inputs := make([]*term, len(p.Inputs))
 	for i, input := range p.Inputs {
@@ -28,7 +28,7 @@ func (b *terms) firstStore(p *form.Program) (store, []*term) {
 	return s, inputs
 }
 
-// effect is [form.Effect] for a symbolic state.
+// effect is [ir.Effect] for a symbolic state.
 type effect struct {
 	ok    *term // the step does not fail
 	taken *term // it goes to Next, given that it does not fail
@@ -36,7 +36,7 @@ type effect struct {
 	after store
 }
 
-func (b *terms) step(n *form.Node, s store) effect {
+func (b *terms) step(n *ir.Node, s store) effect {
 	e := effect{ok: b.yes, taken: b.yes, after: s}
 	var value *term
 	if n.Expr != nil {
@@ -46,53 +46,53 @@ func (b *terms) step(n *form.Node, s store) effect {
 		e.after = slices.Clone(s)
 	}
 	switch n.Action {
-	case form.Branch:
+	case ir.Branch:
 		e.taken = b.nonzero(value)
-	case form.Assert:
+	case ir.Assert:
 		e.ok = b.and(e.ok, b.nonzero(value))
-	case form.Read:
+	case ir.Read:
 		e.event = b.integer(n.Range)
 		e.after[n.Var], e.after[s.hasSlot(n.Var)] = e.event, b.yes
-	case form.Assign:
+	case ir.Assign:
 		e.after[n.Var], e.after[s.hasSlot(n.Var)] = value, b.yes
-	case form.Store:
+	case ir.Store:
 		index, ok := b.expr(n.Index, s)
 		e.ok = b.and(b.and(ok, b.within(index, upTo(int64(n.Len)-1))), e.ok)
-		for i := range form.VarID(n.Len) {
+		for i := range ir.VarID(n.Len) {
 			hit, v := b.eq(index, b.small(int64(i))), n.Var+i
 			e.after[v], e.after[s.hasSlot(v)] = b.ite(hit, value, s[v]), b.or(hit, s[s.hasSlot(v)])
 		}
-	case form.Skip, form.Print:
+	case ir.Skip, ir.Print:
 	}
 	return e
 }
 
-func upTo(n int64) num.Range { return num.Between(num.Int{}, num.Of(n)) }
+func upTo(n int64) arith.Range { return arith.Between(arith.Int{}, arith.Of(n)) }
 
 func (b *terms) nonzero(x *term) *term { return b.not(b.eq(x, b.small(0))) }
 func (b *terms) oneIf(c *term) *term   { return b.ite(c, b.small(1), b.small(0)) }
 
 // expr returns the value of e, and the condition on which it has one.
-func (b *terms) expr(e *form.Expr, s store) (value, ok *term) {
-	if e.Op == form.Const {
+func (b *terms) expr(e *ir.Expr, s store) (value, ok *term) {
+	if e.Op == ir.Const {
 		return b.number(e.Value), b.yes
 	}
-	if e.Op == form.Load {
+	if e.Op == ir.Load {
 		return s[e.Var], s[s.hasSlot(e.Var)]
 	}
 	x, ok := b.expr(e.X, s)
 	switch e.Op {
-	case form.Neg:
+	case ir.Neg:
 		return b.neg(x), ok
-	case form.Not:
+	case ir.Not:
 		return b.oneIf(b.not(b.nonzero(x))), ok
-	case form.Wrap:
+	case ir.Wrap:
 		return b.wrap(x, *e.Range), ok
-	case form.Fit:
+	case ir.Fit:
 		return x, b.and(ok, b.within(x, *e.Range))
-	case form.Elem:
+	case ir.Elem:
 		value, has := s[e.Var], s[s.hasSlot(e.Var)]
-		for i := form.VarID(1); i < form.VarID(e.Len); i++ {
+		for i := ir.VarID(1); i < ir.VarID(e.Len); i++ {
 			hit := b.eq(x, b.small(int64(i)))
 			value, has = b.ite(hit, s[e.Var+i], value), b.ite(hit, s[s.hasSlot(e.Var+i)], has)
 		}
@@ -101,53 +101,53 @@ func (b *terms) expr(e *form.Expr, s store) (value, ok *term) {
 	}
 	y, yOK := b.expr(e.Y, s)
 	switch e.Op {
-	case form.Choose:
+	case ir.Cond:
 		z, zOK := b.expr(e.Z, s)
 		return b.ite(b.nonzero(x), y, z), b.and(ok, b.ite(b.nonzero(x), yOK, zOK))
-	case form.And:
+	case ir.And:
 		return b.oneIf(b.and(b.nonzero(x), b.nonzero(y))), b.and(ok, b.or(b.not(b.nonzero(x)), yOK))
-	case form.Or:
+	case ir.Or:
 		return b.oneIf(b.or(b.nonzero(x), b.nonzero(y))), b.and(ok, b.or(b.nonzero(x), yOK))
-	case form.Div, form.Rem:
+	case ir.Div, ir.Rem:
 		yOK = b.and(yOK, b.nonzero(y))
-	case form.Shl, form.Shr:
-		yOK = b.and(yOK, b.within(y, upTo(form.MaxShift)))
+	case ir.Shl, ir.Shr:
+		yOK = b.and(yOK, b.within(y, upTo(ir.MaxShift)))
 	default:
 	}
 	return b.binary(e.Op, x, y), b.and(ok, yOK)
 }
 
-func (b *terms) binary(o form.Op, x, y *term) *term {
+func (b *terms) binary(o ir.Op, x, y *term) *term {
 	switch o {
-	case form.Add:
+	case ir.Add:
 		return b.arith(opAdd, x, y)
-	case form.Sub:
+	case ir.Sub:
 		return b.arith(opSub, x, y)
-	case form.Mul:
+	case ir.Mul:
 		return b.arith(opMul, x, y)
-	case form.Div:
+	case ir.Div:
 		return b.truncated(opDiv, x, y)
-	case form.Rem:
+	case ir.Rem:
 		return b.truncated(opMod, x, y)
-	case form.Shl:
+	case ir.Shl:
 		return b.shift(opMul, x, y)
-	case form.Shr:
+	case ir.Shr:
 		return b.shift(opDiv, x, y)
-	case form.BitAnd:
+	case ir.BitAnd:
 		return b.bitAnd(x, y)
-	case form.BitOr:
+	case ir.BitOr:
 		return b.arith(opSub, b.arith(opAdd, x, y), b.bitAnd(x, y))
-	case form.BitXor:
+	case ir.BitXor:
 		return b.arith(opSub, b.arith(opAdd, x, y), b.arith(opMul, b.bitAnd(x, y), b.small(2)))
-	case form.Lt:
+	case ir.Lt:
 		return b.oneIf(b.lt(x, y))
-	case form.Le:
+	case ir.Le:
 		return b.oneIf(b.le(x, y))
-	case form.Gt:
+	case ir.Gt:
 		return b.oneIf(b.lt(y, x))
-	case form.Ge:
+	case ir.Ge:
 		return b.oneIf(b.le(y, x))
-	case form.Eq:
+	case ir.Eq:
 		return b.oneIf(b.eq(x, y))
 	default:
 		return b.oneIf(b.not(b.eq(x, y)))
@@ -168,11 +168,11 @@ func (b *terms) truncated(o op, x, y *term) *term {
 
 func (b *terms) abs(x *term) *term { return b.ite(b.le(b.small(0), x), x, b.neg(x)) }
 
-func (b *terms) power(n int) *term { return b.number(num.Of(1).Lsh(uint(n))) }
+func (b *terms) power(n int) *term { return b.number(arith.Of(1).Lsh(uint(n))) }
 
 func (b *terms) shift(o op, x, distance *term) *term {
 	shifted := x
-	for n := 1; n <= form.MaxShift; n++ {
+	for n := 1; n <= ir.MaxShift; n++ {
 		if hit := b.eq(distance, b.small(int64(n))); hit != b.no {
 			shifted = b.ite(hit, b.arith(o, x, b.power(n)), shifted)
 		}
@@ -180,7 +180,7 @@ func (b *terms) shift(o op, x, distance *term) *term {
 	return shifted
 }
 
-func (b *terms) wrap(x *term, r num.Range) *term {
+func (b *terms) wrap(x *term, r arith.Range) *term {
 	if !r.Bounded {
 		return x
 	}
@@ -199,10 +199,10 @@ func (b *terms) bitAnd(x, y *term) *term {
 	}
 	mask := y.value.Big()
 	if mask.Sign() < 0 {
-		return b.arith(opSub, x, b.bitAnd(x, b.number(num.OfBig(new(big.Int).Not(mask)))))
+		return b.arith(opSub, x, b.bitAnd(x, b.number(arith.OfBig(new(big.Int).Not(mask)))))
 	}
 	if mask.BitLen() > maxBits {
-		return b.integer(num.Range{})
+		return b.integer(arith.Range{})
 	}
 	sum := b.small(0)
 	for i := range mask.BitLen() + 1 {

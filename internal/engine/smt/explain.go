@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/ir"
 )
 
 // An invariant with more terms or characters than this helps no reader.
@@ -48,10 +48,10 @@ func (p *prover) explain(goals []goal, used []lemma) string {
 func (p *prover) quote(formula *term) string {
 	vars := slices.Clone(p.program.Vars)
 	for _, v := range p.program.Vars {
-		vars = append(vars, form.Var{Name: "has_value(" + v.Name + ")"})
+		vars = append(vars, ir.Var{Name: "has_value(" + v.Name + ")"})
 	}
 	if room := maxQuotedTerms; formula.fits(&room) {
-		if quoted := form.Format(p.source(formula, false), vars); len(quoted) <= maxQuoted {
+		if quoted := ir.Format(p.source(formula, false), vars); len(quoted) <= maxQuoted {
 			return quoted
 		}
 	}
@@ -68,59 +68,59 @@ func (t *term) fits(room *int) bool {
 }
 
 // source returns t, or its negation, as an expression. A slot is a variable's number.
-func (p *prover) source(t *term, negate bool) *form.Expr {
-	var e *form.Expr
+func (p *prover) source(t *term, negate bool) *ir.Expr {
+	var e *ir.Expr
 	switch t.op {
 	case opNot:
 		return p.source(t.x, !negate)
 	case opAnd, opOr:
-		connective := form.Or
+		connective := ir.Or
 		if t.op == opAnd != negate {
-			connective = form.And
+			connective = ir.And
 		}
-		return form.Binary(connective, p.source(t.x, negate), p.source(t.y, negate))
+		return ir.Binary(connective, p.source(t.x, negate), p.source(t.y, negate))
 	case opEq, opLe:
 		return p.comparison(t, negate)
 	case opConst:
-		e = form.Number(t.value)
+		e = ir.Number(t.value)
 	case opVar:
-		e = form.Variable(form.VarID(p.slots[t].slot))
+		e = ir.Variable(ir.VarID(p.slots[t].slot))
 	case opIte:
-		e = &form.Expr{Op: form.Choose, X: p.source(t.x, false), Y: p.source(t.y, false), Z: p.source(t.z, false)}
+		e = &ir.Expr{Op: ir.Cond, X: p.source(t.x, false), Y: p.source(t.y, false), Z: p.source(t.z, false)}
 	case opMod, opDiv:
 		// Source code has no operator that rounds down, so spell one out.
 		x, y := p.source(t.x, false), p.source(t.y, false)
-		e = form.Binary(form.Rem, form.Binary(form.Add, form.Binary(form.Rem, x, y), y), y)
+		e = ir.Binary(ir.Rem, ir.Binary(ir.Add, ir.Binary(ir.Rem, x, y), y), y)
 		if t.op == opDiv {
-			e = form.Binary(form.Div, form.Binary(form.Sub, x, e), y)
+			e = ir.Binary(ir.Div, ir.Binary(ir.Sub, x, e), y)
 		}
 	default:
-		e = form.Binary(map[op]form.Op{opAdd: form.Add, opSub: form.Sub, opMul: form.Mul}[t.op], p.source(t.x, false), p.source(t.y, false))
+		e = ir.Binary(map[op]ir.Op{opAdd: ir.Add, opSub: ir.Sub, opMul: ir.Mul}[t.op], p.source(t.x, false), p.source(t.y, false))
 	}
 	if negate {
-		return form.Unary(form.Not, e)
+		return ir.Unary(ir.Not, e)
 	}
 	return e
 }
 
 // comparison rearranges z3's "x + -1*y <= 0" as "x <= y".
-func (p *prover) comparison(t *term, negate bool) *form.Expr {
-	relation := form.Le
+func (p *prover) comparison(t *term, negate bool) *ir.Expr {
+	relation := ir.Le
 	if t.op == opEq {
-		relation = form.Eq
+		relation = ir.Eq
 	}
 	if negate {
 		relation = relation.Negated()
 	}
 	if t.x.op == opMod && t.y.op == opConst && t.y.value.IsZero() {
 		// Being divisible is the same however division rounds.
-		divisible := map[bool]form.Op{false: form.Eq, true: form.Ne}[negate]
-		return form.Binary(divisible, form.Binary(form.Rem, p.source(t.x.x, false), p.source(t.x.y, false)), p.source(t.y, false))
+		divisible := map[bool]ir.Op{false: ir.Eq, true: ir.Ne}[negate]
+		return ir.Binary(divisible, ir.Binary(ir.Rem, p.source(t.x.x, false), p.source(t.x.y, false)), p.source(t.y, false))
 	}
-	var sides [2]*form.Expr
-	var constant num.Int // on the right
-	var move func(t *term, factor num.Int)
-	move = func(t *term, factor num.Int) {
+	var sides [2]*ir.Expr
+	var constant arith.Int // on the right
+	var move func(t *term, factor arith.Int)
+	move = func(t *term, factor arith.Int) {
 		switch {
 		case t.op == opConst:
 			constant = constant.Sub(t.value.Mul(factor))
@@ -137,31 +137,31 @@ func (p *prover) comparison(t *term, negate bool) *form.Expr {
 			if factor.Sign() < 0 {
 				side, factor = 1, factor.Neg()
 			}
-			if factor.Cmp(num.Of(1)) != 0 {
-				e = form.Binary(form.Mul, form.Number(factor), e)
+			if factor.Cmp(arith.Of(1)) != 0 {
+				e = ir.Binary(ir.Mul, ir.Number(factor), e)
 			}
 			if sides[side] != nil {
-				e = form.Binary(form.Add, sides[side], e)
+				e = ir.Binary(ir.Add, sides[side], e)
 			}
 			sides[side] = e
 		}
 	}
-	move(t.x, num.Of(1))
-	move(t.y, num.Of(-1))
+	move(t.x, arith.Of(1))
+	move(t.y, arith.Of(-1))
 	left, right := sides[0], sides[1]
 	if left == nil {
 		left, right, relation, constant = right, nil, relation.Mirrored(), constant.Neg()
 	}
 	switch {
 	case right == nil:
-		right = form.Number(constant)
+		right = ir.Number(constant)
 	case constant.Sign() > 0:
-		right = form.Binary(form.Add, right, form.Number(constant))
+		right = ir.Binary(ir.Add, right, ir.Number(constant))
 	case constant.Sign() < 0:
-		right = form.Binary(form.Sub, right, form.Number(constant.Neg()))
+		right = ir.Binary(ir.Sub, right, ir.Number(constant.Neg()))
 	}
 	if left == nil {
-		left = form.Number(num.Int{})
+		left = ir.Number(arith.Int{})
 	}
-	return form.Binary(relation, left, right)
+	return ir.Binary(relation, left, right)
 }

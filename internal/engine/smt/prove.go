@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/kwords"
 )
 
@@ -252,7 +252,7 @@ func (p *prover) quiz(ctx context.Context, formula *term, solvable bool, how pre
 	if solvable {
 		lo += 1 + p.random.Int64N(factor-1)
 	}
-	multiple := p.arith(opMul, p.integer(num.Range{}), p.small(factor))
+	multiple := p.arith(opMul, p.integer(arith.Range{}), p.small(factor))
 	puzzle := p.and(p.lt(p.small(lo), multiple), p.lt(multiple, p.small(lo+factor)))
 	v, _ := p.solver.satisfy(ctx, p.terms, p.or(formula, puzzle), how, limit)
 	if v != unknown && solvable != (v == sat) {

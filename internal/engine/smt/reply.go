@@ -5,7 +5,7 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
 )
 
 // sexpr is an atom, or else a list.
@@ -49,7 +49,7 @@ func (e sexpr) is(head string, length int) bool {
 // read makes a term of e. It returns nil if e is ill-formed, or has something
 // that terms lack, such as a quantifier.
 func (b *terms) read(e sexpr, bound map[string]*term) *term {
-	switch v, isNumber := num.Parse(e.atom); {
+	switch v, isNumber := arith.Parse(e.atom); {
 	case isNumber:
 		return b.number(v)
 	case e.atom == "true" || e.atom == "false":

@@ -26,7 +26,7 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/engine"
-	"github.com/sempath/sempath/internal/form"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/kwords"
 )
 
@@ -49,12 +49,12 @@ const (
 
 // New returns an engine that runs the z3 at z3Path once it has something to ask.
 // It is an [io.Closer], and must be closed.
-func New(p *form.Program, z3Path string) engine.Engine {
+func New(p *ir.Program, z3Path string) engine.Engine {
 	return &z3Engine{program: p, solver: &solver{path: z3Path, grace: 2 * time.Second, slack: 10}, tried: map[string]*history{}}
 }
 
 type z3Engine struct {
-	program *form.Program
+	program *ir.Program
 	solver  *solver
 	tried   map[string]*history // by word
 

@@ -11,7 +11,7 @@ import (
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/engine"
 	"github.com/sempath/sempath/internal/engine/enginetest"
-	"github.com/sempath/sempath/internal/form"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/lts"
 )
@@ -40,7 +40,7 @@ func (h honest) Close() error {
 
 func TestAgreesWithOracle(t *testing.T) {
 	z3 := realZ3(t)
-	total := enginetest.AgreeOnRandomPrograms(t, *seeds, 4, func(p *form.Program) engine.Engine {
+	total := enginetest.AgreeOnRandomPrograms(t, *seeds, 4, func(p *ir.Program) engine.Engine {
 		return honest{New(p, z3).(*z3Engine), t}
 	})
 	t.Logf("%+v", total)
@@ -48,7 +48,7 @@ func TestAgreesWithOracle(t *testing.T) {
 	assert.Positive(t, total.Infeasible)
 }
 
-func entries(p *form.Program, report *coverage.Report) map[string]coverage.Entry {
+func entries(p *ir.Program, report *coverage.Report) map[string]coverage.Entry {
 	byWord := map[string]coverage.Entry{}
 	for e := range report.Words(report.K) {
 		byWord[p.Graph.Format(e.Word)] = e

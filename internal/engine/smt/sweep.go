@@ -3,8 +3,8 @@ package smt
 import (
 	"slices"
 
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -27,7 +27,7 @@ type flow struct {
 // terms grow with the size of the program and not with the number of its paths.
 type encoder struct {
 	*terms
-	program *form.Program
+	program *ir.Program
 	*layout
 	work int64 // in slots copied, roughly
 }
@@ -39,7 +39,7 @@ type layout struct {
 	sources map[lts.Label][]lts.Node
 }
 
-func newLayout(p *form.Program) *layout {
+func newLayout(p *ir.Program) *layout {
 	l := &layout{rank: make([]int, len(p.Nodes)), sources: map[lts.Label][]lts.Node{}}
 	l.order = reversePostorder(p.Entry, func(at lts.Node) (next []lts.Node) {
 		for e := range p.Edges(at) {
@@ -99,7 +99,7 @@ func (c *encoder) step(at lts.Node, f flow, each func(lts.Label, lts.Node, flow)
 	}
 	succeeds := c.narrow(f.guard, e.ok)
 	leave(n.Label, n.Next, c.narrow(succeeds, e.taken))
-	if n.Action == form.Branch {
+	if n.Action == ir.Branch {
 		leave(n.ElseLabel, n.Else, c.narrow(succeeds, c.not(e.taken)))
 	}
 	if n.Fault != lts.Silent {
@@ -227,5 +227,5 @@ func (b *terms) variableLike(t *term) *term {
 	if t.isBool {
 		return b.boolean()
 	}
-	return b.integer(num.Range{})
+	return b.integer(arith.Range{})
 }

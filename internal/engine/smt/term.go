@@ -1,8 +1,8 @@
 package smt
 
 import (
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/ir"
 )
 
 // op is the operator of a term.
@@ -32,8 +32,8 @@ type term struct {
 	degree  uint8 // as a polynomial
 	id      int32
 	x, y, z *term
-	value   num.Int   // of a constant; true is 1
-	bounds  num.Range // of a variable
+	value   arith.Int   // of a constant; true is 1
+	bounds  arith.Range // of a variable
 }
 
 // Past these limits a product stands for any integer. A program that squares a
@@ -58,7 +58,7 @@ type termKey struct {
 
 func newTerms() *terms {
 	b := &terms{known: map[termKey]*term{}}
-	b.yes, b.no = b.add(term{isBool: true, value: num.Of(1)}), b.add(term{isBool: true})
+	b.yes, b.no = b.add(term{isBool: true, value: arith.Of(1)}), b.add(term{isBool: true})
 	return b
 }
 
@@ -79,12 +79,12 @@ func (b *terms) intern(t term) *term {
 	return b.known[key]
 }
 
-func (b *terms) number(v num.Int) *term { return b.intern(term{value: v}) }
-func (b *terms) small(v int64) *term    { return b.number(num.Of(v)) }
+func (b *terms) number(v arith.Int) *term { return b.intern(term{value: v}) }
+func (b *terms) small(v int64) *term      { return b.number(arith.Of(v)) }
 
 // integer and boolean return new variables.
-func (b *terms) integer(r num.Range) *term { return b.add(term{op: opVar, degree: 1, bounds: r}) }
-func (b *terms) boolean() *term            { return b.add(term{op: opVar, isBool: true}) }
+func (b *terms) integer(r arith.Range) *term { return b.add(term{op: opVar, degree: 1, bounds: r}) }
+func (b *terms) boolean() *term              { return b.add(term{op: opVar, isBool: true}) }
 
 func (b *terms) truth(holds bool) *term {
 	if holds {
@@ -151,7 +151,7 @@ func (b *terms) compare(o op, x, y *term) *term {
 	return b.intern(term{op: o, isBool: true, x: x, y: y})
 }
 
-func (b *terms) within(x *term, r num.Range) *term {
+func (b *terms) within(x *term, r arith.Range) *term {
 	if !r.Bounded || x.bounds.Bounded && r.Contains(x.bounds.Lo) && r.Contains(x.bounds.Hi) {
 		return b.yes
 	}
@@ -168,12 +168,12 @@ func (b *terms) arith(o op, x, y *term) *term {
 	}
 	switch {
 	case degree > maxDegree:
-		return b.integer(num.Range{})
+		return b.integer(arith.Range{})
 	case x.op == opConst && y.op == opConst:
 		if v := apply(o, x.value, y.value); v.Big().BitLen() <= maxBits {
 			return b.number(v)
 		}
-		return b.integer(num.Range{})
+		return b.integer(arith.Range{})
 	case y.op == opConst && y.value.IsZero() && (o == opAdd || o == opSub):
 		return x
 	case y.op == opConst && y.value.IsZero():
@@ -189,19 +189,19 @@ func (t *term) nonlinear() bool { return t.op == opBitAnd || t.op >= opMul && t.
 
 // apply computes a comparison or an arithmetic operator. Dividing by zero gives
 // 0; the encoding never lets that value matter.
-func apply(o op, x, y num.Int) num.Int {
+func apply(o op, x, y arith.Int) arith.Int {
 	if o != opDiv && o != opMod {
-		ops := [...]form.Op{opEq: form.Eq, opLe: form.Le, opAdd: form.Add, opSub: form.Sub, opMul: form.Mul, opBitAnd: form.BitAnd}
-		v, cause := form.Apply(ops[o], x, y)
-		if cause != form.OK {
-			return num.Int{}
+		ops := [...]ir.Op{opEq: ir.Eq, opLe: ir.Le, opAdd: ir.Add, opSub: ir.Sub, opMul: ir.Mul, opBitAnd: ir.BitAnd}
+		v, cause := ir.Apply(ops[o], x, y)
+		if cause != ir.OK {
+			return arith.Int{}
 		}
 		return v
 	}
 	if y.IsZero() {
 		return y
 	}
-	rest := x.Mod(y.Mul(num.Of(int64(y.Sign()))))
+	rest := x.Mod(y.Mul(arith.Of(int64(y.Sign()))))
 	if o == opMod {
 		return rest
 	}
@@ -209,11 +209,11 @@ func apply(o op, x, y num.Int) num.Int {
 }
 
 // model gives values to variables, and remembers those of the terms made of them.
-type model map[*term]num.Int
+type model map[*term]arith.Int
 
 func (m model) holds(t *term) bool { return !m.eval(t).IsZero() }
 
-func (m model) eval(t *term) num.Int {
+func (m model) eval(t *term) arith.Int {
 	v, known := m[t]
 	if known {
 		return v
@@ -226,11 +226,11 @@ func (m model) eval(t *term) num.Int {
 			v = t.bounds.Lo
 		}
 	case opNot:
-		v = num.OfBool(!m.holds(t.x))
+		v = arith.OfBool(!m.holds(t.x))
 	case opAnd:
-		v = num.OfBool(m.holds(t.x) && m.holds(t.y))
+		v = arith.OfBool(m.holds(t.x) && m.holds(t.y))
 	case opOr:
-		v = num.OfBool(m.holds(t.x) || m.holds(t.y))
+		v = arith.OfBool(m.holds(t.x) || m.holds(t.y))
 	case opIte:
 		if m.holds(t.x) {
 			v = m.eval(t.y)

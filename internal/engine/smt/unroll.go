@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/sempath/sempath/internal/form"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -89,7 +89,7 @@ func (u *unrolling) find(ctx context.Context, z3 *solver, w kwords.Word, layers 
 	}
 	taken := ways[slices.IndexFunc(ways, func(w way) bool { return m.holds(w.holds) })]
 	reads := slices.Concat(u.reads[:taken.readsBefore], taken.reads)
-	var test form.Test
+	var test ir.Test
 	for _, input := range u.inputs {
 		test.Inputs = append(test.Inputs, m.eval(input))
 	}

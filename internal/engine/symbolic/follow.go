@@ -5,8 +5,8 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/sempath/sempath/internal/engine/concolic"
-	"github.com/sempath/sempath/internal/form"
+	"github.com/sempath/sempath/internal/engine/symbolic/concolic"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -39,7 +39,7 @@ func (e *explorer) follow(ctx context.Context, t *thread, deadline int64) {
 	var news news
 	defer func() { e.witness(ctx, t, news) }()
 	for steps, forks := 0, 0; e.distances[t.At] != concolic.Unreachable; steps++ {
-		reads := e.program.Nodes[t.At].Action == form.Read
+		reads := e.program.Nodes[t.At].Action == ir.Read
 		if steps > 0 && (reads || steps >= sliceSteps || forks >= sliceForks || e.Executor.Work > deadline) {
 			e.push(t)
 			return

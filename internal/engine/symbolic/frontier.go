@@ -1,7 +1,7 @@
 package symbolic
 
 import (
-	"github.com/sempath/sempath/internal/engine/concolic"
+	"github.com/sempath/sempath/internal/engine/symbolic/concolic"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )

@@ -14,8 +14,8 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/engine"
-	"github.com/sempath/sempath/internal/engine/concolic"
-	"github.com/sempath/sempath/internal/form"
+	"github.com/sempath/sempath/internal/engine/symbolic/concolic"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -29,7 +29,7 @@ const (
 )
 
 type explorer struct {
-	program *form.Program
+	program *ir.Program
 	*concolic.Executor
 	shape concolic.Shape
 
@@ -48,7 +48,7 @@ type explorer struct {
 }
 
 // New returns the engine for p.
-func New(p *form.Program) engine.Engine { return &explorer{program: p} }
+func New(p *ir.Program) engine.Engine { return &explorer{program: p} }
 
 func (e *explorer) Work(ctx context.Context, ledger *coverage.Ledger, effort int) bool {
 	first := e.Executor == nil

@@ -14,7 +14,7 @@ import (
 	"github.com/sempath/sempath/internal/engine"
 	"github.com/sempath/sempath/internal/engine/enginetest"
 	"github.com/sempath/sempath/internal/engine/symbolic"
-	"github.com/sempath/sempath/internal/machine/formtest"
+	"github.com/sempath/sempath/internal/ir/irtest"
 	"github.com/sempath/sempath/internal/randprog"
 )
 
@@ -30,7 +30,7 @@ func TestAgreesWithTheOracle(t *testing.T) {
 func TestAgreesWithTheOracleOnTheWholeForm(t *testing.T) {
 	infeasible := 0
 	for seed := range *seeds {
-		p, k := formtest.Program(seed, seed%2 == 0), int(1+seed/2%3)
+		p, k := irtest.Program(seed, seed%2 == 0), int(1+seed/2%3)
 		report := enginetest.Measure(t, p, symbolic.New(p), k, 1)
 		enginetest.Agree(t, p, report)
 		infeasible += report.Counts(k).Infeasible

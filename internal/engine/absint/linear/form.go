@@ -7,8 +7,8 @@ package linear
 import (
 	"slices"
 
+	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/engine/absint/value"
-	"github.com/sempath/sempath/internal/num"
 )
 
 // Var names a variable.
@@ -17,26 +17,26 @@ type Var int32
 // Term is a variable times a coefficient that is not 0.
 type Term struct {
 	Var  Var
-	Coef num.Int
+	Coef arith.Int
 }
 
 // Form is a sum of terms, in the order of their variables, and a constant.
 // It is immutable. The zero Form is 0.
 type Form struct {
 	Terms []Term
-	Const num.Int
+	Const arith.Int
 }
 
-var one, minusOne = num.Of(1), num.Of(-1)
+var one, minusOne = arith.Of(1), arith.Of(-1)
 
 // Of returns the form of one variable.
 func Of(v Var) Form { return Form{Terms: []Term{{v, one}}} }
 
 // Constant returns the form with no terms.
-func Constant(c num.Int) Form { return Form{Const: c} }
+func Constant(c arith.Int) Form { return Form{Const: c} }
 
 // Combine returns a*f + b*g.
-func Combine(a num.Int, f Form, b num.Int, g Form) Form {
+func Combine(a arith.Int, f Form, b arith.Int, g Form) Form {
 	sum := Form{Const: a.Mul(f.Const).Add(b.Mul(g.Const))}
 	if a == one && len(g.Terms) == 0 {
 		sum.Terms = f.Terms
@@ -67,16 +67,16 @@ func (f Form) Add(g Form) Form { return Combine(one, f, one, g) }
 func (f Form) Sub(g Form) Form { return Combine(one, f, minusOne, g) }
 
 // Scale returns c*f.
-func (f Form) Scale(c num.Int) Form { return Combine(c, f, one, Form{}) }
+func (f Form) Scale(c arith.Int) Form { return Combine(c, f, one, Form{}) }
 
 // Coef returns the coefficient of v, which is 0 if f has no such term.
-func (f Form) Coef(v Var) num.Int {
+func (f Form) Coef(v Var) arith.Int {
 	for _, t := range f.Terms {
 		if t.Var == v {
 			return t.Coef
 		}
 	}
-	return num.Int{}
+	return arith.Int{}
 }
 
 // Has reports whether f has a term in v.
@@ -92,14 +92,14 @@ func (f Form) Substitute(v Var, g Form) Form { return Combine(one, f.Without(v),
 
 // Cancel returns scale*f plus the multiple of g that leaves no term in v.
 // g must have such a term. The scale is positive.
-func (f Form) Cancel(v Var, g Form) (rest Form, scale num.Int) {
+func (f Form) Cancel(v Var, g Form) (rest Form, scale arith.Int) {
 	scale, times := cancelling(f.Coef(v), g.Coef(v))
 	return Combine(scale, f, times, g), scale
 }
 
 // cancelling returns the least a > 0, and b, with a*x + b*y == 0.
-func cancelling(x, y num.Int) (a, b num.Int) {
-	common := num.GCD(x, y)
+func cancelling(x, y arith.Int) (a, b arith.Int) {
+	common := arith.GCD(x, y)
 	if y.Sign() < 0 {
 		common = common.Neg()
 	}
@@ -108,9 +108,9 @@ func cancelling(x, y num.Int) (a, b num.Int) {
 
 // Primitive writes f, which must have a term, as scale*g + f.Const. The
 // coefficients of g share no factor, and its last is positive.
-func (f Form) Primitive() (g Form, scale num.Int) {
+func (f Form) Primitive() (g Form, scale arith.Int) {
 	for _, t := range f.Terms {
-		scale = num.GCD(scale, t.Coef)
+		scale = arith.GCD(scale, t.Coef)
 	}
 	if f.last().Coef.Sign() < 0 {
 		scale = scale.Neg()

@@ -3,7 +3,7 @@ package linear
 import (
 	"slices"
 
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
 )
 
 // System is a list of forms, its rows, that are all 0. The last variable of a
@@ -13,11 +13,11 @@ type System []Form
 
 // Reduce returns a form that equals scale*f wherever s holds, and has the last
 // variable of no row. It is a constant if s fixes f. The scale is positive.
-func (s System) Reduce(f Form) (reduced Form, scale num.Int) {
+func (s System) Reduce(f Form) (reduced Form, scale arith.Int) {
 	scale = one
 	for _, row := range s {
 		if v := row.last().Var; f.Has(v) {
-			var by num.Int
+			var by arith.Int
 			f, by = f.Cancel(v, row)
 			scale = scale.Mul(by)
 		}

@@ -7,15 +7,15 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/engine/absint/linear"
-	"github.com/sempath/sempath/internal/num"
 )
 
 const dimensions = 4
 
-type point [dimensions]num.Int
+type point [dimensions]arith.Int
 
-func (p point) eval(f linear.Form) num.Int {
+func (p point) eval(f linear.Form) arith.Int {
 	sum := f.Const
 	for _, t := range f.Terms {
 		sum = sum.Add(t.Coef.Mul(p[t.Var]))
@@ -23,7 +23,7 @@ func (p point) eval(f linear.Form) num.Int {
 	return sum
 }
 
-func little(r *rand.Rand) num.Int { return num.Of(int64(r.IntN(5) - 2)) }
+func little(r *rand.Rand) arith.Int { return arith.Of(int64(r.IntN(5) - 2)) }
 
 func randomForm(r *rand.Rand) linear.Form {
 	f := linear.Constant(little(r))
@@ -87,7 +87,7 @@ func TestOperationsAreExact(t *testing.T) {
 		v, f := linear.Var(r.IntN(dimensions)), randomForm(r)
 		assigned, moved := slices.Clone(a), slices.Clone(a)
 		for i, p := range a {
-			assigned[i][v], moved[i][v] = p.eval(f), p[v].Add(num.Of(1))
+			assigned[i][v], moved[i][v] = p.eval(f), p[v].Add(arith.Of(1))
 		}
 		describes(t, r, s.Assign(v, f), assigned)
 		describes(t, r, s.Forget(v), slices.Concat(a, moved))
@@ -103,6 +103,6 @@ func TestEqualitiesWithNoIntegerSolution(t *testing.T) {
 	x, y := linear.Of(0), linear.Of(1)
 	s, ok := linear.System(nil).With(x.Sub(y))
 	require.True(t, ok)
-	_, ok = s.With(x.Add(y).Sub(linear.Constant(num.Of(1))))
+	_, ok = s.With(x.Add(y).Sub(linear.Constant(arith.Of(1))))
 	require.False(t, ok, "x == y and x + y == 1")
 }

@@ -1,7 +1,7 @@
 package value
 
 import (
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
 )
 
 // Neg returns the negated members.
@@ -23,25 +23,25 @@ func (s Set) Add(t Set) Set {
 	case s.Empty() || t.Empty():
 		return None
 	}
-	return newSet(s.lo.add(t.lo), s.hi.add(t.hi), num.GCD(s.stride, t.stride), s.offset.Add(t.offset))
+	return newSet(s.lo.add(t.lo), s.hi.add(t.hi), arith.GCD(s.stride, t.stride), s.offset.Add(t.offset))
 }
 
 // Sub returns the differences.
 func (s Set) Sub(t Set) Set { return s.Add(t.Neg()) }
 
 // Scale returns the members times c.
-func (s Set) Scale(c num.Int) Set {
+func (s Set) Scale(c arith.Int) Set {
 	switch c {
 	case one:
 		return s
-	case num.Of(-1):
+	case arith.Of(-1):
 		return s.Neg()
 	}
 	return s.Mul(Of(c))
 }
 
 // Unscale returns the integers x for which c*x is a member. c must not be 0.
-func (s Set) Unscale(c num.Int) Set {
+func (s Set) Unscale(c arith.Int) Set {
 	switch {
 	case c == one:
 		return s
@@ -50,7 +50,7 @@ func (s Set) Unscale(c num.Int) Set {
 	case Huge(c):
 		return Any
 	}
-	if s = s.Meet(Congruent(num.Int{}, c)); s.Empty() {
+	if s = s.Meet(Congruent(arith.Int{}, c)); s.Empty() {
 		return None
 	}
 	lo, hi := s.lo.quo(finite(c)), s.hi.quo(finite(c))
@@ -69,7 +69,7 @@ func (s Set) Mul(t Set) Set {
 		return newSet(s.lo.mul(t.lo), s.hi.mul(t.lo), s.stride.Mul(c), s.offset.Mul(c))
 	}
 	a, b, c, d := s.lo.mul(t.lo), s.lo.mul(t.hi), s.hi.mul(t.lo), s.hi.mul(t.hi)
-	stride := num.GCD(s.stride.Mul(num.GCD(t.stride, t.offset)), t.stride.Mul(s.offset))
+	stride := arith.GCD(s.stride.Mul(arith.GCD(t.stride, t.offset)), t.stride.Mul(s.offset))
 	return newSet(lesser(lesser(a, b), lesser(c, d)), greater(greater(a, b), greater(c, d)), stride, s.offset.Mul(t.offset))
 }
 
@@ -102,24 +102,24 @@ func (s Set) Rem(t Set) Set {
 	if s.Empty() || t.Empty() || t == Zero {
 		return None
 	}
-	most := greater(t.hi, t.lo.neg()).add(finite(num.Of(-1)))
+	most := greater(t.hi, t.lo.neg()).add(finite(arith.Of(-1)))
 	lo, hi := greater(lesser(s.lo, bound{}), most.neg()), lesser(greater(s.hi, bound{}), most)
-	return newSet(lo, hi, num.GCD(s.stride, num.GCD(t.stride, t.offset)), s.offset).Meet(s.Sub(s.Quo(t).Mul(t)))
+	return newSet(lo, hi, arith.GCD(s.stride, arith.GCD(t.stride, t.offset)), s.offset).Meet(s.Sub(s.Quo(t).Mul(t)))
 }
 
 // Wrap returns the members brought into a bounded range modulo its size.
-func (s Set) Wrap(r num.Range) Set {
+func (s Set) Wrap(r arith.Range) Set {
 	if laps, ok := s.Laps(r); ok {
 		return s.Sub(Of(laps.Mul(r.Size())))
 	}
-	return s.Add(Congruent(num.Int{}, r.Size())).Meet(OfRange(r))
+	return s.Add(Congruent(arith.Int{}, r.Size())).Meet(OfRange(r))
 }
 
 // Laps returns how many times the size of a bounded range wrapping takes from
 // a member, if that is the same for all.
-func (s Set) Laps(r num.Range) (num.Int, bool) {
+func (s Set) Laps(r arith.Range) (arith.Int, bool) {
 	if s.lo.infinity != 0 || s.hi.infinity != 0 {
-		return num.Int{}, false
+		return arith.Int{}, false
 	}
 	excess := s.lo.n.Sub(r.Wrap(s.lo.n))
 	return excess.Quo(r.Size()), r.Contains(s.hi.n.Sub(excess))

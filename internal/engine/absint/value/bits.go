@@ -3,7 +3,7 @@ package value
 import (
 	"math/bits"
 
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
 )
 
 // lowBits is how many of the lowest bits are followed one by one.
@@ -12,15 +12,15 @@ const lowBits = 62
 // knownBits returns masks of the low bits that are 0, and that are 1, in every member.
 func (s Set) knownBits() (zeros, ones uint64) {
 	const all = 1<<lowBits - 1
-	stride, _ := s.stride.And(num.Of(all)).Int64()
-	offset, _ := s.offset.And(num.Of(all)).Int64()
+	stride, _ := s.stride.And(arith.Of(all)).Int64()
+	offset, _ := s.offset.And(arith.Of(all)).Int64()
 	known := uint64(stride&-stride-1) & all
 	return known &^ uint64(offset), known & uint64(offset)
 }
 
 // withBits returns the integers that end in the longest run of known bits.
 func withBits(zeros, ones uint64) Set {
-	return Congruent(num.Of(int64(ones)), one.Lsh(uint(bits.TrailingZeros64(^(zeros | ones)))))
+	return Congruent(arith.Of(int64(ones)), one.Lsh(uint(bits.TrailingZeros64(^(zeros | ones)))))
 }
 
 // envelope returns the integers that need no more bits than some member does.
@@ -33,7 +33,7 @@ func (s Set) envelope() Set {
 	if s.lo.sign() >= 0 {
 		return interval(bound{}, top)
 	}
-	return interval(top.neg().add(finite(num.Of(-1))), top)
+	return interval(top.neg().add(finite(arith.Of(-1))), top)
 }
 
 func (s Set) not() Set { return s.Neg().Sub(Of(one)) }
@@ -72,7 +72,7 @@ func (s Set) Xor(t Set) Set {
 
 // Lsh returns the members times 2^n, for n from least to most.
 func (s Set) Lsh(least, most uint) Set {
-	return s.Mul(newSet(finite(one.Lsh(least)), finite(one.Lsh(most)), one.Lsh(least), num.Int{}))
+	return s.Mul(newSet(finite(one.Lsh(least)), finite(one.Lsh(most)), one.Lsh(least), arith.Int{}))
 }
 
 // Rsh returns the members divided by 2^n and rounded down, for n from least to most.

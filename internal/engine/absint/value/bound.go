@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"math/big"
 
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
 )
 
 // bound is an integer or an infinity.
 type bound struct {
-	n        num.Int
+	n        arith.Int
 	infinity int // its sign, or 0 for the integer n
 }
 
@@ -17,7 +17,7 @@ var (
 	minusInfinity = bound{infinity: -1}
 	plusInfinity  = bound{infinity: 1}
 
-	one = num.Of(1)
+	one = arith.Of(1)
 	// largest is where bounds stop being exact, so that a program that squares
 	// a number in a loop cannot make the analysis slow.
 	largest = one.Lsh(maxBits)
@@ -26,12 +26,12 @@ var (
 const maxBits = 256
 
 // Huge reports whether x is too large to be worth knowing exactly.
-func Huge(x num.Int) bool {
+func Huge(x arith.Int) bool {
 	_, small := x.Int64()
 	return !small && x.Big().BitLen() > maxBits
 }
 
-func finite(n num.Int) bound { return bound{n: n} }
+func finite(n arith.Int) bound { return bound{n: n} }
 
 func (a bound) cmp(b bound) int {
 	if a.infinity != 0 || b.infinity != 0 {
@@ -87,7 +87,7 @@ func greater(a, b bound) bound {
 }
 
 // divides reports whether x is a multiple of m. Only 0 is a multiple of 0.
-func divides(m, x num.Int) bool {
+func divides(m, x arith.Int) bool {
 	if m.IsZero() {
 		return x.IsZero()
 	}
@@ -95,9 +95,9 @@ func divides(m, x num.Int) bool {
 }
 
 // inverse returns the inverse of x modulo m, which must be coprime to it.
-func inverse(x, m num.Int) num.Int {
+func inverse(x, m arith.Int) arith.Int {
 	if m == one {
-		return num.Int{}
+		return arith.Int{}
 	}
-	return num.OfBig(new(big.Int).ModInverse(x.Mod(m).Big(), m.Big()))
+	return arith.OfBig(new(big.Int).ModInverse(x.Mod(m).Big(), m.Big()))
 }

@@ -11,7 +11,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
 )
 
 // Set is the integers from lo to hi that are offset plus a multiple of stride.
@@ -19,7 +19,7 @@ import (
 // The zero Set is {0}.
 type Set struct {
 	lo, hi         bound
-	stride, offset num.Int
+	stride, offset arith.Int
 }
 
 // Sets that are often needed.
@@ -29,12 +29,12 @@ var (
 	Zero        = Set{}
 	Positive    = AtLeast(one)
 	Negative    = Positive.Neg()
-	NotNegative = AtLeast(num.Int{})
+	NotNegative = AtLeast(arith.Int{})
 	NotPositive = NotNegative.Neg()
 )
 
 // Of returns the set of one integer.
-func Of(x num.Int) Set {
+func Of(x arith.Int) Set {
 	if Huge(x) {
 		return Between(x, x)
 	}
@@ -42,30 +42,30 @@ func Of(x num.Int) Set {
 }
 
 // Between returns the integers from lo to hi.
-func Between(lo, hi num.Int) Set { return interval(finite(lo), finite(hi)) }
+func Between(lo, hi arith.Int) Set { return interval(finite(lo), finite(hi)) }
 
 // AtLeast returns the integers from lo up.
-func AtLeast(lo num.Int) Set { return interval(finite(lo), plusInfinity) }
+func AtLeast(lo arith.Int) Set { return interval(finite(lo), plusInfinity) }
 
 // AtMost returns the integers up to hi.
-func AtMost(hi num.Int) Set { return interval(minusInfinity, finite(hi)) }
+func AtMost(hi arith.Int) Set { return interval(minusInfinity, finite(hi)) }
 
 // Congruent returns offset plus the multiples of a stride that is not negative.
-func Congruent(offset, stride num.Int) Set {
+func Congruent(offset, stride arith.Int) Set {
 	return newSet(minusInfinity, plusInfinity, stride, offset)
 }
 
 // OfRange returns the integers of r.
-func OfRange(r num.Range) Set {
+func OfRange(r arith.Range) Set {
 	if !r.Bounded {
 		return Any
 	}
 	return Between(r.Lo, r.Hi)
 }
 
-func interval(lo, hi bound) Set { return newSet(lo, hi, one, num.Int{}) }
+func interval(lo, hi bound) Set { return newSet(lo, hi, one, arith.Int{}) }
 
-func newSet(lo, hi bound, stride, offset num.Int) Set {
+func newSet(lo, hi bound, stride, offset arith.Int) Set {
 	if stride.IsZero() {
 		lo, hi = greater(lo, finite(offset)), lesser(hi, finite(offset))
 	}
@@ -73,7 +73,7 @@ func newSet(lo, hi bound, stride, offset num.Int) Set {
 		return None
 	}
 	if stride.IsZero() || stride == one || Huge(stride) {
-		stride, offset = one, num.Int{}
+		stride, offset = one, arith.Int{}
 	}
 	if Huge(lo.n) || Huge(hi.n) {
 		lo, hi = loosened(lo), loosened(hi.neg()).neg()
@@ -110,37 +110,37 @@ func (s Set) Empty() bool { return s.lo.infinity > 0 }
 func (s Set) IsAny() bool { return s == Any }
 
 // Single returns the member of a set that has exactly one.
-func (s Set) Single() (num.Int, bool) { return s.offset, s.stride.IsZero() }
+func (s Set) Single() (arith.Int, bool) { return s.offset, s.stride.IsZero() }
 
 // Min returns the least member, if there is one.
-func (s Set) Min() (num.Int, bool) { return s.lo.n, s.lo.infinity == 0 }
+func (s Set) Min() (arith.Int, bool) { return s.lo.n, s.lo.infinity == 0 }
 
 // Max returns the greatest member, if there is one.
-func (s Set) Max() (num.Int, bool) { return s.hi.n, s.hi.infinity == 0 }
+func (s Set) Max() (arith.Int, bool) { return s.hi.n, s.hi.infinity == 0 }
 
 // Congruence returns what every member is congruent to, and modulo what.
-func (s Set) Congruence() (offset, stride num.Int) { return s.offset, s.stride }
+func (s Set) Congruence() (offset, stride arith.Int) { return s.offset, s.stride }
 
 // Has reports whether x is a member.
-func (s Set) Has(x num.Int) bool {
+func (s Set) Has(x arith.Int) bool {
 	return s.lo.cmp(finite(x)) <= 0 && s.hi.cmp(finite(x)) >= 0 && divides(s.stride, x.Sub(s.offset))
 }
 
 // Compare returns how the least member and the greatest compare with x: -1, 0 or 1.
-func (s *Set) Compare(x num.Int) (least, most int) { return s.lo.cmp(finite(x)), s.hi.cmp(finite(x)) }
+func (s *Set) Compare(x arith.Int) (least, most int) { return s.lo.cmp(finite(x)), s.hi.cmp(finite(x)) }
 
 // Members lists s in ascending order, unless it has more than limit members.
-func (s Set) Members(limit int) ([]num.Int, bool) {
+func (s Set) Members(limit int) ([]arith.Int, bool) {
 	if s.Empty() {
 		return nil, true
 	}
 	if x, ok := s.Single(); ok {
-		return []num.Int{x}, true
+		return []arith.Int{x}, true
 	}
-	if s.lo.infinity != 0 || s.hi.infinity != 0 || s.hi.n.Sub(s.lo.n).Quo(s.stride).Cmp(num.Of(int64(limit))) >= 0 {
+	if s.lo.infinity != 0 || s.hi.infinity != 0 || s.hi.n.Sub(s.lo.n).Quo(s.stride).Cmp(arith.Of(int64(limit))) >= 0 {
 		return nil, false
 	}
-	var members []num.Int
+	var members []arith.Int
 	for x := s.lo.n; x.Cmp(s.hi.n) <= 0; x = x.Add(s.stride) {
 		members = append(members, x)
 	}
@@ -161,7 +161,7 @@ func (s Set) Join(t Set) Set {
 	case t.Empty():
 		return s
 	}
-	stride := num.GCD(num.GCD(s.stride, t.stride), s.offset.Sub(t.offset))
+	stride := arith.GCD(arith.GCD(s.stride, t.stride), s.offset.Sub(t.offset))
 	return newSet(lesser(s.lo, t.lo), greater(s.hi, t.hi), stride, s.offset)
 }
 
@@ -170,7 +170,7 @@ func (s Set) Meet(t Set) Set {
 	if s.stride == one && t.stride == one {
 		return interval(greater(s.lo, t.lo), lesser(s.hi, t.hi))
 	}
-	common, gap := num.GCD(s.stride, t.stride), t.offset.Sub(s.offset)
+	common, gap := arith.GCD(s.stride, t.stride), t.offset.Sub(s.offset)
 	if s.Empty() || t.Empty() || !divides(common, gap) {
 		return None
 	}
@@ -189,13 +189,13 @@ func (s Set) Meet(t Set) Set {
 
 // Widen is Join, but a bound that moves goes on to the next of the ascending
 // thresholds, or to infinity. So a set can be widened only finitely often.
-func (s Set) Widen(t Set, thresholds []num.Int) Set {
+func (s Set) Widen(t Set, thresholds []arith.Int) Set {
 	j := s.Join(t)
 	if s.Empty() {
 		return j
 	}
 	if j.lo.cmp(s.lo) < 0 && j.lo.infinity == 0 {
-		i, found := slices.BinarySearchFunc(thresholds, j.lo.n, num.Int.Cmp)
+		i, found := slices.BinarySearchFunc(thresholds, j.lo.n, arith.Int.Cmp)
 		if !found {
 			j.lo = minusInfinity
 			if i > 0 {
@@ -204,7 +204,7 @@ func (s Set) Widen(t Set, thresholds []num.Int) Set {
 		}
 	}
 	if j.hi.cmp(s.hi) > 0 && j.hi.infinity == 0 {
-		i, _ := slices.BinarySearchFunc(thresholds, j.hi.n, num.Int.Cmp)
+		i, _ := slices.BinarySearchFunc(thresholds, j.hi.n, arith.Int.Cmp)
 		j.hi = plusInfinity
 		if i < len(thresholds) {
 			j.hi = finite(thresholds[i])

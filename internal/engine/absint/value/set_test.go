@@ -6,9 +6,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/engine/absint/value"
-	"github.com/sempath/sempath/internal/form"
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/ir"
 )
 
 const trials = 4000
@@ -16,24 +16,24 @@ const trials = 4000
 // sample is a set with some of its members, which were chosen first.
 type sample struct {
 	value.Set
-	members []num.Int
+	members []arith.Int
 }
 
 // number is little, or near where machine integers or exact bounds end.
-func number(r *rand.Rand) num.Int {
-	n := num.Of(int64(r.IntN(25) - 12))
+func number(r *rand.Rand) arith.Int {
+	n := arith.Of(int64(r.IntN(25) - 12))
 	if r.IntN(5) > 0 {
 		return n
 	}
-	return n.Add(num.Of(int64(1 - 2*r.IntN(2))).Lsh([]uint{31, 62, 63, 64, 255, 256, 257}[r.IntN(7)]))
+	return n.Add(arith.Of(int64(1 - 2*r.IntN(2))).Lsh([]uint{31, 62, 63, 64, 255, 256, 257}[r.IntN(7)]))
 }
 
 func draw(r *rand.Rand) sample {
-	first, stride := number(r), num.Of(int64(1+r.IntN(8)))
+	first, stride := number(r), arith.Of(int64(1+r.IntN(8)))
 	if r.IntN(10) == 0 {
-		stride = num.GCD(number(r), num.Int{}).Add(stride)
+		stride = arith.GCD(number(r), arith.Int{}).Add(stride)
 	}
-	nth := func(i int) num.Int { return first.Add(stride.Mul(num.Of(int64(i)))) }
+	nth := func(i int) arith.Int { return first.Add(stride.Mul(arith.Of(int64(i)))) }
 	count := 1 + r.IntN(5)
 	s := sample{Set: value.Congruent(first, stride)}
 	for i := range count {
@@ -52,7 +52,7 @@ func draw(r *rand.Rand) sample {
 	return s
 }
 
-func mustHave(t *testing.T, result value.Set, x num.Int, operands ...any) {
+func mustHave(t *testing.T, result value.Set, x arith.Int, operands ...any) {
 	t.Helper()
 	if !result.Has(x) || result.Empty() {
 		t.Fatalf("%v lacks %v, from %v", result, x, operands)
@@ -61,9 +61,9 @@ func mustHave(t *testing.T, result value.Set, x num.Int, operands ...any) {
 
 func TestOperatorsKeepEveryResult(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 0))
-	operators := map[form.Op]func(value.Set, value.Set) value.Set{
-		form.Add: value.Set.Add, form.Sub: value.Set.Sub, form.Mul: value.Set.Mul, form.Div: value.Set.Quo,
-		form.Rem: value.Set.Rem, form.BitAnd: value.Set.And, form.BitOr: value.Set.Or, form.BitXor: value.Set.Xor,
+	operators := map[ir.Op]func(value.Set, value.Set) value.Set{
+		ir.Add: value.Set.Add, ir.Sub: value.Set.Sub, ir.Mul: value.Set.Mul, ir.Div: value.Set.Quo,
+		ir.Rem: value.Set.Rem, ir.BitAnd: value.Set.And, ir.BitOr: value.Set.Or, ir.BitXor: value.Set.Xor,
 	}
 	for range trials {
 		a, b := draw(r), draw(r)
@@ -71,7 +71,7 @@ func TestOperatorsKeepEveryResult(t *testing.T) {
 			result := abstract(a.Set, b.Set)
 			for _, x := range a.members {
 				for _, y := range b.members {
-					if exact, cause := form.Apply(op, x, y); cause == form.OK {
+					if exact, cause := ir.Apply(op, x, y); cause == ir.OK {
 						mustHave(t, result, exact, a.Set, op.Symbol(), b.Set)
 					}
 				}
@@ -84,7 +84,7 @@ func TestUnaryOperationsKeepEveryResult(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 0))
 	for range trials {
 		a, c := draw(r), number(r)
-		width := num.Bits([]uint{1, 3, 8, 32, 64}[r.IntN(5)], r.IntN(2) == 0)
+		width := arith.Bits([]uint{1, 3, 8, 32, 64}[r.IntN(5)], r.IntN(2) == 0)
 		least := uint(r.IntN(62))
 		most := least + uint(r.IntN(3))
 		for _, x := range a.members {
@@ -106,7 +106,7 @@ func TestUnaryOperationsKeepEveryResult(t *testing.T) {
 
 func TestLattice(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 0))
-	thresholds := []num.Int{num.Of(-5), num.Of(0), num.Of(7)}
+	thresholds := []arith.Int{arith.Of(-5), arith.Of(0), arith.Of(7)}
 	for range trials {
 		a, b := draw(r), draw(r)
 		meet := a.Meet(b.Set)
@@ -127,15 +127,15 @@ func TestMeetOfLittleSetsIsExact(t *testing.T) {
 	var sets []value.Set
 	for stride := range int64(7) {
 		for offset := range max(stride, 2) {
-			sets = append(sets, value.Congruent(num.Of(offset), num.Of(stride)).Meet(value.Between(num.Of(-offset-9), num.Of(30))))
+			sets = append(sets, value.Congruent(arith.Of(offset), arith.Of(stride)).Meet(value.Between(arith.Of(-offset-9), arith.Of(30))))
 		}
 	}
 	for _, a := range sets {
 		for _, b := range sets {
-			var both []num.Int
+			var both []arith.Int
 			for x := int64(-20); x <= 30; x++ {
-				if a.Has(num.Of(x)) && b.Has(num.Of(x)) {
-					both = append(both, num.Of(x))
+				if a.Has(arith.Of(x)) && b.Has(arith.Of(x)) {
+					both = append(both, arith.Of(x))
 				}
 			}
 			members, few := a.Meet(b).Members(100)
@@ -146,8 +146,8 @@ func TestMeetOfLittleSetsIsExact(t *testing.T) {
 }
 
 func TestPrecision(t *testing.T) {
-	n := num.Of
-	odd, bytes := value.Congruent(n(1), n(2)), num.Bits(8, false)
+	n := arith.Of
+	odd, bytes := value.Congruent(n(1), n(2)), arith.Bits(8, false)
 	for want, got := range map[string]value.Set{
 		"1..255, 1 modulo 2": odd.Wrap(bytes),
 		"4..44":              value.Between(n(260), n(300)).Wrap(bytes),
@@ -156,7 +156,7 @@ func TestPrecision(t *testing.T) {
 		".., 1 modulo 2":     value.Any.Or(value.Of(n(1))),
 		"-3..3":              value.Between(n(-7), n(7)).Quo(value.Of(n(2))),
 		"0..":                value.Any.Square(),
-		"0..10":              value.Between(n(0), n(1)).Widen(value.Of(n(2)), []num.Int{n(1), n(10)}),
+		"0..10":              value.Between(n(0), n(1)).Widen(value.Of(n(2)), []arith.Int{n(1), n(10)}),
 	} {
 		require.Equal(t, want, got.String())
 	}

@@ -10,7 +10,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sempath/sempath/internal/num"
+	"github.com/sempath/sempath/internal/arith"
 )
 
 // Bound is an upper bound on a difference.
@@ -24,7 +24,7 @@ const (
 )
 
 // AtMost returns the least Bound that is not below x.
-func AtMost(x num.Int) Bound {
+func AtMost(x arith.Int) Bound {
 	small, fits := x.Int64()
 	if !fits {
 		small = int64(x.Sign()) * math.MaxInt64
@@ -141,14 +141,14 @@ func (z Zone) Join(other Zone) {
 
 // Widen is Join, but a bound that moves goes on to the next of the ascending
 // thresholds for its pair, or is dropped.
-func (z Zone) Widen(other Zone, thresholds func(i, j int) []num.Int) {
+func (z Zone) Widen(other Zone, thresholds func(i, j int) []arith.Int) {
 	for at, b := range other.bounds {
 		if b <= z.bounds[at] {
 			continue
 		}
 		z.bounds[at] = Unbounded
 		steps := thresholds(at/z.size, at%z.size)
-		if i, _ := slices.BinarySearchFunc(steps, num.Of(int64(b)), num.Int.Cmp); i < len(steps) {
+		if i, _ := slices.BinarySearchFunc(steps, arith.Of(int64(b)), arith.Int.Cmp); i < len(steps) {
 			z.bounds[at] = AtMost(steps[i])
 		}
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/engine/absint/zone"
-	"github.com/sempath/sempath/internal/num"
 )
 
 const variables, reach = 3, 3
@@ -67,7 +67,7 @@ func TestOperationsAreExact(t *testing.T) {
 		joined, widened := a.Clone(), a.Clone()
 		joined.Join(b)
 		tight(t, joined, slices.Concat(aPoints, bPoints))
-		widened.Widen(b, func(int, int) []num.Int { return []num.Int{num.Of(0), num.Of(2)} })
+		widened.Widen(b, func(int, int) []arith.Int { return []arith.Int{arith.Of(0), arith.Of(2)} })
 		require.True(t, widened.Close())
 		require.True(t, joined.Within(widened))
 		require.Equal(t, !slices.ContainsFunc(aPoints, func(p point) bool { return !slices.Contains(bPoints, p) }), a.Within(b))
@@ -83,16 +83,16 @@ func TestOperationsAreExact(t *testing.T) {
 }
 
 func TestLargeBoundsAreLoosenedAndNeverWrap(t *testing.T) {
-	huge := num.Of(1).Lsh(70)
+	huge := arith.Of(1).Lsh(70)
 	require.Equal(t, zone.Unbounded, zone.AtMost(huge))
-	for _, far := range []num.Int{huge.Neg(), num.Of(math.MinInt64), num.Of(-1 << 61), num.Of(1 << 61)} {
+	for _, far := range []arith.Int{huge.Neg(), arith.Of(math.MinInt64), arith.Of(-1 << 61), arith.Of(1 << 61)} {
 		z := zone.New(6)
 		for i := range 6 {
 			require.True(t, z.Limit(i+1, i, zone.AtMost(far)))
 		}
 		require.True(t, z.Close())
 		b := z.At(6, 0)
-		require.True(t, b == zone.Unbounded || num.Of(int64(b)).Cmp(far.Mul(num.Of(6))) >= 0)
+		require.True(t, b == zone.Unbounded || arith.Of(int64(b)).Cmp(far.Mul(arith.Of(6))) >= 0)
 		require.Equal(t, far.Sign() < 0, b < 0)
 	}
 }

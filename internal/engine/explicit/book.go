@@ -1,0 +1,145 @@
+package explicit
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/vm"
+	"github.com/sempath/sempath/kwords"
+)
+
+// book is the searches' dealings with the ledger.
+type book struct {
+	program *ir.Program
+	ledger  *coverage.Ledger
+	// watched holds some open words. Asking the ledger whether any are left
+	// takes a walk over all its words, which can wait until these are shown.
+	watched []kwords.Word
+	// watches counts the times that they were, each of which doubles their number.
+	watches int
+	// leads are tests that came to a new word and then to a read, for walks to go on from.
+	leads []ir.Test
+
+	replayed int64 // the steps of the witnesses so far
+	recall   vm.Recall
+}
+
+const (
+	minWatched, maxWatched = 1 << 8, 1 << 16
+	// freshSteps is how many steps of witnesses are replayed for all their words, and not only the new ones.
+	freshSteps = 1 << 17
+	// promptSteps is how many are replayed before any word must share a longer witness.
+	promptSteps = 1 << 20
+	// maxLeadEvents keeps walks from building ever longer witnesses on one another.
+	maxLeadEvents = 2000
+	// longStream is the length from which a witness is folded into a cycle, if it can be.
+	longStream = 24
+	// maxUnrolled bounds the stream that stands in for a cycle that a later read rejects.
+	maxUnrolled = 1 << 16
+)
+
+func (b *book) watch() {
+	b.watched = nil
+	if b.ledger.Settled() {
+		return
+	}
+	for word := range b.ledger.Open() {
+		if b.watched = append(b.watched, word); len(b.watched) == min(minWatched<<min(b.watches, 16), maxWatched) {
+			break
+		}
+	}
+}
+
+func (b *book) settled() bool { return len(b.watched) == 0 }
+
+// thrifty reports whether replays have come to cost so much that a word may do without its shortest witness.
+func (b *book) thrifty() bool { return b.replayed >= promptSteps }
+
+// wanted reports whether there is a reason to go on.
+func (b *book) wanted(ctx context.Context) bool { return !b.settled() && ctx.Err() == nil }
+
+// lacks reports whether a word with an ID from first up to end still needs a witness.
+func (b *book) lacks(words *kwords.Set, first, end int) bool {
+	for id := kwords.ID(end - 1); int(id) >= first; id-- {
+		if words.IsWord(id) && !b.ledger.Feasible(words.Word(id)) {
+			return true
+		}
+	}
+	return false
+}
+
+// find is a test that comes to a new word within so many steps and reads.
+type find struct {
+	ir.Test
+	steps, reads int64
+}
+
+// submit gives the ledger a witness, and reports whether it showed anything new.
+func (b *book) submit(ctx context.Context, f find) bool {
+	try := func(test ir.Test) bool {
+		encoded := b.program.Encode(test)
+		encoded.Steps = f.steps
+		if b.replayed >= freshSteps {
+			return b.ledger.Witness(b.recall.Bind(ctx), encoded) > 0
+		}
+		return b.ledger.Witness(ctx, encoded) > 0
+	}
+	var shown bool
+	if len(f.Cycle) > 0 {
+		shown = try(f.Test) || f.reads <= maxUnrolled && try(unrolled(f.Test, f.reads))
+	} else {
+		short, ok := folded(f.Test)
+		shown = ok && try(short) || try(f.Test)
+	}
+	b.replayed += f.steps
+	for len(b.watched) > 0 && b.ledger.Feasible(b.watched[len(b.watched)-1]) {
+		if b.watched = b.watched[:len(b.watched)-1]; len(b.watched) == 0 {
+			b.watches++
+			b.watch()
+		}
+	}
+	return shown
+}
+
+func (b *book) addLead(test ir.Test) {
+	if len(test.Stream) <= maxLeadEvents {
+		b.leads = append(b.leads, test)
+	}
+}
+
+func unrolled(test ir.Test, reads int64) ir.Test {
+	stream := make([]arith.Int, reads)
+	for i := range stream {
+		stream[i], _ = test.Event(int64(i))
+	}
+	return ir.Test{Inputs: test.Inputs, Stream: stream}
+}
+
+// folded spells a long stream whose end repeats itself as a stream and a cycle, if that halves it.
+func folded(test ir.Test) (ir.Test, bool) {
+	n := len(test.Stream)
+	if n < longStream {
+		return test, false
+	}
+	// The borders of the stream read backwards give the shortest period of each of its ends.
+	back := slices.Clone(test.Stream)
+	slices.Reverse(back)
+	borders, best := make([]int, n), 0
+	for i := 1; i < n; i++ {
+		border := borders[i-1]
+		for border > 0 && back[i].Cmp(back[border]) != 0 {
+			border = borders[border-1]
+		}
+		if back[i].Cmp(back[border]) == 0 {
+			border++
+		}
+		if borders[i] = border; border > borders[best] {
+			best = i
+		}
+	}
+	start, kept := n-1-best, n-borders[best]
+	return ir.Test{Inputs: test.Inputs, Stream: test.Stream[:start], Cycle: test.Stream[start:kept]}, kept <= n/2
+}

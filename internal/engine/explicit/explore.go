@@ -1,0 +1,212 @@
+package explicit
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/vm"
+	"github.com/sempath/sempath/kwords"
+)
+
+// exploration is one breadth-first search. It goes by batches of hops: the
+// workers run them side by side, and then their results are merged in order.
+type exploration struct {
+	progress
+	book    *book
+	machine *vm.Machine
+	menu    *menu
+	workers []*worker
+
+	words  *kwords.Set
+	states *store
+	visits visits
+	next   hop // the first that has not been run
+
+	exact   bool // nothing has been left out
+	sampled bool // values have been left out
+	// misled says that a witness did not run as it did here: what was forgotten has undefined behaviour, say.
+	misled bool
+
+	pending    []pending
+	tourist    *tourist // nil until it is needed
+	leadEvents int      // of all the ways that were traced
+
+	batch   []hop
+	hopCost int64 // the mean work of a hop in the last batch
+}
+
+// visit is a state with a window that it was reached with, and how. The first
+// visit has no state: it stands for the choice of the inputs.
+type visit struct {
+	state  stateID
+	window kwords.ID // the last k-1 labels
+	parent uint32
+	choice uint32
+	steps  uint32 // from the parent
+}
+
+const visitBytes = 20
+
+// visits is a list that grows without being copied.
+type visits struct {
+	pages [][]visit
+	count uint32
+}
+
+const visitsPerPage = 1 << 10
+
+func (v *visits) at(i uint32) *visit { return &v.pages[i/visitsPerPage][i%visitsPerPage] }
+
+func (v *visits) add(x visit) {
+	if v.count%visitsPerPage == 0 {
+		v.pages = append(v.pages, make([]visit, visitsPerPage))
+	}
+	*v.at(v.count) = x
+	v.count++
+}
+
+// hop is a run from a visit, on one choice, up to the next state to be stored.
+type hop struct {
+	from, choice uint32
+	choices      *choices // nil unless it begins at a read
+}
+
+const (
+	maxBatch = 1 << 13
+	// batchWork bounds the time between two looks at the context and the memory.
+	batchWork = 10 * millisecond
+	// sharedWork is the least that is worth waking another core for.
+	sharedWork = millisecond / 8
+	// shares is how many pieces a batch is cut into, so that no worker waits long for the last.
+	shares = 32
+)
+
+func newExploration(b *book, m *vm.Machine, menu *menu, workers int) *exploration {
+	e := &exploration{
+		book: b, machine: m, menu: menu, words: kwords.NewSet(b.ledger.Options().K), states: newStore(),
+		exact: menu.exactStarts(), sampled: !menu.exactStarts(), hopCost: batchWork,
+	}
+	e.visits.add(visit{})
+	for range workers {
+		e.workers = append(e.workers, newWorker(e))
+	}
+	return e
+}
+
+func (e *exploration) exhausted() bool { return e.next.from == e.visits.count }
+
+// full reports whether there is no room for another batch. A quarter of the memory is left to the collector.
+func (e *exploration) full(memory int64) bool {
+	const perWord = 100 * (1 + maxWorkers)
+	used := e.states.bytes() + visitBytes*int64(e.visits.count) + perWord*int64(e.words.NumIDs())
+	return used > memory/4*3 || len(e.states.pages) > maxPages || e.visits.count > math.MaxInt32
+}
+
+// advance runs one batch that should take no more than the budget, and returns the work that it took.
+func (e *exploration) advance(ctx context.Context, budget int64) (work int64) {
+	e.plan(int(min(1+min(budget, batchWork)/e.hopCost, maxBatch, 2*int64(len(e.batch))+shares)))
+	var pieces [shares]piece
+	count := e.run(&pieces)
+	for _, p := range pieces[:count] {
+		work += p.work
+		for some := range slices.Chunk(p.results, warmed) {
+			p.worker.warmth += e.states.warm(some)
+			for i := range some {
+				e.merge(ctx, p.worker, &some[i])
+			}
+		}
+	}
+	e.spent += work
+	e.hopCost = work / int64(len(e.batch))
+	if len(e.pending) > 0 && e.spent > e.pending[0].spent+maxDelay {
+		e.flush(ctx)
+	}
+	return work
+}
+
+// plan makes a batch of the next hops.
+func (e *exploration) plan(size int) {
+	for e.batch = e.batch[:0]; len(e.batch) < size && !e.exhausted(); {
+		count := int64(1)
+		if e.next.choices = e.choicesAt(e.next.from); e.next.from == 0 {
+			count = e.menu.starts
+		} else if c := e.next.choices; c != nil {
+			count = c.count
+			e.exact, e.sampled = e.exact && c.exact, e.sampled || !c.exact
+		}
+		for ; int64(e.next.choice) < count && len(e.batch) < size; e.next.choice++ {
+			e.batch = append(e.batch, e.next)
+		}
+		if int64(e.next.choice) == count {
+			e.next = hop{from: e.next.from + 1}
+		}
+	}
+}
+
+func (e *exploration) choicesAt(visit uint32) *choices {
+	if visit == 0 {
+		return nil
+	}
+	at := vm.SavedAt(e.states.state(e.visits.at(visit).state))
+	if e.menu.program.Nodes[at].Action != ir.Read {
+		return nil
+	}
+	return e.menu.read(at)
+}
+
+// piece is what came of consecutive hops of a batch.
+type piece struct {
+	worker  *worker
+	results []result
+	work    int64
+}
+
+// run runs the batch, and returns the number of its pieces. A worker takes its
+// pieces in order, so the first hop to show a word is the first to show it to its worker.
+func (e *exploration) run(pieces *[shares]piece) int {
+	for _, w := range e.workers {
+		w.results, w.packed = w.results[:0], w.packed[:0]
+	}
+	if len(e.workers) == 1 || len(e.batch) == 1 || int64(len(e.batch))*e.hopCost < sharedWork {
+		pieces[0] = e.workers[0].run(e.batch)
+		return 1
+	}
+	var taken atomic.Int32
+	var group sync.WaitGroup
+	done := new([shares]piece)
+	share := func(w *worker) {
+		for i := int(taken.Add(1)) - 1; i < shares; i = int(taken.Add(1)) - 1 {
+			done[i] = w.run(e.batch[i*len(e.batch)/shares : (i+1)*len(e.batch)/shares])
+		}
+	}
+	for _, w := range e.workers[1:] {
+		group.Go(func() { share(w) })
+	}
+	share(e.workers[0])
+	group.Wait()
+	*pieces = *done
+	return shares
+}
+
+// merge takes in the words and the state that a hop came to.
+func (e *exploration) merge(ctx context.Context, w *worker, r *result) {
+	known := e.words.NumIDs()
+	w.publish(int(r.words))
+	if e.words.NumIDs() > known && ctx.Err() == nil {
+		e.report(ctx, r, known)
+	}
+	if r.stop == vm.TooBig {
+		e.exact = false
+	}
+	if !r.hasState() {
+		return
+	}
+	window := w.toShared[r.window]
+	if id, fresh := e.states.add(w.packed[r.start:r.end], r.hash, window); fresh {
+		e.visits.add(visit{id, window, r.from, r.choice, r.steps})
+	}
+}

@@ -1,0 +1,87 @@
+package explicit
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sempath/sempath/internal/vm"
+)
+
+const (
+	// minTour is the number of events from which nobody follows a witness by eye.
+	minTour = 100
+	// maxDelay bounds the work whose witnesses an interruption can lose.
+	maxDelay = 200 * millisecond
+	// These bound the leads that come from words which were known already.
+	maxSpareLeads, maxSpareEvents = 1 << 12, 1 << 18
+)
+
+// pending is a witness that is held back, for the words with the IDs from first up to end.
+type pending struct {
+	find
+	first, end int
+	spent      int64
+}
+
+// report makes the way to a result a witness, if the words that came with it need one.
+//
+// At first each is submitted as it is found, so that each word gets its
+// shortest. Replaying them then takes far longer than finding them. So later a
+// long one is made a tour, and the others are held back and submitted longest
+// first: one that passes through the words of another spares it.
+func (e *exploration) report(ctx context.Context, r *result, known int) {
+	needed := e.book.lacks(e.words, known, e.words.NumIDs())
+	if !needed && (r.stop != vm.Waiting || len(e.book.leads) >= maxSpareLeads || e.leadEvents >= maxSpareEvents) {
+		return
+	}
+	f := e.wayTo(visit{parent: r.from, choice: r.choice, steps: r.steps})
+	if e.leadEvents += len(f.Stream); r.stop == vm.Waiting {
+		e.book.addLead(f.Test)
+	}
+	if !needed {
+		return
+	}
+	p := pending{f, known, e.words.NumIDs(), e.spent}
+	switch {
+	case !e.book.thrifty():
+		e.submit(ctx, p)
+	case len(f.Stream) < minTour:
+		e.pending = append(e.pending, p)
+	default:
+		if short, ok := folded(f.Test); !ok || len(short.Stream)+len(short.Cycle) >= minTour {
+			if e.tourist == nil {
+				e.tourist = newTourist(e)
+			}
+			p.find = e.tourist.extend(f)
+		}
+		e.submit(ctx, p)
+	}
+}
+
+func (e *exploration) flush(ctx context.Context) {
+	for _, p := range slices.Backward(e.pending) {
+		if ctx.Err() == nil && e.book.lacks(e.words, p.first, p.end) {
+			e.submit(ctx, p)
+		}
+	}
+	e.pending = nil
+}
+
+func (e *exploration) submit(ctx context.Context, p pending) {
+	if e.book.submit(ctx, p.find) {
+		e.found()
+	}
+	e.misled = e.misled || e.book.lacks(e.words, p.first, p.end)
+}
+
+func (e *exploration) wayTo(v visit) (f find) {
+	for ; v.parent != 0; v = *e.visits.at(v.parent) {
+		if c := e.choicesAt(v.parent); c != nil {
+			f.Stream = append(f.Stream, c.at(int64(v.choice)))
+		}
+		f.steps += int64(v.steps)
+	}
+	slices.Reverse(f.Stream)
+	f.Inputs, f.steps = e.menu.start(int64(v.choice)), f.steps+int64(v.steps)
+	return f
+}

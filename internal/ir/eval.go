@@ -1,0 +1,168 @@
+package ir
+
+import (
+	"cmp"
+
+	"github.com/sempath/sempath/internal/arith"
+)
+
+// Failure is why a step could not be completed. The zero Failure is none.
+type Failure struct {
+	Cause Cause
+	Var   VarID // for NoValue
+}
+
+// Cause is a kind of failure.
+type Cause uint8
+
+// The causes.
+const (
+	OK Cause = iota
+	DivideByZero
+	NoValue
+	FalseAssertion
+	BadIndex
+	BadShift
+	Overflow
+	// TooBig is a limit of ours and no fault of the program: it truncates the
+	// run, and says nothing of what the program would do next.
+	TooBig
+)
+
+// Explain words a failure for a user.
+func (p *Program) Explain(f Failure) string {
+	if f.Cause == NoValue {
+		return p.Vars[f.Var].Name + " has no value yet"
+	}
+	return [...]string{
+		DivideByZero:   "division by zero",
+		FalseAssertion: "the assertion is false",
+		BadIndex:       "an index is out of bounds",
+		BadShift:       "a shift is too far, or of a negative number",
+		Overflow:       "signed overflow",
+		TooBig:         "an integer passed the limit of 2^20 bits",
+	}[f.Cause]
+}
+
+// Eval returns the value of e in a state.
+func (s *State) Eval(e *Expr) (arith.Int, Failure) {
+	if e.Op == Const {
+		return e.Value, Failure{}
+	}
+	if e.Op == Load {
+		return s.load(e.Var)
+	}
+	x, failure := s.Eval(e.X)
+	if failure.Cause != OK {
+		return x, failure
+	}
+	switch e.Op {
+	case Neg:
+		return x.Neg(), Failure{}
+	case Not:
+		return arith.OfBool(x.IsZero()), Failure{}
+	case Wrap:
+		return e.Range.Wrap(x), Failure{}
+	case Fit:
+		if !e.Range.Contains(x) {
+			return x, Failure{Cause: cmp.Or(e.Why, Overflow)}
+		}
+		return x, Failure{}
+	case Elem:
+		v, ok := element(e.Var, e.Len, x)
+		if !ok {
+			return x, Failure{Cause: BadIndex}
+		}
+		return s.load(v)
+	case Cond:
+		if x.IsZero() {
+			return s.Eval(e.Z)
+		}
+		return s.Eval(e.Y)
+	case And, Or:
+		if x.IsZero() == (e.Op == And) {
+			return arith.OfBool(e.Op == Or), Failure{}
+		}
+		y, failure := s.Eval(e.Y)
+		return arith.OfBool(!y.IsZero()), failure
+	default:
+		y, failure := s.Eval(e.Y)
+		if failure.Cause != OK {
+			return y, failure
+		}
+		result, cause := Apply(e.Op, x, y)
+		return result, Failure{Cause: cause}
+	}
+}
+
+func (s *State) load(v VarID) (arith.Int, Failure) {
+	if !s.Has[v] {
+		return arith.Int{}, Failure{NoValue, v}
+	}
+	return s.Values[v], Failure{}
+}
+
+func element(array VarID, length int32, index arith.Int) (VarID, bool) {
+	i, small := index.Int64()
+	return array + VarID(i), small && 0 <= i && i < int64(length)
+}
+
+// Apply returns x op y for an operator that always evaluates both operands.
+func Apply(op Op, x, y arith.Int) (arith.Int, Cause) {
+	var result arith.Int
+	switch op {
+	case Add:
+		result = x.Add(y)
+	case Sub:
+		result = x.Sub(y)
+	case Mul:
+		result = x.Mul(y)
+	case Div, Rem:
+		if y.IsZero() {
+			return result, DivideByZero
+		}
+		if op == Div {
+			return x.Quo(y), OK
+		}
+		return x.Rem(y), OK
+	case BitAnd:
+		result = x.And(y)
+	case BitOr:
+		result = x.Or(y)
+	case BitXor:
+		result = x.Xor(y)
+	case Shl, Shr:
+		n, small := y.Int64()
+		if !small || n < 0 || n > MaxShift {
+			return result, BadShift
+		}
+		if op == Shr {
+			return x.Rsh(uint(n)), OK
+		}
+		result = x.Lsh(uint(n))
+	default:
+		return arith.OfBool(op.Holds(x.Cmp(y))), OK
+	}
+	if result.TooBig() {
+		return result, TooBig
+	}
+	return result, OK
+}
+
+// Holds reports whether a comparison is true of operands that [arith.Int.Cmp] put in this order.
+func (op Op) Holds(order int) bool {
+	switch op {
+	case Lt:
+		return order < 0
+	case Le:
+		return order <= 0
+	case Gt:
+		return order > 0
+	case Ge:
+		return order >= 0
+	case Eq:
+		return order == 0
+	default:
+		return order != 0
+	}
+}

@@ -1,0 +1,133 @@
+package ir
+
+import (
+	"iter"
+
+	"github.com/sempath/sempath/internal/arith"
+)
+
+// Op is the operator of an expression. All work on integers of any size.
+type Op uint8
+
+// The operators. While uses those up to Or; the rest serve C and Go.
+const (
+	Const Op = iota // Value
+	Load            // Var; fails if it has no value
+	Neg
+	Not
+	Mul
+	Div // toward zero; fails if Y is 0
+	Rem // with the sign of X; fails if Y is 0
+	Add
+	Sub
+	Lt
+	Le
+	Gt
+	Ge
+	Eq
+	Ne
+	And // Y is not evaluated if X is 0
+	Or  // Y is evaluated only if X is 0
+
+	Elem   // the variable Var + X; fails unless 0 ≤ X < Len and it has a value
+	Cond   // X ? Y : Z, evaluating only one of the two
+	BitAnd // in two's complement
+	BitOr
+	BitXor
+	Shl  // X * 2^Y; fails unless 0 ≤ Y ≤ MaxShift
+	Shr  // X / 2^Y rounded down; fails likewise
+	Wrap // X, brought into Range modulo its size
+	Fit  // X; fails unless it is in Range
+)
+
+// MaxShift is the greatest distance that can be shifted.
+const MaxShift = 64
+
+// Expr is an immutable expression. Operands are evaluated from left to right.
+type Expr struct {
+	Op      Op
+	Why     Cause // of a Fit's failure, if not Overflow
+	Var     VarID
+	Len     int32
+	X, Y, Z *Expr
+	Value   arith.Int
+	Range   *arith.Range
+}
+
+// Number returns a constant.
+func Number(v arith.Int) *Expr { return &Expr{Op: Const, Value: v} }
+
+// Small returns a constant that fits a machine word.
+func Small[T int | int64](v T) *Expr { return Number(arith.Of(int64(v))) }
+
+// Variable returns the expression that reads v.
+func Variable(v VarID) *Expr { return &Expr{Op: Load, Var: v} }
+
+// Unary returns op x.
+func Unary(op Op, x *Expr) *Expr { return &Expr{Op: op, X: x} }
+
+// Binary returns x op y.
+func Binary(op Op, x, y *Expr) *Expr { return &Expr{Op: op, X: x, Y: y} }
+
+// Literal returns the value of e, if it is a constant or the negation of one.
+func (e *Expr) Literal() (arith.Int, bool) {
+	if e.Op == Neg && e.X.Op == Const {
+		return e.X.Value.Neg(), true
+	}
+	return e.Value, e.Op == Const
+}
+
+// Compares reports whether op is one of the six comparisons.
+func (op Op) Compares() bool { return Lt <= op && op <= Ne }
+
+// Negated returns the comparison that holds exactly when op does not.
+func (op Op) Negated() Op { return [...]Op{Lt: Ge, Le: Gt, Gt: Le, Ge: Lt, Eq: Ne, Ne: Eq}[op] }
+
+// Mirrored returns the comparison that says the same with its operands swapped.
+func (op Op) Mirrored() Op { return [...]Op{Lt: Gt, Le: Ge, Gt: Lt, Ge: Le, Eq: Eq, Ne: Ne}[op] }
+
+// All yields e and every expression within it, parents first. e may be nil.
+func (e *Expr) All() iter.Seq[*Expr] {
+	return func(yield func(*Expr) bool) { e.visit(yield) }
+}
+
+func (e *Expr) visit(yield func(*Expr) bool) bool {
+	return e == nil || yield(e) && e.X.visit(yield) && e.Y.visit(yield) && e.Z.visit(yield)
+}
+
+// Vars yields each variable that e may read, perhaps more than once.
+func (e *Expr) Vars() iter.Seq[VarID] {
+	return func(yield func(VarID) bool) {
+		for part := range e.All() {
+			count := part.Len
+			if part.Op == Load {
+				count = 1
+			}
+			for i := range VarID(count) {
+				if !yield(part.Var + i) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Divisors yields the divisors in e that are not non-zero constants.
+func (e *Expr) Divisors() iter.Seq[*Expr] {
+	return func(yield func(*Expr) bool) {
+		for part := range e.All() {
+			divides := part.Op == Div || part.Op == Rem
+			if divides && (part.Y.Op != Const || part.Y.Value.IsZero()) && !yield(part.Y) {
+				return
+			}
+		}
+	}
+}
+
+// Equal reports whether two expressions of While, which may be nil, are spelled alike.
+func (e *Expr) Equal(other *Expr) bool {
+	if e == other || e == nil || other == nil {
+		return e == other
+	}
+	return e.Op == other.Op && e.Var == other.Var && e.Value.Cmp(other.Value) == 0 && e.X.Equal(other.X) && e.Y.Equal(other.Y)
+}

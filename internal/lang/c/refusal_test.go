@@ -1,0 +1,113 @@
+package c_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sempath/sempath/internal/lang/c"
+	"github.com/sempath/sempath/lts"
+)
+
+// doubling repeats a format with the numbers i+1, i, i.
+func doubling(format string, levels int) (text string) {
+	for i := range levels {
+		text += fmt.Sprintf(format, i+1, i, i)
+	}
+	return text
+}
+
+func TestRefusals(t *testing.T) {
+	const open = " is changed by one part of this expression and used by another"
+	for _, test := range [][2]string{
+		{"int x, *p = &x;", "3:8: p is a pointer, and sempath does not model pointers"},
+		{"int x = 0; P(&x != 0);", "3:12: this & makes a pointer"},
+		{"P(*(int *)4);", "3:1: this * follows a pointer"},
+		{"int f(int a[]) { return a[0]; } | int a[1]; f(a);", "1:11: a is a pointer"},
+		{`P("a"[0]);`, "3:1: this string is used as a pointer"},
+		{"void (*f)(void); | f();", "3:1: this call goes through a function pointer"},
+		{"int g(void); int f(void) { return g(); } int g(void) { return f(); } | f();", "1:63: this call of f is recursive"},
+		{"main();", "3:1: this call of main is recursive"},
+		{"double d = 1;", "3:8: d is a floating-point number (double)"},
+		{"int x = 1.5;", "3:9: 1.5 is a floating-point number"},
+		{"union { int a; char b; } u; | u.a = 1;", "3:1: u is a union"},
+		{"struct { int a : 3; } s; | s.a = 9;", "3:1: the member a of s is a bit-field"},
+		{"typedef volatile struct s { int a; } reg; struct s copy; | copy.a = 1;", "3:1: copy is not volatile, but struct s is defined after that word"},
+		{"int c = 'é';", "3:9: this character takes more than one byte"},
+		{"enum { BIG = 1LL << 40 }; | return BIG > 0;", "3:8: this enumerator needs more than 32 bits"},
+		{"_Atomic int x = 1;", "3:13: x is _Atomic"},
+		{"int x = (volatile int){1};", "3:9: sempath does not model a volatile compound literal"},
+		{"struct s { int a, b; } v; | struct { struct s m; } w = {.m = v, .m.a = 1};", "3:44: this overrides part of a struct's value"},
+		{"int n = IN; int a[n];", "3:17: a is a variable-length array"},
+		{"__int128 x = 1;", "3:10: x has the type __int128"},
+		{"int f(int n, ...) { return n; } | f(1);", "3:1: f takes a variable number of arguments"},
+		{`__asm__("nop");`, "3:1: this is an asm statement"},
+		{"int x = ({ 1; });", "3:9: this is a statement expression"},
+		{"switch (IN) { case 1 ... 3: ; }", "3:15: sempath does not model case ranges"},
+		{"switch (IN) { case 1: case 2 - 1: ; }", "3:23: this case is not a constant of its own"},
+		{"enum e { A } __attribute__((packed)); | enum e x = A;", "3:8: x is a packed enum"},
+		{"typedef int i8 __attribute__((mode(QI))); | i8 x = 1;", "3:4: x has the attribute mode"},
+		{"__attribute__((constructor)) void f(void) {} | ", "1:16: sempath does not model the attribute constructor"},
+		{"  hal_read();", "3:3: hal_read is an unknown external function; define it, or pass --stub hal_read"},
+		{"int x; stub(&x);", "3:13: this & makes a pointer"},
+		{"int a[2]; stub(a);", "3:16: the array a is used as a pointer"},
+		{"extern int x; | return x;", "3:8: x is an external variable with no definition"},
+		{"__VERIFIER_nondet_float();", "3:1: __VERIFIER_nondet_float is not declared"},
+		{`int n = printf("a");`, "3:9: an integer is needed here"},
+		{`printf("%d");`, "3:1: printf takes 2 arguments, not 1"},
+		{`char s[9]; scanf("%s", s);`, "3:12: sempath models scanf only of whole integers, and not %s"},
+		{`char x; scanf("%d", &x);`, "3:21: %d reads an integer of 32 bits"},
+		{"int g = 1 << 31; | return g;", "1:5: the initialiser of g is not constant, or is undefined"},
+		{"int g = g; | return g;", "1:5: the initialiser of g is not constant"},
+		{"int i = 0; i = i++;", "3:12: i" + open},
+		{"int i = 0, a[2]; a[i] = i++;", "3:18: i" + open},
+		{"int g; int f(void) { return ++g; } | g += f();", "3:1: g" + open},
+		{`int g; int f(void) { return ++g; } | printf("%d%d", f(), f());`, "3:1: g" + open},
+		{"struct s { int a; } v; int f(void) { return v.a = 1; } void g(struct s x, int y) {} | g(v, f());", "3:1: v.a" + open},
+
+		{"int x = ;", "3:9: unexpected ';'"},
+		{"#line 90 \"x.y\"\nint x = ;", "4:9: unexpected ';'"},
+		{"x = 1;", "3:1: undefined: x"},
+		{"goto nowhere;", "3:"},
+		{"break;", "3:1: "},
+		{"#include <nothing.h>\n | ", "1:10: the header <nothing.h> was not found; name its folder with -I"},
+		{"\x00", "3:1: the file holds a NUL byte"},
+
+		{"int a[1000][1000]; | a[0][0] = 1;", "3:1: a holds more than the limit of 250,000 integers"},
+		{strings.Repeat("(", 10_000), "3:10000: nesting passes the limit of 10,000 levels"},
+		{strings.Repeat("!", 30_000), "3:20001: an expression passes the limit of 20,000 operators"},
+		{strings.Repeat("if (1); else ", 50_000), "a statement passes the limit of 40,000 parts"},
+		{"#define A0 !\n" + doubling("#define A%d A%d A%d\n", 15) + " | A15 1;", "once macros are expanded, an expression passes"},
+		{"#define A0 1;\n" + doubling("#define A%d A%d A%d\n", 40) + " | A40", "preprocessing does not end within its limit"},
+		{"void f0() {}" + doubling("void f%d() { f%d(); f%d(); }", 40) + " | f40();", "passes the limit of 500,000 steps"},
+	} {
+		_, err := c.Parse("m.c", source(test[0]), c.Options{Defines: shorthand, Stubs: []string{"stub"}})
+		var placed *lts.InputError
+		if assert.ErrorAs(t, err, &placed, "%.80s", test[0]) {
+			assert.Contains(t, err.Error(), test[1])
+			assert.Equal(t, "m.c", placed.Pos.File)
+		}
+	}
+}
+
+// TestDamagedPrograms moves and drops pieces of good programs. Each result must load or be refused on one line.
+func TestDamagedPrograms(t *testing.T) {
+	refused := 0
+	for seed := range uint64(*programCount) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		words := strings.Split(strings.ReplaceAll(randomProgram(seed), "@", ""), " ")
+		words[random.IntN(len(words))] = []string{"", words[random.IntN(len(words))], "row", "o", "(void)0", "void", "*"}[random.IntN(7)]
+		text := "#include \"harness.h\"\n" + strings.Join(words, " ")
+		if _, err := c.Parse("m.c", text, c.Options{Includes: []string{"testdata"}}); err != nil {
+			var placed *lts.InputError
+			require.ErrorAs(t, err, &placed, text)
+			require.NotRegexp(t, `\n|\.go:|TODO|misread`, err.Error(), text)
+			refused++
+		}
+	}
+	assert.Greater(t, refused, *programCount/2)
+}

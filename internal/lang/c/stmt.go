@@ -1,0 +1,161 @@
+package c
+
+import (
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/lang/c/syntax"
+	"github.com/sempath/sempath/lts"
+)
+
+func (l *lowerer) stmt(s *syntax.Stmt) {
+	if s == nil {
+		return
+	}
+	if s.Site != nil {
+		l.site = s.Site
+	}
+	inUse := l.inUse
+	switch s.Kind {
+	case syntax.Block:
+		l.enter(s)
+		for _, inner := range s.List {
+			l.stmt(inner)
+		}
+	case syntax.Evaluate:
+		l.effects(s.Expr)
+		l.sign()
+	case syntax.Declare:
+		l.declare(s)
+	case syntax.If:
+		yes, no, end := new(point), new(point), new(point)
+		l.decision(s, yes, no)
+		l.arm(yes, end, func() { l.stmt(s.Body) })
+		l.arm(no, end, func() { l.stmt(s.Else) })
+		l.at = end
+	case syntax.While, syntax.DoWhile:
+		l.loop(s)
+	case syntax.Switch:
+		l.dispatch(s)
+	case syntax.Case, syntax.Label:
+		l.flowInto(l.frame.label(s))
+		l.stmt(s.Body)
+	case syntax.Goto:
+		l.enter(s.Enters...)
+		l.leave(l.frame.label(s.Target))
+	case syntax.Break:
+		l.leave(l.frame.onBreak)
+	case syntax.Continue:
+		l.leave(l.frame.onContinue)
+	case syntax.Return:
+		l.returnFrom(s.Expr)
+	}
+	l.inUse = inUse
+}
+
+func (l *lowerer) leave(to *point) {
+	l.sign()
+	l.jump(to)
+}
+
+func (l *lowerer) returnFrom(e *syntax.Expr) {
+	switch {
+	case e == nil:
+		l.sign()
+		l.returnNothing()
+		return
+	case l.frame.result == nil:
+		l.effects(e)
+	default:
+		l.evaluateInto(*l.frame.result, e)
+	}
+	l.leave(l.frame.end)
+}
+
+// enter starts the lives of the locals of blocks, so that none keeps a value from an earlier round or call.
+func (l *lowerer) enter(blocks ...*syntax.Stmt) {
+	for _, block := range blocks {
+		for _, o := range block.Scope {
+			l.forget(o)
+		}
+	}
+}
+
+func (l *lowerer) forget(o *syntax.Object) {
+	if o.Unsure && o.Used {
+		s := l.emit(ir.Node{})
+		s.phantom, s.forgets = true, l.object(o).storage
+	}
+}
+
+func (l *lowerer) declare(s *syntax.Stmt) {
+	l.forget(s.Object)
+	if s.Site == nil {
+		return
+	}
+	p := l.object(s.Object)
+	l.initialise(p, s.Init)
+	if p.typ.Kind == syntax.Integer && len(s.Init) == 1 && !p.volatile {
+		if last := l.steps[len(l.steps)-1]; last.next.to == l.at && last.Action == ir.Assign {
+			l.frame.bind(s.Object, value{expr: last.Expr, span: hull(last.Expr.Value)})
+		}
+	}
+	l.sign()
+}
+
+// decision lowers the controlling expression of an if or a loop.
+func (l *lowerer) decision(s *syntax.Stmt, yes, no *point) {
+	inUse := l.inUse
+	l.site = s.Site
+	l.decide(s.Expr, edge{yes, mark{s.Site, lts.True}}, edge{no, mark{s.Site, lts.False}})
+	l.inUse = inUse
+}
+
+func (l *lowerer) loop(s *syntax.Stmt) {
+	f := l.frame
+	onBreak, onContinue := f.onBreak, f.onContinue
+	head, body, next, end := new(point), new(point), new(point), new(point)
+	f.onBreak, f.onContinue = end, next
+	if s.Kind == syntax.While {
+		l.flowInto(head)
+		l.decision(s, body, end)
+		l.arm(body, next, func() { l.stmt(s.Body) })
+		l.arm(next, head, func() { l.stmt(s.Post) })
+	} else {
+		l.flowInto(body)
+		l.stmt(s.Body)
+		l.flowInto(next)
+		l.decision(s, body, end)
+	}
+	l.at, f.onBreak, f.onContinue = end, onBreak, onContinue
+}
+
+// dispatch lowers a switch to a chain of comparisons, of which only the last to run has a label.
+func (l *lowerer) dispatch(s *syntax.Stmt) {
+	chosen, end := l.shareable(l.value(s.Expr)), new(point)
+	otherwise := edge{end, mark{s.Site, lts.None}}
+	seen := map[string]bool{}
+	for _, c := range s.List {
+		landing := edge{new(point), mark{c.Site, lts.Case}}
+		here := l.at
+		l.arm(landing.to, l.frame.label(c), func() { l.enter(c.Enters...) })
+		if l.at = here; c.Expr == nil {
+			otherwise = landing
+			continue
+		}
+		v := l.value(c.Expr)
+		x, ok := v.constant()
+		if !ok || l.at != here || seen[x.String()] {
+			l.refuse(c.Site.Pos, "this case is not a constant of its own with a defined value; correct it")
+		}
+		seen[x.String()] = true
+		rest := new(point)
+		l.site = c.Site
+		l.branch(exact(ir.Eq, chosen, v).expr, landing, edge{to: rest})
+		l.at = rest
+	}
+	l.site = otherwise.label.site
+	l.emit(ir.Node{}).next = otherwise
+	onBreak := l.frame.onBreak
+	l.frame.onBreak = end
+	l.arm(new(point), end, func() { l.stmt(s.Body) })
+	l.at, l.frame.onBreak = end, onBreak
+}

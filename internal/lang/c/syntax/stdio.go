@@ -1,0 +1,143 @@
+package syntax
+
+import (
+	"regexp"
+	"strings"
+
+	"modernc.org/cc/v4"
+
+	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/text"
+)
+
+// stdio returns what a function of <stdio.h> does, or nil. Where the result
+// would depend on text that is not modelled, the call has none.
+func (b *builder) stdio(c callSite) *Expr {
+	switch c.name {
+	case "fprintf":
+		return b.printf(b.onStream(c, 0, "stdout", "stderr"))
+	case "printf":
+		return b.printf(c)
+	case "putc", "fputc":
+		return b.putchar(b.onStream(c, 1, "stdout", "stderr"))
+	case "putchar":
+		return b.putchar(c)
+	case "puts", "fputs", "fflush":
+		return b.unused(c.args)
+	case "fscanf":
+		return b.scanf(b.onStream(c, 0, "stdin"))
+	case "scanf":
+		return b.scanf(c)
+	case "getc", "fgetc":
+		c = b.onStream(c, 0, "stdin")
+		fallthrough
+	case "getchar":
+		b.wantArguments(c, 0)
+		return &Expr{Kind: Character, Type: intType}
+	}
+	return nil
+}
+
+// onStream returns the call without its i-th argument, which must name one of the streams.
+func (b *builder) onStream(c callSite, i int, streams ...string) callSite {
+	for _, stream := range streams {
+		if i < len(c.args) && cc.NodeSource(unparen(c.args[i])) == stream {
+			c.args = append(c.args[:i:i], c.args[i+1:]...)
+			return c
+		}
+	}
+	b.refuse(c, "sempath models %s only on %s; use that", c.name, strings.Join(streams, " or "))
+	return c
+}
+
+func (b *builder) putchar(c callSite) *Expr {
+	b.wantArguments(c, 1)
+	return &Expr{Kind: Output, Type: voidType, Args: []*Expr{b.converted(c.args[0], integer(8, false))}}
+}
+
+// conversion is a % in a format.
+type conversion struct{ text, options, length, verb string }
+
+var conversionPattern = regexp.MustCompile(`%([-+ #'0-9.*]*)(hh|h|ll|l|j|z|t|L)?(.)`)
+
+func (b *builder) format(c callSite) (conversions []conversion) {
+	format, ok := "", false
+	if len(c.args) > 0 {
+		format, ok = stringLiteral(c.args[0])
+	}
+	if !ok {
+		b.refuse(c, "the format of %s is not a string literal; make it one", c.name)
+	}
+	format, _, _ = strings.Cut(format, "\x00")
+	for _, m := range conversionPattern.FindAllStringSubmatch(format, -1) {
+		if m[3] != "%" {
+			conversions = append(conversions, conversion{text.Safe(m[0]), m[1], m[2], m[3]})
+		}
+	}
+	return conversions
+}
+
+// converts returns the integer type of a conversion, or nil.
+func (b *builder) converts(c conversion) *Type {
+	if c.verb == "c" && c.length == "" {
+		return integer(8, false)
+	}
+	if !strings.Contains("diuxXo", c.verb) {
+		return nil
+	}
+	long := b.long(true).Bits
+	bits := map[string]uint{"hh": 8, "h": 16, "": 32, "l": long, "z": long, "t": long, "ll": 64, "j": 64, "L": 64}
+	return integer(bits[c.length], c.verb == "d" || c.verb == "i")
+}
+
+// printf prints each integer argument as its conversion shows it.
+func (b *builder) printf(c callSite) *Expr {
+	var shown []*Type
+	for _, conv := range b.format(c) {
+		if conv.verb == "n" || conv.verb == "$" {
+			b.refuse(c, "sempath does not model %s in a format; remove it", conv.text)
+		}
+		for range strings.Count(conv.options, "*") {
+			shown = append(shown, intType)
+		}
+		shown = append(shown, b.converts(conv))
+	}
+	if len(c.args)-1 < len(shown) {
+		b.wantArguments(c, len(shown)+1)
+	}
+	e := &Expr{Kind: Output, Type: voidType}
+	for i, n := range c.args[1:] {
+		switch {
+		case i < len(shown) && shown[i] != nil:
+			e.Args = append(e.Args, b.converted(n, shown[i]))
+		case cc.IsIntegerType(n.Type()):
+			e.Args = append(e.Args, b.integer(n))
+		default:
+			e.Args = append(e.Args, b.passive(n))
+		}
+	}
+	return e
+}
+
+// scanf always succeeds: a stream that has run out leaves the run waiting.
+func (b *builder) scanf(c callSite) *Expr {
+	conversions := b.format(c)
+	b.wantArguments(c, len(conversions)+1)
+	e := &Expr{Kind: Scan, Type: voidType}
+	for i, conv := range conversions {
+		t := b.converts(conv)
+		if t == nil || conv.options != "" || conv.verb == "c" {
+			b.refuse(c, "sempath models %s only of whole integers, and not %s; use %%d or the like, or getchar", c.name, conv.text)
+		}
+		address, ok := unparen(c.args[i+1]).(*cc.UnaryExpression)
+		if !ok || address.Case != cc.UnaryExpressionAddrof {
+			b.unsupported(c.args[i+1], "this argument is not of the form &variable", "pointers")
+		}
+		target := b.target(address.CastExpression)
+		if target.Type.Bits != t.Bits {
+			b.refuse(address, "%s reads an integer of %d bits, which this is not; make them agree", conv.text, t.Bits)
+		}
+		e.Args = append(e.Args, target)
+	}
+	return sequence(e, constant(arith.Of(int64(len(conversions))), intType))
+}

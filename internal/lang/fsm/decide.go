@@ -1,0 +1,173 @@
+package fsm
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/text"
+	"github.com/sempath/sempath/kwords"
+	"github.com/sempath/sempath/lts"
+)
+
+// promptEvents is how many events of witnesses are replayed before any word must share a longer one.
+var promptEvents = 500_000
+
+// Decide refutes the transitions that cannot be reached, and gives every other
+// word a test that settles it. A word that no test settles is a walk
+// all the same, so it stays unknown, with a note.
+func (s *Subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
+	opts := ledger.Options()
+	s.refuteUnreachable(ledger)
+	if s.countWords(opts.K) > coverage.MaxWords {
+		return // the report will be refused
+	}
+	// The list is taken first, so that a word which a longer witness happens to
+	// show still gets its shortest.
+	first, all := firstOpen(ledger)
+	if all && len(first) == 0 {
+		return
+	}
+	d := decider{search: s.newSearch(ctx, opts.Memory), ledger: ledger}
+	for _, word := range first {
+		if ctx.Err() != nil || d.events > promptEvents {
+			all = false
+			break
+		}
+		d.settle(word)
+	}
+	if !all && ctx.Err() == nil {
+		if d.unsettled = 0; s.isDeterministic() {
+			d.rambler = s.newRambler(opts.K)
+		}
+		for word := range ledger.Open() {
+			if ctx.Err() != nil {
+				break
+			}
+			d.settle(word)
+		}
+	}
+	d.note()
+}
+
+// firstOpen lists as many open words as can get their shortest witness, and says whether those are all.
+func firstOpen(ledger *coverage.Ledger) (words []kwords.Word, all bool) {
+	events := 0
+	for word := range ledger.Open() {
+		if events += len(word.Unpadded()); events > promptEvents {
+			return words, false
+		}
+		words = append(words, word)
+	}
+	return words, true
+}
+
+// decider gives words their witnesses.
+type decider struct {
+	*search
+	ledger  *coverage.Ledger
+	rambler *rambler // nil while witnesses are the shortest
+	events  int      // of the witnesses so far
+
+	unsettled int
+	example   string
+}
+
+func (d *decider) settle(word kwords.Word) {
+	opts := d.ledger.Options()
+	if events, found := d.witness(word.Unpadded()); found {
+		if d.rambler != nil {
+			events = d.rambler.extend(events, word.Unpadded())
+		}
+		d.events += len(events)
+		d.ledger.Witness(d.ctx, d.test(events, opts))
+	} else if len(word) == opts.K {
+		if d.unsettled++; d.unsettled == 1 {
+			d.example = d.graph.Format(word)
+		}
+	}
+}
+
+func (d *decider) note() {
+	switch {
+	case d.unsettled == 0 || d.ctx.Err() != nil:
+	case d.full:
+		d.ledger.Note(fmt.Sprintf("%s stayed unknown: the model is nondeterministic, and the search for events that settle which way a run went reached its limit",
+			text.Count(d.unsettled, "word")))
+	default:
+		d.ledger.Note(fmt.Sprintf("%s stayed unknown, the first being %s: the model allows each, but no events settle that a run went that way; give the rival transitions different inputs or outputs",
+			text.Count(d.unsettled, "word"), d.example))
+	}
+}
+
+// test spells events as a test that runs to their end.
+func (a *automaton) test(events []event, opts coverage.Options) lts.Test {
+	test := lts.Test{Stream: a.spell(events)}
+	if steps := int64(len(events)); steps > lts.DefaultSteps || opts.Steps > 0 && steps > opts.Steps {
+		test.Steps = steps
+	}
+	return test
+}
+
+func (a *automaton) refuteUnreachable(ledger *coverage.Ledger) {
+	reachable, start := a.setOf(a.reachable), a.stateNames(a.starts)
+	for state, out := range a.out {
+		if reachable[state] {
+			continue
+		}
+		for _, label := range out {
+			ledger.Refute([]lts.Label{label}, fmt.Sprintf("state %s cannot be reached from the start, %s", a.stateNames([]lts.Node{lts.Node(state)}), start))
+		}
+	}
+}
+
+// countWords returns the size of L^k, or a number beyond coverage.MaxWords.
+func (a *automaton) countWords(k int) int64 {
+	const enough = coverage.MaxWords + 1
+	onward := make([]int64, len(a.out)) // the ways to go on from each state, ε being one
+	for _, state := range a.reachable {
+		onward[state] = 1
+	}
+	var words int64
+	for range k {
+		longer := make([]int64, len(a.out))
+		words = 0
+		for _, state := range a.reachable {
+			for _, label := range a.out[state] {
+				longer[state] = min(longer[state]+onward[a.transitions[label].to], enough)
+			}
+			if words += longer[state]; a.isDeadEnd(state) {
+				longer[state] = 1
+			}
+		}
+		onward = longer
+	}
+	return words
+}
+
+// OnTerminatedRun asks of each transition whether it lies between the start and a dead end.
+func (s *Subject) OnTerminatedRun(_ context.Context, labels []lts.Label, _ coverage.Options) []coverage.Status {
+	into := make([][]lts.Node, len(s.out))
+	var todo []lts.Node
+	for _, state := range s.reachable {
+		for _, label := range s.out[state] {
+			into[s.transitions[label].to] = append(into[s.transitions[label].to], state)
+		}
+		if s.isDeadEnd(state) {
+			todo = append(todo, state)
+		}
+	}
+	between := make([]bool, len(s.out))
+	for ; len(todo) > 0; todo = todo[1:] {
+		if state := todo[0]; !between[state] {
+			between[state], todo = true, append(todo, into[state]...)
+		}
+	}
+	statuses := make([]coverage.Status, len(labels))
+	for i, label := range labels {
+		if statuses[i] = coverage.Infeasible; between[s.transitions[label].from] && between[s.transitions[label].to] {
+			statuses[i] = coverage.Missing
+		}
+	}
+	return statuses
+}

@@ -1,0 +1,215 @@
+package fsm
+
+import (
+	"fmt"
+
+	"github.com/sempath/sempath/internal/eventlog"
+	"github.com/sempath/sempath/internal/text"
+	"github.com/sempath/sempath/kwords"
+	"github.com/sempath/sempath/lts"
+)
+
+// maxResting is how many ended runs are remembered, so that an event which comes
+// too late is blamed on its own run. It is a failure either way.
+const maxResting = 10_000
+
+// logRun is a run of a log that is under way, or lately was.
+type logRun struct {
+	id       string
+	line     int   // of its first event
+	shortcut       // where it is
+	doubt    doubt // if not nil, it has no one state and no row
+	steps    int64
+	lastNew  int64
+	seen     *windowSet // its own if it is listed, and otherwise the one that the rest share
+	listed   *listedRun
+	stage    stage
+}
+
+type stage uint8
+
+const (
+	running stage = iota
+	ended         // at a dead end
+	failed
+	closed // and entered in the book
+)
+
+func (r *reading) begin(record *eventlog.Record, atStart bool) *logRun {
+	run := &logRun{id: string(record.Run), line: record.Line, shortcut: shortcut{state: r.starts[0]}}
+	starts := r.starts
+	if !atStart {
+		starts = r.reachable
+	}
+	if len(starts) > 1 {
+		run.doubt = newDoubt(starts, kwords.Empty)
+	}
+	run.listed, run.seen = r.book.enter(starts)
+	r.open[run.id] = run
+	return run
+}
+
+func (run *logRun) states() []lts.Node {
+	if run.doubt != nil {
+		return run.doubt.states()
+	}
+	return []lts.Node{run.state}
+}
+
+// advance moves a run on by one event, unless that would leave the model.
+func (r *reading) advance(run *logRun, e event, line int) bool {
+	next := r.shortcuts.cells[int(run.row)+int(e)]
+	sure := next.row != noRow
+	if !sure && run.doubt == nil {
+		next, sure = r.stepFrom(run.shortcut, e)
+	}
+	if sure {
+		run.steps++
+		run.shortcut = next
+		if !run.seen.has(run.window) {
+			r.note(run, run.window, line)
+		}
+	} else if !r.advanceInDoubt(run, e, line) {
+		return false
+	}
+	if run.listed != nil {
+		r.book.keep(run.listed, e)
+	}
+	if run.doubt == nil && r.isDeadEnd(run.state) || run.doubt != nil && run.doubt.allAre(r.isDeadEnd) {
+		r.end(run, line)
+	}
+	return true
+}
+
+func (r *reading) advanceInDoubt(run *logRun, e event, line int) bool {
+	d := run.doubt
+	if d == nil {
+		d = newDoubt([]lts.Node{run.state}, run.window)
+	}
+	d, settled := r.step(d, e)
+	if len(d) == 0 {
+		return false
+	}
+	run.steps++
+	for _, window := range settled {
+		if window != kwords.Empty && !run.seen.has(window) {
+			r.note(run, window, line)
+		}
+	}
+	if run.doubt, run.row = d, noRow; len(d) == 1 {
+		run.state, run.window, run.doubt = d[0].state, d[0].window, nil
+	}
+	return true
+}
+
+// note records a window that is new to a run.
+func (r *reading) note(run *logRun, window kwords.ID, line int) {
+	run.seen.add(window)
+	run.lastNew = run.steps
+	r.book.time(run.listed, window, run.steps)
+	r.score(window, line)
+}
+
+func (r *reading) score(window kwords.ID, line int) {
+	if r.seen.has(window) {
+		return
+	}
+	if r.seen.add(window); r.windows.Len(window) == r.windows.K() {
+		r.covered++
+		r.novelty.Event, r.novelty.At = r.novelty.Events, lts.Pos{File: r.file, Line: line}
+	}
+}
+
+// pad calls each with the windows that follow a run's end.
+func (r *reading) pad(run *logRun, each func(kwords.ID)) {
+	if window := run.window; run.doubt == nil && window != kwords.Empty {
+		for range r.windows.K() - 1 {
+			window = r.windows.Slide(window, lts.Epsilon)
+			each(window)
+		}
+	}
+}
+
+// end marks a run at a dead end. It gets its padded words when it is closed,
+// since one more event would fail it, but the live score does not wait for that.
+func (r *reading) end(run *logRun, line int) {
+	run.stage = ended
+	r.pad(run, func(window kwords.ID) { r.score(window, line) })
+	if run.id != "" {
+		r.rest(run)
+	}
+}
+
+func (r *reading) rest(run *logRun) {
+	if r.resting = append(r.resting, run); len(r.resting) <= maxResting {
+		return
+	}
+	oldest := r.resting[0]
+	r.resting[0], r.resting = nil, r.resting[1:]
+	if oldest.stage != failed && r.open[oldest.id] == oldest {
+		r.close(oldest)
+		delete(r.open, oldest.id)
+	}
+}
+
+func (r *reading) fail(run *logRun, e event, record *eventlog.Record) {
+	run.stage = failed
+	r.book.fail(run.listed, func() lts.Run {
+		said := string(record.Event)
+		if len(record.Output) > 0 && e != foreign {
+			said += "/" + string(record.Output)
+		}
+		result := r.result(run, lts.Faulted)
+		result.At = lts.Pos{File: r.file, Line: record.Line}
+		result.Reason = r.whyNot(run.states(), e, said)
+		if e == foreign {
+			result.Reason += "; --ignore-unknown passes over such events"
+		} else if run.steps == 0 && !r.midway && len(record.Output) == 0 {
+			result.Reason += "; if the log begins midway, give --start any"
+		}
+		return result
+	}, r.automaton)
+	run.doubt, run.listed = nil, nil
+}
+
+func (r *reading) close(run *logRun) {
+	if run.stage == running || run.stage == ended {
+		end := lts.Waiting
+		if run.stage == ended {
+			end = lts.Terminated
+			r.pad(run, func(window kwords.ID) {
+				run.seen.add(window)
+				r.book.time(run.listed, window, run.steps)
+			})
+		}
+		if run.listed != nil {
+			run.listed.finish(r.result(run, end), r.automaton)
+		} else {
+			r.book.fold(end, run.steps)
+		}
+		if run.doubt != nil {
+			r.book.inDoubt++
+		}
+	}
+	run.stage = closed
+}
+
+func (r *reading) closeAll() {
+	for _, run := range r.open {
+		r.close(run)
+	}
+	clear(r.open)
+	r.current, r.resting = nil, nil
+}
+
+func (r *reading) result(run *logRun, end lts.End) lts.Run {
+	pos := lts.Pos{File: r.file, Line: run.line}
+	name := r.file
+	switch {
+	case run.id != "":
+		name = fmt.Sprintf("%s (run %s)", pos, text.Shorten(run.id, 80))
+	case r.logs.Reset != "":
+		name = pos.String()
+	}
+	return lts.Run{Test: lts.Test{Name: name, Pos: pos}, End: end, Steps: run.steps, Reads: run.steps, LastNewWordAt: run.lastNew}
+}

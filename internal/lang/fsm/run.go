@@ -1,0 +1,146 @@
+package fsm
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sempath/sempath/internal/text"
+	"github.com/sempath/sempath/kwords"
+	"github.com/sempath/sempath/lts"
+)
+
+// maxCourse bounds the transitions that a test's run holds in doubt, to 1 GiB.
+const maxCourse = 1 << 28
+
+// Run runs a test. It diverges if its cycle comes round to the same states.
+func (s *Subject) Run(ctx context.Context, test lts.Test, opts lts.RunOptions) (lts.Run, *kwords.Set) {
+	c, run := s.follow(ctx, test, opts.Bound(test))
+	steps := c.length()
+	if c.period > 0 {
+		steps += max(opts.K-1, 0) // for the words that span two turns
+	}
+	words, window := kwords.NewSet(opts.K), kwords.Empty
+	for i := range steps {
+		known := words.NumIDs()
+		if label := c.settled(i); label == lts.Silent {
+			window = kwords.Empty
+		} else if window = words.Slide(window, label); words.NumIDs() > known {
+			run.LastNewWordAt = int64(i + 1)
+			words.Stamp(run.LastNewWordAt)
+		}
+	}
+	if run.End == lts.Terminated {
+		words.Pad(window)
+		words.Stamp(int64(steps))
+	}
+	run.Steps = max(int64(c.length()), run.LastNewWordAt)
+	run.Reads = run.Steps
+	run.Path = c.path(opts.WholePath)
+	run.Path.Unpadded = run.End == lts.Faulted
+	c.collectOutput(&run, opts.Bound(test))
+	return run, words
+}
+
+// follow gives a test's events to the model, and says how the run ends.
+func (a *automaton) follow(ctx context.Context, test lts.Test, bound int64) (*course, lts.Run) {
+	c, run := a.newCourse(a.starts), lts.Run{Test: test}
+	turns := map[string]int{} // the step at which the cycle began in each set of states
+	for i := 0; run.End == ""; i++ {
+		if past := i - len(test.Stream); past >= 0 && len(test.Cycle) > 0 && past%len(test.Cycle) == 0 {
+			if first, again := turns[key(c.states)]; again {
+				c.period, run.End = i-first, lts.Diverges
+				run.Reason = fmt.Sprintf("its cycle comes round to state %s after %s", a.stateNames(c.states), text.Count(c.period, "event"))
+				break
+			}
+			turns[key(c.states)] = i
+		}
+		said, more := test.Event(int64(i))
+		switch e := a.byName[string(said)]; {
+		case !more && a.allDeadEnds(c.states):
+			run.End = lts.Terminated
+		case !more:
+			run.End = lts.Waiting
+		case int64(i) == bound:
+			run.End, run.Reason = lts.Truncated, "it reached the bound of "+text.Count(bound, "step")
+		case len(c.labels) > maxCourse:
+			run.End, run.Reason = lts.Truncated, "it has too many ways to go to hold in memory; give it as a log"
+		case i%4096 == 4095 && ctx.Err() != nil:
+			run.End, run.Reason = lts.Truncated, "it was interrupted"
+		case !c.take(e):
+			run.End, run.At = lts.Faulted, test.Pos
+			run.Reason = fmt.Sprintf("at event %d, %s", i+1, a.whyNot(c.states, e, string(said)))
+		}
+	}
+	c.settle()
+	return c, run
+}
+
+// outputs lists what a step may have given. The empty one stands for none.
+func (c *course) outputs(i int) []string {
+	var outputs []string
+	for _, label := range c.possible(i) {
+		outputs = append(outputs, c.transitions[label].output)
+	}
+	slices.Sort(outputs)
+	return slices.Compact(outputs)
+}
+
+// collectOutput gives a step whose output is in doubt the one that the test
+// expects, if it is among them, and otherwise all of them as "a | b".
+func (c *course) collectOutput(run *lts.Run, bound int64) {
+	if !c.hasOutputs {
+		return
+	}
+	var expected []lts.Value
+	if run.Test.Expect != nil {
+		expected = run.Test.Expect.Output
+	}
+	for i := 0; int64(i) < run.Steps || run.MoreOutput && len(run.Output) < len(expected) && int64(i) < bound; i++ {
+		output := c.transitions[c.settled(i)].output
+		if c.settled(i) == lts.Silent {
+			outputs := c.outputs(i)
+			if output = strings.Join(outputs, " | "); len(run.Output) < len(expected) && slices.Contains(outputs, string(expected[len(run.Output)])) {
+				output = string(expected[len(run.Output)])
+			}
+		}
+		if output == "" {
+			continue
+		}
+		if run.Outputs++; len(run.Output) < max(lts.MaxKept, len(expected)) {
+			run.Output = append(run.Output, lts.Value(output))
+		}
+		run.MoreOutput = run.MoreOutput || c.period > 0 && i >= c.length()-c.period
+	}
+}
+
+// Trace shows a step that is in doubt as one with no label.
+func (s *Subject) Trace(test lts.Test, steps int64, each func(lts.Transition) bool) {
+	c, _ := s.follow(context.Background(), test, max(steps, lts.DefaultSteps))
+	for i := 0; int64(i) < steps && (i < c.length() || c.period > 0); i++ {
+		var t lts.Transition
+		var targets []lts.Node
+		for _, label := range c.possible(i) {
+			targets = append(targets, s.transitions[label].to)
+		}
+		if label := c.settled(i); label != lts.Silent {
+			t.Edge = s.edge(label)
+		} else {
+			said, _ := test.Event(int64(i))
+			t.Edge.Text = fmt.Sprintf("%s, in doubt among %s", said, text.Count(len(targets), "transition"))
+		}
+		t.Changed = []lts.Binding{{Name: "state", Value: lts.Value(s.stateNames(sortedSet(targets)))}}
+		if output := strings.Join(c.outputs(i), " | "); output != "" {
+			t.Output = []lts.Value{lts.Value(output)}
+		}
+		if !each(t) {
+			return
+		}
+	}
+}
+
+func (a *automaton) edge(label lts.Label) lts.Edge {
+	t, info := a.transitions[label], a.graph.Info(label)
+	return lts.Edge{From: t.from, To: t.to, Label: label, Pos: info.Pos, Text: info.Text}
+}

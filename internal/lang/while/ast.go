@@ -1,0 +1,75 @@
+// Package while reads the While language, in Gotlieb and Petit's spelling and
+// in Davis and Weyuker's, and lowers it to the labelled program form.
+package while
+
+import (
+	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/lts"
+)
+
+// Program is a syntax tree.
+type Program struct {
+	File, Source string
+	Vars         []ir.Var
+	Inputs       []ir.Input // the declared ones; Lower finds the rest
+	Body         []*Stmt
+	Brackets     map[*ir.Expr]int // the pairs of parentheses that were written around an expression
+}
+
+// Kind is a kind of statement.
+type Kind uint8
+
+// The kinds of statement.
+const (
+	Assign Kind = iota // Var := Expr
+	Skip
+	Print  // Expr
+	Assert // Expr
+	Read   // Var in Range
+	If     // Expr, Body, Else
+	While  // Expr, Body
+)
+
+// Stmt is a statement.
+type Stmt struct {
+	Kind       Kind
+	Var        ir.VarID
+	Expr       *ir.Expr
+	Range      arith.Range
+	Body, Else []*Stmt
+
+	// What sempath:ignore comments leave out, with all that is nested in it.
+	Ignored, BodyIgnored, ElseIgnored bool
+
+	Label string // its own, or LINE:COLUMN
+	Pos   lts.Pos
+	Text  string // the statement, or the head of an if or while, without its label
+}
+
+// visitor is told of each statement before its Body, between its Body and its
+// Else, and after both.
+type visitor struct {
+	before, between, after func(*Stmt)
+}
+
+// walk visits statements in source order. It keeps its own stack, since a
+// chain of else-ifs is as deep as it is long.
+func walk(body []*Stmt, v visitor) {
+	type task struct {
+		block []*Stmt
+		call  func(*Stmt)
+		stmt  *Stmt
+	}
+	for stack := []task{{block: body}}; len(stack) > 0; {
+		t := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if t.call != nil {
+			t.call(t.stmt)
+		}
+		if len(t.block) > 0 {
+			s := t.block[0]
+			stack = append(stack, task{t.block[1:], v.after, s}, task{s.Else, v.between, s}, task{s.Body, v.before, s})
+		}
+	}
+}

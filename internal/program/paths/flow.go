@@ -1,0 +1,74 @@
+package paths
+
+import (
+	"github.com/sempath/sempath/internal/engine/symbolic/concolic"
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/lts"
+)
+
+// flow is what the control flow says of the paths through each node.
+type flow struct {
+	concolic.Shape
+	nodes []ir.Node
+	// The fewest labels up to a loop, a read, and a loop or the exit.
+	toLoop, toRead, toEnd []int32
+	// silentLoop says that a run might go on for ever without a label.
+	silentLoop bool
+}
+
+func flowOf(p *ir.Program) flow {
+	f := flow{Shape: concolic.ShapeOf(p), nodes: p.Nodes, silentLoop: hasSilentLoop(p.Graph)}
+	f.toLoop = f.Distances(func(at lts.Node) bool { return f.Heads[at] })
+	f.toRead = f.Distances(f.reads)
+	f.toEnd = f.Distances(func(at lts.Node) bool { return at == lts.Exit || f.Heads[at] })
+	return f
+}
+
+func (f *flow) reads(at lts.Node) bool { return f.nodes[at].Action == ir.Read }
+
+// rank estimates the length of a thread's shortest path. A run that is set aside
+// as long must not wait for ever behind a loop that gives nothing.
+func (f *flow) rank(t *thread) int64 {
+	if t.State == nil {
+		return min(t.labels, lts.MaxKept)
+	}
+	return t.labels + int64(f.toEnd[t.At]) + t.slices
+}
+
+// shortest is a length below which a thread is not expected to give a new path.
+// A cycle shows only after it has been run, so a lasso may be shorter than the
+// labels behind its thread. But it is offered as soon as its first read comes
+// again, which is after its last read and within twice its length.
+func (f *flow) shortest(t *thread) int64 {
+	if t.State != nil && (t.mark == nil || f.toLoop[t.At] == concolic.Unreachable) {
+		return t.labels + int64(f.toEnd[t.At])
+	}
+	return max(t.lastRead, t.labels/2)
+}
+
+// hasSilentLoop peels off nodes that no silent edge enters, and sees if any stay.
+func hasSilentLoop(g *lts.Graph) bool {
+	entering := make([]int, g.NumNodes())
+	for e := range g.Edges() {
+		if e.Label == lts.Silent {
+			entering[e.To]++
+		}
+	}
+	var peeled []lts.Node
+	for at, count := range entering {
+		if count == 0 {
+			peeled = append(peeled, lts.Node(at))
+		}
+	}
+	for i := 0; i < len(peeled); i++ {
+		for _, e := range g.Out(peeled[i]) {
+			if e.Label != lts.Silent {
+				continue
+			}
+			if entering[e.To]--; entering[e.To] == 0 {
+				peeled = append(peeled, e.To)
+			}
+		}
+	}
+	return len(peeled) < len(entering)
+}

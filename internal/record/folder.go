@@ -1,0 +1,223 @@
+package record
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sempath/sempath/internal/text"
+	"github.com/sempath/sempath/lts"
+)
+
+// Folder is what some folders hold between them.
+type Folder struct {
+	// Recordings come newest first, with equal versions merged. They have the words of the tests too.
+	Recordings []*Recording
+	Tests      []*Test // the last run of each, by package and name
+	Damaged    []error // one for each file that was left out
+}
+
+// Read reads some folders. Their order makes no difference to the recordings.
+func Read(dirs ...string) (*Folder, error) {
+	f, byDigest := &Folder{}, map[string]*Recording{}
+	var testFiles []string
+	for _, dir := range dirs {
+		names, err := list(dir, Extension, testExtension)
+		if err != nil {
+			return nil, text.FileError(dir, err)
+		}
+		if len(names) == 0 {
+			return nil, lts.Pos{File: dir}.Errorf("the folder has no recordings; make some with: sempath go test ./...")
+		}
+		for _, name := range names {
+			if strings.HasSuffix(name, testExtension) {
+				testFiles = append(testFiles, name)
+			} else if r, err := readFile(name, decode); err != nil {
+				f.leaveOut(name, err)
+			} else if same := byDigest[r.Head.Digest()]; same != nil {
+				same.add(r)
+			} else {
+				byDigest[r.Head.Digest()] = r
+			}
+		}
+	}
+	if len(byDigest) == 0 {
+		damage := cmp.Or(errors.Join(f.Damaged...), lts.Pos{File: dirs[0]}.Errorf("the %s files are gone", Extension))
+		return nil, fmt.Errorf("%w; no recording is left, so record again", damage)
+	}
+	for _, name := range testFiles {
+		t, err := readFile(name, decodeTest)
+		if err == nil {
+			err = t.addCells(byDigest)
+		}
+		if err != nil {
+			f.leaveOut(name, err)
+		} else {
+			f.Tests = append(f.Tests, t)
+		}
+	}
+	f.Tests = latest(f.Tests)
+	f.Recordings = slices.SortedFunc(maps.Values(byDigest), func(a, b *Recording) int {
+		return cmp.Or(b.Stamp.Compare(a.Stamp), bytes.Compare(a.Head, b.Head))
+	})
+	return f, nil
+}
+
+func (f *Folder) leaveOut(name string, why error) {
+	f.Damaged = append(f.Damaged, lts.Pos{File: name}.Errorf("damaged, and left out: %v", why))
+}
+
+// AddTo adds all that was read to the folder dir.
+func (f *Folder) AddTo(dir string) error {
+	for _, r := range f.Recordings {
+		if err := r.AddTo(dir); err != nil {
+			return err
+		}
+	}
+	for _, t := range f.Tests {
+		if err := t.AddTo(dir); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func list(dir string, suffixes ...string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	var names []string
+	for _, e := range entries {
+		if slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(e.Name(), suffix) }) {
+			names = append(names, filepath.Join(dir, e.Name()))
+		}
+	}
+	return names, err
+}
+
+func readFile[T any](name string, decode func([]byte) (*T, error)) (*T, error) {
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a plain file")
+	}
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, cause(err)
+	}
+	return decode(data)
+}
+
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+func (r *Recording) add(other *Recording) {
+	if other.Stamp.Compare(r.Stamp) > 0 {
+		r.Stamp = other.Stamp
+	}
+	for i, seen := range other.Cells {
+		r.Cells[i] |= seen
+	}
+}
+
+// Clear removes the recordings in dir. It knows them by their first bytes as
+// well as by their names, and leaves everything else.
+func Clear(dir string) error {
+	names, err := list(dir, Extension, Extension+".tmp", testExtension)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, name := range names {
+		if isRecording(name) {
+			err = cmp.Or(err, os.Remove(name))
+		}
+	}
+	return writeError(dir, err)
+}
+
+func isRecording(name string) bool {
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	f, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	start := make([]byte, len(family))
+	_, err = io.ReadFull(f, start)
+	return err == nil && (string(start) == family || string(start) == testFamily)
+}
+
+func writeError(dir string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return lts.Pos{File: dir}.Errorf("recordings cannot be written here: %v", cause(err))
+}
+
+// AddTo adds the recording's words to the folder dir. A running program may
+// have the file mapped, so one that exists is added to and never replaced.
+func (r *Recording) AddTo(dir string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return writeError(dir, err)
+	}
+	base := filepath.Join(dir, r.Head.FileName(r.Package.Path))
+	name := base + Extension
+	for try := 1; ; try++ {
+		if _, err := os.Lstat(name); err != nil {
+			if err := r.create(name); !errors.Is(err, fs.ErrExist) {
+				return writeError(dir, err)
+			}
+		}
+		if old, err := readFile(name, split); err == nil && len(old.Cells) == len(r.Cells) && slices.Max(old.Cells) <= 1 && bytes.Equal(old.Head, r.Head) {
+			return writeError(dir, r.update(name, old))
+		}
+		name = fmt.Sprintf("%s-%d%s", base, try, Extension)
+	}
+}
+
+func (r *Recording) create(name string) error {
+	content := slices.Concat(r.Head, r.Cells)
+	copy(content[stampAt:], r.Stamp[:])
+	own := strings.TrimSuffix(name, Extension) + "-" + rand.Text() + Extension
+	temporary := own + ".tmp"
+	defer os.Remove(temporary)
+	if err := os.WriteFile(temporary, content, 0o666); err != nil {
+		return err
+	}
+	if err := os.Link(temporary, name); err == nil || errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return os.Rename(temporary, own) // a file system with no links
+}
+
+// update writes only ones, and so cannot undo what a program has just written.
+func (r *Recording) update(name string, old *Recording) error {
+	f, err := os.OpenFile(name, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	if r.Stamp.Compare(old.Stamp) > 0 {
+		_, err = f.WriteAt(r.Stamp[:], stampAt)
+	}
+	for i := 0; i < len(r.Cells) && err == nil; i++ {
+		if r.Cells[i] > old.Cells[i] {
+			from := i
+			for i < len(r.Cells) && r.Cells[i] == 1 {
+				i++
+			}
+			_, err = f.WriteAt(r.Cells[from:i], int64(len(r.Head)+from))
+		}
+	}
+	return cmp.Or(err, f.Close())
+}

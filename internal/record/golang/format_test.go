@@ -1,0 +1,139 @@
+package golang_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/export"
+	"github.com/sempath/sempath/internal/record"
+	"github.com/sempath/sempath/internal/record/golang"
+)
+
+// frozen was written by the first sempath that had format 1, and must never change.
+const frozen = "../../../testdata/formats/recordings-1"
+
+func TestFrozenRecordings(t *testing.T) {
+	s, err := golang.Open([]string{frozen}, nil)
+	require.NoError(t, err)
+	require.Empty(t, s.Warnings)
+	r, err := coverage.Measure(t.Context(), s, nil, coverage.Options{})
+	require.NoError(t, err)
+	settled := map[string]string{}
+	for e := range r.Words(r.K) {
+		if e.Status == coverage.Covered {
+			outcome, _ := coverage.Judge(r.Runs[e.Runs[0]])
+			settled[r.Graph.Format(e.Word)] = r.Runs[e.Runs[0]].Test.Name + " " + string(outcome)
+		} else if e.Status != coverage.Unknown {
+			settled[r.Graph.Format(e.Word)] = "infeasible"
+		}
+	}
+	assert.Equal(t, map[string]string{
+		"lamp.go:7:2.F lamp.go:7:2.T":   "TestPresses fail",
+		"lamp.go:16:2.F lamp.go:19:2.T": "TestEvening pass",
+		"lamp.go:19:2.T lamp.go:22:2.T": "TestEvening pass",
+		"lamp.go:22:2.T ε":              "TestEvening pass",
+		"lamp.go:19:2.T lamp.go:22:2.F": "infeasible",
+		"lamp.go:19:2.F lamp.go:22:2.T": "infeasible",
+	}, settled)
+	assert.Equal(t, 7, r.Counts(r.K).Unknown)
+}
+
+// TestDamage spoils each file in each place. It must be named, and the others read.
+func TestDamage(t *testing.T) {
+	names, err := filepath.Glob(frozen + "/*")
+	require.NoError(t, err)
+	require.Len(t, names, 3)
+	for _, name := range names {
+		whole, err := os.ReadFile(name)
+		require.NoError(t, err)
+		dir := t.TempDir()
+		refused := func(content []byte) bool {
+			require.NoError(t, os.WriteFile(filepath.Join(dir, filepath.Base(name)), content, 0o666))
+			folder, err := record.Read(frozen, dir)
+			require.NoError(t, err)
+			require.Len(t, folder.Tests, 2)
+			return len(folder.Damaged) == 1
+		}
+		unchecked := 0
+		for i := range whole {
+			require.True(t, refused(whole[:i]), "%s cut at %d", name, i)
+			spoiled := slices.Clone(whole)
+			if spoiled[i] ^= 0x42; !refused(spoiled) {
+				unchecked++
+			}
+		}
+		assert.LessOrEqual(t, unchecked, 8, "%s: only a stamp, or gzip's header, has no check", name)
+	}
+}
+
+// FuzzDescription gives the reader descriptions that pass their checksum.
+func FuzzDescription(f *testing.F) {
+	folder, err := record.Read(frozen)
+	require.NoError(f, err)
+	unzipped, err := gzip.NewReader(bytes.NewReader(folder.Recordings[0].Head[64:]))
+	require.NoError(f, err)
+	description, err := io.ReadAll(unzipped)
+	require.NoError(f, err)
+	f.Add(description, folder.Recordings[0].Cells)
+	f.Fuzz(func(t *testing.T, description, cells []byte) {
+		r := record.Recording{Package: &record.Package{}}
+		if json.Unmarshal(description, r.Package) != nil || r.Package.Cells < 1 || r.Package.Cells > 1<<16 {
+			return
+		}
+		r.Cells = make([]byte, r.Package.Cells)
+		for i := range min(len(cells), len(r.Cells)) {
+			r.Cells[i] = cells[i] & 1
+		}
+		head, err := record.NewHead(r.Package)
+		require.NoError(t, err)
+		r.Head = head
+		dir := t.TempDir()
+		require.NoError(t, r.AddTo(dir))
+		reportOrRefuse(t, dir)
+	})
+}
+
+// FuzzFiles gives the reader any bytes as each kind of file, and any JSON as a test that passes its checksum.
+func FuzzFiles(f *testing.F) {
+	const testMagic = "sempath run 1\n"
+	folder, err := record.Read(frozen)
+	require.NoError(f, err)
+	test, err := json.Marshal(folder.Tests[0])
+	require.NoError(f, err)
+	f.Add(slices.Concat([]byte(folder.Recordings[0].Head), folder.Recordings[0].Cells))
+	f.Add([]byte(testMagic))
+	f.Add(test)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		zipped := bytes.NewBufferString(testMagic)
+		w, _ := gzip.NewWriterLevel(zipped, gzip.NoCompression) // nothing here can fail
+		_, _ = w.Write(data)
+		require.NoError(t, w.Close())
+		dir := t.TempDir()
+		for name, content := range map[string][]byte{"a.sprec": data, "b.sptest": data, "c.sptest": zipped.Bytes()} {
+			require.NoError(t, os.WriteFile(filepath.Join(dir, name), content, 0o666))
+		}
+		require.True(t, reportOrRefuse(t, frozen, dir), "the good files must still be read")
+	})
+}
+
+func reportOrRefuse(t *testing.T, dirs ...string) (reported bool) {
+	s, err := golang.Open(dirs, nil)
+	if err != nil {
+		return false
+	}
+	report, err := coverage.Measure(t.Context(), s, nil, coverage.Options{Timeout: time.Second})
+	require.NoError(t, err)
+	require.NoError(t, export.CoverText(io.Discard, report, export.TextOptions{All: true}))
+	return true
+}

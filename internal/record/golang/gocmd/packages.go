@@ -1,0 +1,137 @@
+package gocmd
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/tools/go/gcexportdata"
+
+	"github.com/sempath/sempath/internal/record"
+	"github.com/sempath/sempath/internal/record/golang/instrument"
+	"github.com/sempath/sempath/internal/record/golang/probe"
+	"github.com/sempath/sempath/internal/text"
+)
+
+// measured is a package that has been through the instrumenter, or been refused.
+type measured struct {
+	*instrument.Result
+	path, id string
+	changed  time.Time // when its newest file was
+}
+
+func (b *build) instrumentAll(ctx context.Context, chosen []*listed, root probe.Root) ([]measured, error) {
+	results, errs := make([]measured, len(chosen)), make([]error, len(chosen))
+	cache := openCache()
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, p := range chosen {
+		group.Go(func() error {
+			if errs[i] = ctx.Err(); errs[i] == nil {
+				results[i], errs[i] = b.instrument(p, root, cache)
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // the errors are in errs, so that the first is always the same one
+	return results, cmp.Or(errs...)
+}
+
+func (b *build) instrument(p *listed, root probe.Root, cache cache) (m measured, err error) {
+	m.path = b.importPath(p)
+	m.id = fmt.Sprintf("p%.8x", sha256.Sum256([]byte(m.path)))
+	if why := b.refusal(p); why != "" {
+		m.Result = &instrument.Result{Cells: 1, Warnings: []string{why + ": " + m.path}}
+		m.Head, err = record.NewHead(&record.Package{
+			Path: m.path, K: b.K, Cells: 1, Skipped: []record.Skipped{{What: m.path, Why: why}},
+		})
+		return m, err
+	}
+	src := instrument.Source{
+		Path: m.path, Cgo: len(p.CgoFiles) > 0, Sizes: types.SizesFor("gc", b.env.GOARCH),
+		Importer: &importer{from: p, packages: b.packages, fset: token.NewFileSet(), loaded: map[string]*types.Package{}},
+	}
+	if b.in.verb == "test" && !p.DepOnly {
+		src.Redeclared = b.redeclaredByTests(p)
+	}
+	for _, base := range p.IgnoredGoFiles {
+		src.Others = append(src.Others, b.fileName(p, base))
+	}
+	for _, base := range slices.Sorted(slices.Values(slices.Concat(p.GoFiles, p.CgoFiles))) {
+		f := instrument.File{Path: filepath.Join(p.Dir, base), Name: b.fileName(p, base)}
+		f.Embedded = b.embedded(f.Path)
+		if f.Content, err = os.ReadFile(b.overlay.actual(f.Path)); err != nil {
+			return m, text.FileError(f.Path, err)
+		}
+		if info, err := os.Stat(b.overlay.actual(f.Path)); err == nil && info.ModTime().After(m.changed) {
+			m.changed = info.ModTime()
+		}
+		src.Files = append(src.Files, f)
+	}
+	m.Result, err = cache.instrument(p.BuildID, src, instrument.Options{K: b.K, Handlers: b.handlers, Cells: root.Cells(m.id), Check: b.Check})
+	return m, err
+}
+
+// redeclaredByTests lists the predeclared names that a package's own test files declare anew.
+func (b *build) redeclaredByTests(p *listed) (names []string) {
+	for _, base := range p.TestGoFiles {
+		file, err := parser.ParseFile(token.NewFileSet(), b.overlay.actual(filepath.Join(p.Dir, base)), nil, 0)
+		if err != nil {
+			continue // the go command will say why
+		}
+		for _, name := range types.Universe.Names() {
+			if file.Scope.Lookup(name) != nil { //nolint:staticcheck // it is exact for a file's own declarations
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+const archive = "!<arch>\n"
+
+// importer reads the types of one package's imports from their compiled files.
+type importer struct {
+	from     *listed
+	packages map[string]*listed
+	fset     *token.FileSet
+	loaded   map[string]*types.Package
+}
+
+func (im *importer) Import(path string) (*types.Package, error) {
+	if path == "unsafe" {
+		return types.Unsafe, nil
+	}
+	path = cmp.Or(im.from.ImportMap[path], path)
+	if p := im.loaded[path]; p != nil && p.Complete() {
+		return p, nil
+	}
+	if im.packages[path] == nil {
+		return nil, fmt.Errorf("go list did not name %s", path)
+	}
+	f, err := os.Open(im.packages[path].Export)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	buffered := bufio.NewReader(f)
+	var export io.Reader = buffered
+	if start, _ := buffered.Peek(len(archive)); string(start) == archive {
+		if export, err = gcexportdata.NewReader(buffered); err != nil { //nolint:staticcheck // up to Go 1.27, go list gives archives
+			return nil, err
+		}
+	}
+	return gcexportdata.Read(export, im.fset, im.loaded, path)
+}

@@ -1,0 +1,131 @@
+package golang
+
+import (
+	"context"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/engine/absint"
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/record"
+	"github.com/sempath/sempath/internal/record/golang/lower"
+	"github.com/sempath/sempath/kwords"
+)
+
+type proof struct {
+	word   kwords.Word
+	reason string
+}
+
+type prover struct {
+	*absint.Prover
+	program *ir.Program
+}
+
+// Decide proves words infeasible, one function at a time on each core. It does
+// not ask what ran, so that a false proof of a recorded word comes to light.
+func (s *Subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
+	proofs := make([][]proof, len(s.units))
+	k := ledger.Options().K
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, u := range s.units {
+		ledger.Options().Progress("looking for infeasible words in " + u.Name)
+		group.Go(func() error {
+			proofs[i] = s.prove(ctx, u, min(k, u.k))
+			return nil
+		})
+	}
+	_ = group.Wait() // none fails
+	for _, p := range slices.Concat(proofs...) {
+		ledger.Refute(p.word, p.reason)
+	}
+}
+
+// prove returns the shortest infeasible words of a function.
+func (s *Subject) prove(ctx context.Context, u unit, k int) (proofs []proof) {
+	outcomes, reachable := u.outcomes()
+	provers := s.provers(ctx, u, k)
+	refute := func(w kwords.Word, last int) (reason string, ok bool) {
+		if !reachable[u.Labels[last].At] {
+			return "no path from the start of the function leads here", true
+		}
+		for _, p := range slices.Backward(provers) { // the reason is that of the newest
+			if reason, ok = p.Refute(w); !ok {
+				return "", false
+			}
+		}
+		if ok {
+			reason = lower.Reason(provers[0].program, w, reason)
+		}
+		return reason, ok
+	}
+
+	// A word ends in ε exactly when its last label leads to the end, so ε adds nothing to prove.
+	type candidate struct {
+		word kwords.Word
+		next []int
+	}
+	all := make([]int, len(u.labels))
+	for i := range all {
+		all[i] = i
+	}
+	live, level := kwords.NewSet(k), []candidate{{next: all}}
+	for length := 1; length <= k && (length == 1 || len(provers) > 0); length++ {
+		var longer []candidate
+		for _, c := range level {
+			if ctx.Err() != nil {
+				return proofs
+			}
+			for _, l := range c.next {
+				w := append(slices.Clip(c.word), u.labels[l])
+				if !live.Has(w[1:]) {
+					continue
+				}
+				if reason, ok := refute(w, l); ok {
+					proofs = append(proofs, proof{w, reason})
+				} else if length < k {
+					live.Add(w)
+					longer = append(longer, candidate{w, outcomes[u.Labels[l].Next]})
+				}
+			}
+		}
+		level = longer
+	}
+	return proofs
+}
+
+// outcomes lists the labels of each decision, and says which decisions a call can come to.
+func (u unit) outcomes() (outcomes map[record.Place][]int, reachable map[record.Place]bool) {
+	outcomes, reachable = map[record.Place][]int{}, map[record.Place]bool{}
+	for i, l := range u.Labels {
+		outcomes[l.At] = append(outcomes[l.At], i)
+	}
+	for todo := []record.Place{u.Start}; len(todo) > 0; todo = todo[1:] {
+		if !reachable[todo[0]] {
+			reachable[todo[0]] = true
+			for _, l := range outcomes[todo[0]] {
+				todo = append(todo, u.Labels[l].Next)
+			}
+		}
+	}
+	return outcomes, reachable
+}
+
+// provers returns one for each way in which the function was built, or none.
+func (s *Subject) provers(ctx context.Context, u unit, k int) (provers []prover) {
+	for _, data := range u.programs {
+		if data == nil || ctx.Err() != nil {
+			return nil
+		}
+		p, err := lower.Decode(data, u.pos, s.graph, u.labels)
+		if err != nil {
+			return nil
+		}
+		provers = append(provers, prover{absint.NewProver(ctx, p, k), p})
+	}
+	return provers
+}

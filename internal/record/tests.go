@@ -1,0 +1,138 @@
+package record
+
+import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/sempath/sempath/internal/safefile"
+)
+
+// A test's file is testMagic, and then a Test as gzipped JSON.
+const (
+	testExtension = ".sptest"
+	testFamily    = "sempath run "
+	testMagic     = testFamily + "1\n"
+)
+
+// Verdict is how a test ended.
+type Verdict string
+
+// The verdicts.
+const (
+	Pass        Verdict = "pass"
+	Fail        Verdict = "fail"
+	Skip        Verdict = "skip"
+	Interrupted Verdict = "interrupted"
+)
+
+// Test is one run of a top-level test, in a process of its own.
+type Test struct {
+	Package string  `json:"package"`
+	Name    string  `json:"name"`
+	Time    int64   `json:"time,string"` // nanoseconds since 1970
+	Verdict Verdict `json:"verdict"`
+	Why     string  `json:"why,omitempty"`
+	// Cells lists those that it set, by the digest of each recording.
+	Cells map[string][]int `json:"cells"`
+}
+
+// Collect takes the test's cells from the folder own, in which only it has
+// recorded, and adds the test to dir.
+func (t *Test) Collect(own, dir string) error {
+	names, err := list(own, Extension)
+	if err != nil {
+		return err
+	}
+	t.Cells = map[string][]int{}
+	for _, name := range names {
+		r, err := readFile(name, split)
+		if err != nil {
+			return fmt.Errorf("what %s recorded is damaged: %w", t.Name, err)
+		}
+		digest := r.Head.Digest()
+		for cell, seen := range r.Cells {
+			if seen != 0 {
+				t.Cells[digest] = append(t.Cells[digest], cell)
+			}
+		}
+		// The test may have started a program that was built at another time.
+		if _, err := os.Stat(filepath.Join(dir, filepath.Base(name))); err != nil {
+			if err := r.describe(); err != nil {
+				return fmt.Errorf("what %s recorded is damaged: %w", t.Name, err)
+			}
+			if err := r.AddTo(dir); err != nil {
+				return err
+			}
+		}
+	}
+	return t.AddTo(dir)
+}
+
+// AddTo writes the test to the folder dir, under a name that only an equal one has.
+func (t *Test) AddTo(dir string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return writeError(dir, err)
+	}
+	content, _ := json.Marshal(t) // plain data always encodes
+	name := fmt.Sprintf("%s-%.8x%s", plainName(t.Name), sha256.Sum256(content), testExtension)
+	return safefile.Write(filepath.Join(dir, name), func(w io.Writer) error {
+		_, _ = io.WriteString(w, testMagic) // an error comes again from Close
+		zipped := gzip.NewWriter(w)
+		_, _ = zipped.Write(content)
+		return zipped.Close()
+	})
+}
+
+func decodeTest(data []byte) (t *Test, err error) {
+	if !bytes.HasPrefix(data, []byte(testFamily)) {
+		return nil, errors.New("it does not start as a test's recording does")
+	}
+	if !bytes.HasPrefix(data, []byte(testMagic)) {
+		return nil, otherFormat(data)
+	}
+	unzipped, err := gzip.NewReader(bytes.NewReader(data[len(testMagic):]))
+	if err == nil {
+		data, err = io.ReadAll(io.LimitReader(unzipped, maxDescription))
+	}
+	if err != nil {
+		return nil, errors.New("it fails its checksum")
+	}
+	if json.Unmarshal(data, &t) != nil || t == nil || t.Name == "" || !slices.Contains([]Verdict{Pass, Fail, Skip, Interrupted}, t.Verdict) {
+		return nil, errors.New("it makes no sense")
+	}
+	return t, nil
+}
+
+// addCells sets the test's cells in the recordings, which are given by digest.
+func (t *Test) addCells(recordings map[string]*Recording) error {
+	for digest, cells := range t.Cells {
+		outside := func(cell int) bool { return cell < 0 || cell >= len(recordings[digest].Cells) }
+		if recordings[digest] != nil && slices.ContainsFunc(cells, outside) {
+			return errors.New("it has words that its package has not")
+		}
+	}
+	for digest, cells := range t.Cells {
+		for i := 0; i < len(cells) && recordings[digest] != nil; i++ {
+			recordings[digest].Cells[cells[i]] = 1
+		}
+	}
+	return nil
+}
+
+// latest keeps the last run of each test, and sorts them by package and name.
+func latest(tests []*Test) []*Test {
+	same := func(a, b *Test) int { return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Name, b.Name)) }
+	slices.SortFunc(tests, func(a, b *Test) int {
+		return cmp.Or(same(a, b), cmp.Compare(b.Time, a.Time), cmp.Compare(a.Verdict, b.Verdict))
+	})
+	return slices.CompactFunc(tests, func(a, b *Test) bool { return same(a, b) == 0 })
+}

@@ -1,0 +1,120 @@
+package html
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/export"
+	"github.com/sempath/sempath/internal/text"
+	"github.com/sempath/sempath/kwords"
+	"github.com/sempath/sempath/lts"
+)
+
+// document is what the page's script reads. It travels with that script, so it
+// is no stored format. Each of its strings has been through text.Safe.
+type document struct {
+	Name     string   `json:"name"`
+	K        int      `json:"k"`
+	Alphabet string   `json:"alphabet"`
+	Observed bool     `json:"observed"`
+	Remarks  []string `json:"remarks,omitempty"`
+
+	Edges  score         `json:"edges"`
+	Scores []score       `json:"scores"` // for each k from 1
+	Parts  []part        `json:"parts,omitempty"`
+	Curves []curve       `json:"curves,omitempty"`
+	Runs   []run         `json:"runs,omitempty"`
+	Faults []kwords.Word `json:"faults,omitempty"`
+
+	*layout
+	Words    *wordTable `json:"words"`
+	Gaps     []gap      `json:"gaps,omitempty"`
+	Suspects []suspect  `json:"suspects,omitempty"`
+	Ranking  string     `json:"ranking,omitempty"`
+	Change   *change    `json:"change,omitempty"`
+	Drawings []drawing  `json:"drawings"`
+}
+
+type run struct {
+	Name    string           `json:"name"`
+	Verdict coverage.Outcome `json:"verdict"`
+	Why     string           `json:"why,omitempty"`
+	End     lts.End          `json:"end"`
+	Flag    string           `json:"flag,omitempty"` // the subject's own name for that end
+	Steps   int64            `json:"steps"`
+	LastNew int64            `json:"lastNew"`
+	First   int              `json:"first"` // the words that no earlier run had
+}
+
+type gap struct {
+	Word     kwords.Word `json:"word"`
+	Explains int         `json:"explains"`
+}
+
+type suspect struct {
+	Word    kwords.Word `json:"word"`
+	Score   float64     `json:"score"`
+	Failing int         `json:"failing"`
+	Passing int         `json:"passing"`
+}
+
+type change struct {
+	Lost   []kwords.Word `json:"lost"`
+	Gained []kwords.Word `json:"gained"`
+	Gone   int           `json:"gone"`
+}
+
+func newDocument(r *coverage.Report, opts Options) *document {
+	doc := &document{
+		Name: text.Safe(r.Subject.Name), K: r.K, Alphabet: r.Subject.Alphabet.String(), Observed: r.Subject.Observed,
+		Edges: scoreOf(r.EdgeCounts()), Parts: partsOf(r), Curves: curvesOf(r), Runs: runsOf(r),
+		layout: newLayout(r), Ranking: text.Safe(opts.Ranking),
+	}
+	for k := 1; k <= r.K; k++ {
+		doc.Scores = append(doc.Scores, scoreOf(r.Counts(k)))
+	}
+	doc.Words = newWordTable(r, doc.layout, maxListed)
+	for _, g := range export.Gaps(r) {
+		if len(g.Cause.Word) <= doc.Words.Longest {
+			doc.Gaps = append(doc.Gaps, gap{g.Cause.Word, g.Folded})
+		}
+	}
+	for _, remark := range export.Remarks(r) {
+		doc.Remarks = append(doc.Remarks, text.Safe(remark))
+	}
+	doc.Faults = wordsOf(r.Faults())
+	for _, s := range opts.Suspects {
+		// JSON has no infinity, which some formulas give to a word that no passing run has.
+		s.Score = max(-math.MaxFloat64, min(s.Score, math.MaxFloat64))
+		doc.Suspects = append(doc.Suspects, suspect(s))
+	}
+	if c := opts.Change; c != nil {
+		doc.Change = &change{wordsOf(c.Lost), wordsOf(c.Gained), c.Gone}
+	}
+	return doc
+}
+
+func wordsOf(entries []coverage.Entry) []kwords.Word {
+	words := make([]kwords.Word, len(entries))
+	for i, e := range entries {
+		words[i] = e.Word
+	}
+	return words
+}
+
+func runsOf(r *coverage.Report) []run {
+	runs := make([]run, len(r.Runs))
+	for i, ran := range r.Runs {
+		verdict, why := coverage.Judge(ran)
+		if why != "" && why == ran.Reason && ran.At != (lts.Pos{}) {
+			why = ran.At.String() + ": " + why
+		}
+		name := cmp.Or(text.Shorten(ran.Test.Title(), 200), "(the empty test)")
+		runs[i] = run{text.Safe(name), verdict, text.Safe(text.Shorten(why, 1000)), ran.End, r.Subject.EndNames[ran.End], ran.Steps, ran.LastNewWordAt, 0}
+	}
+	for i := range r.Arrivals(r.K) {
+		runs[i].First++
+	}
+	return runs
+}

@@ -1,0 +1,201 @@
+package vm
+
+import (
+	"context"
+	"encoding/binary"
+	"math/big"
+
+	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/kwords"
+	"github.com/sempath/sempath/lts"
+)
+
+// Stepper takes a program from read to read, and can go back to any state that
+// it saved. It serves one goroutine.
+//
+//	s.Start(inputs)
+//	if s.Advance(1000) == machine.Waiting {
+//		state, window := s.Save(nil), s.Window()
+//		for _, event := range events {
+//			s.Restore(state, window)
+//			s.Feed(event)
+//			s.Advance(1000)
+//		}
+//	}
+type Stepper struct {
+	core *core
+	// keptVars are the variables that are saved at keptAt, which is mostly the same from one state to the next.
+	keptVars []ir.VarID
+	keptAt   lts.Node
+}
+
+// StepperBits bounds a Stepper's integers, so that no step of it takes long.
+const StepperBits = 512
+
+// NewStepper returns a Stepper that adds the words of all its steps to words.
+func (m *Machine) NewStepper(words *kwords.Set) *Stepper {
+	c := m.newCore(context.Background(), newTable(words))
+	c.maxBits = StepperBits
+	return &Stepper{c, m.kept(lts.Exit), lts.Exit}
+}
+
+func (s *Stepper) kept() []ir.VarID {
+	if at := s.core.plain.At; at != s.keptAt {
+		s.keptVars, s.keptAt = s.core.kept(at), at
+	}
+	return s.keptVars
+}
+
+// Start goes to the first state, given a value for each input.
+func (s *Stepper) Start(inputs []arith.Int) {
+	s.core.forget()
+	s.core.start(inputs)
+	s.reset(kwords.Empty)
+}
+
+func (s *Stepper) reset(window kwords.ID) {
+	c := s.core
+	c.window, c.stop, c.steps, c.slowSteps, c.chainSteps, c.reads = window, Paused, 0, 0, 0, 0
+	s.withdraw()
+}
+
+// withdraw takes back the events on offer.
+func (s *Stepper) withdraw() {
+	t := &s.core.tape
+	t.events = t.events[:0]
+	t.small = t.small[:0]
+	t.stream, s.core.position = 0, 0
+}
+
+// Feed offers one event, which the next read takes.
+func (s *Stepper) Feed(event arith.Int) {
+	s.withdraw()
+	s.offer(event)
+	s.core.tape.stream = 1
+}
+
+// Repeat offers the events of a cycle, over and over.
+func (s *Stepper) Repeat(cycle []arith.Int) {
+	s.withdraw()
+	for _, event := range cycle {
+		s.offer(event)
+	}
+}
+
+func (s *Stepper) offer(event arith.Int) {
+	c, t := s.core, &s.core.tape
+	t.events = append(t.events, event)
+	t.small = append(t.small, toRegister(event))
+	if c.stop == Waiting {
+		c.stop = Paused
+	}
+}
+
+// Advance runs until the program stops or waits. It pauses soon after so many
+// more steps, at a point that depends on nothing but the state it began in.
+func (s *Stepper) Advance(steps int64) Stop {
+	s.core.advance(s.core.steps+min(steps, never), never)
+	return s.core.stop
+}
+
+// At returns the node that is run next.
+func (s *Stepper) At() lts.Node { return s.core.plain.At }
+
+// Window returns the last labels, as an ID in the Stepper's words.
+func (s *Stepper) Window() kwords.ID { return s.core.window }
+
+// Steps counts the steps since Start or Restore.
+func (s *Stepper) Steps() int64 { return s.core.steps }
+
+// Reads counts the events taken since Start or Restore.
+func (s *Stepper) Reads() int64 { return s.core.reads }
+
+// Work is Steps weighted by their usual cost, for budgets that use no clock.
+// It does not depend on what the Stepper has run before.
+func (s *Stepper) Work() int64 {
+	c := s.core
+	return c.steps + slowWeight*c.slowSteps - c.chainSteps + c.chainSteps/chainDiscount
+}
+
+const (
+	// slowWeight is about how many compiled steps take as long as one that is not.
+	slowWeight = 32
+	// chainDiscount lies between the cost of a chain that is looked up, which is next to nothing, and of one that is not.
+	chainDiscount = 8
+)
+
+// A saved variable is a small value in zigzag form plus savedSmall, or one of the other marks.
+const (
+	savedNothing = iota
+	savedPositive
+	savedNegative
+	savedSmall
+)
+
+// Save appends the state to packed: a byte or so for each variable. Two states
+// are packed alike exactly when they agree on all that the machine keeps.
+func (s *Stepper) Save(packed []byte) []byte {
+	c := s.core
+	packed = binary.AppendUvarint(packed, uint64(c.plain.At))
+	for _, v := range s.kept() {
+		switch x := c.registers[v]; {
+		case x != absent:
+			packed = binary.AppendUvarint(packed, uint64(x<<1^x>>63)+savedSmall)
+		case !c.plain.Has[v]:
+			packed = append(packed, savedNothing)
+		default:
+			value, mark := c.plain.Values[v].Big(), byte(savedPositive)
+			if value.Sign() < 0 {
+				mark = savedNegative
+			}
+			magnitude := value.Bytes()
+			packed = append(binary.AppendUvarint(append(packed, mark), uint64(len(magnitude))), magnitude...)
+		}
+	}
+	return packed
+}
+
+// Restore goes back to a state that a Stepper of the same machine saved. The
+// window is an ID in this Stepper's words; its last k-1 labels are enough.
+func (s *Stepper) Restore(packed []byte, window kwords.ID) {
+	c := s.core
+	if c.wide > 0 {
+		c.forget()
+	}
+	at, packed := uvarint(packed)
+	c.plain.At = lts.Node(at)
+	for _, v := range s.kept() {
+		var mark, size uint64
+		switch mark, packed = uvarint(packed); {
+		case mark >= savedSmall:
+			zigzag := mark - savedSmall
+			c.registers[v] = int64(zigzag>>1) ^ -int64(zigzag&1)
+		case mark == savedNothing:
+			c.registers[v], c.plain.Has[v] = absent, false
+		default:
+			size, packed = uvarint(packed)
+			value := new(big.Int).SetBytes(packed[:size])
+			if packed = packed[size:]; mark == savedNegative {
+				value.Neg(value)
+			}
+			c.put(v, arith.OfBig(value))
+		}
+	}
+	s.reset(window)
+}
+
+// SavedAt returns the node of a saved state.
+func SavedAt(packed []byte) lts.Node {
+	at, _ := uvarint(packed)
+	return lts.Node(at)
+}
+
+func uvarint(packed []byte) (x uint64, rest []byte) {
+	for shift := 0; ; shift += 7 {
+		b := packed[0]
+		if x, packed = x|uint64(b&0x7f)<<(shift&63), packed[1:]; b < 0x80 {
+			return x, packed
+		}
+	}
+}
