@@ -12,7 +12,7 @@ linters:
     - unparam
   settings:
     exhaustive:
-      default-signifies-exhaustive: true
+      default-signifies-exhaustive: false
   exclusions:
     presets:
       - std-error-handling
