@@ -1,8 +1,7 @@
 // Package cli is the command line: flags, exit statuses and progress.
 //
-// Each command has a file, and so has each kind of subject. A file registers
-// what it holds, and nothing else needs to know of it. Results go to standard
-// output, and all else to standard error.
+// The table of commands is below, and that of subjects is in subject.go. Results
+// go to standard output, and all else to standard error.
 package cli
 
 import (
@@ -35,7 +34,6 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 // command is one verb of the command line.
 type command struct {
 	name     string
-	rank     int // its place in the help
 	operands string
 	summary  string
 	details  string
@@ -44,16 +42,29 @@ type command struct {
 	setup func(*invocation) func(operands []string) error
 }
 
-var commands []command
-
-func addCommand(c command) {
-	commands = append(commands, c)
-	slices.SortFunc(commands, func(a, b command) int { return a.rank - b.rank })
+// commands is in the order of the help.
+var commands = []command{
+	coverCommand,
+	runCommand,
+	pathsCommand,
+	compareCommand,
+	generateCommand,
+	minimizeCommand,
+	locateCommand,
+	posetCommand,
+	graphCommand,
+	mutateCommand,
+	distanceCommand,
+	inferCommand,
+	goCommand,
+	mergeCommand,
+	completionCommand,
 }
 
 // invocation is one call of a command.
 type invocation struct {
 	ctx      context.Context // ends at Ctrl-C
+	commands []command       // the table, to which its own rows cannot refer
 	name     string
 	flags    *pflag.FlagSet
 	stdin    io.Reader
@@ -79,7 +90,7 @@ func Main() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 
-	inv := &invocation{ctx: ctx, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, progress: newProgress(os.Stderr)}
+	inv := &invocation{ctx: ctx, commands: commands, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, progress: newProgress(os.Stderr)}
 	err := inv.dispatch(os.Args[1:])
 	inv.progress.clear()
 	status, reported := errors.AsType[exitStatus](err)
@@ -111,7 +122,7 @@ func (inv *invocation) dispatch(args []string) error {
 	}
 	i := slices.IndexFunc(commands, func(c command) bool { return c.name == args[0] })
 	if i < 0 {
-		return fmt.Errorf("there is no command %q; the commands are %s", args[0], strings.Join(commandNames(), ", "))
+		return fmt.Errorf("there is no command %q; the commands are %s", args[0], strings.Join(commandNames(commands), ", "))
 	}
 	action := inv.prepare(commands[i])
 	switch err := inv.flags.Parse(args[1:]); {
@@ -137,7 +148,7 @@ func newFlagSet(name string) *pflag.FlagSet {
 	return flags
 }
 
-func commandNames() []string {
+func commandNames(commands []command) []string {
 	names := make([]string, len(commands))
 	for i, c := range commands {
 		names[i] = c.name

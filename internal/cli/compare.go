@@ -7,14 +7,12 @@ import (
 	"github.com/sempath/sempath/internal/export"
 )
 
-func init() {
-	addCommand(command{
-		name: "compare", rank: 40, operands: "SUBJECT TESTS [FLAGS]", setup: setupCompare,
-		summary: "Judge tests by node, edge and path coverage, and by words of each length",
-		examples: []string{
-			"sempath compare examples/vending.while -s examples/vending.yaml --labels decisions -k 4",
-		},
-	})
+var compareCommand = command{
+	name: "compare", operands: "SUBJECT TESTS [FLAGS]", setup: setupCompare,
+	summary: "Judge tests by node, edge and path coverage, and by words of each length",
+	examples: []string{
+		"sempath compare examples/vending.while -s examples/vending.yaml --labels decisions -k 4",
+	},
 }
 
 func setupCompare(inv *invocation) func([]string) error {

@@ -14,16 +14,14 @@ var completionScripts embed.FS
 
 var shells = []string{"bash", "zsh", "fish"}
 
-func init() {
-	addCommand(command{
-		name: "completion", rank: 1000, operands: "bash|zsh|fish", setup: setupCompletion,
-		summary: "Print a script that completes commands and flags in a shell",
-		examples: []string{
-			"source <(sempath completion bash)",
-			"source <(sempath completion zsh)  # in zsh",
-			"sempath completion fish | source  # in fish",
-		},
-	})
+var completionCommand = command{
+	name: "completion", operands: "bash|zsh|fish", setup: setupCompletion,
+	summary: "Print a script that completes commands and flags in a shell",
+	examples: []string{
+		"source <(sempath completion bash)",
+		"source <(sempath completion zsh)  # in zsh",
+		"sempath completion fish | source  # in fish",
+	},
 }
 
 // The scripts call back with the words before the cursor, so they stay right across upgrades.
@@ -33,7 +31,7 @@ func setupCompletion(inv *invocation) func([]string) error {
 
 	return func(operands []string) error {
 		if *after {
-			for _, candidate := range completions(operands) {
+			for _, candidate := range completions(inv.commands, operands) {
 				fmt.Fprintln(inv.stdout, candidate)
 			}
 			return nil
@@ -51,17 +49,17 @@ func setupCompletion(inv *invocation) func([]string) error {
 
 // completions is given the words after "sempath", the last being the one typed
 // so far. It returns none where the shell should offer files.
-func completions(words []string) []string {
+func completions(commands []command, words []string) []string {
 	if len(words) == 0 {
 		return nil
 	}
 	typed := words[len(words)-1]
-	return slices.DeleteFunc(candidates(words[:len(words)-1], typed), func(c string) bool { return !strings.HasPrefix(c, typed) })
+	return slices.DeleteFunc(candidates(commands, words[:len(words)-1], typed), func(c string) bool { return !strings.HasPrefix(c, typed) })
 }
 
-func candidates(before []string, typed string) (all []string) {
+func candidates(commands []command, before []string, typed string) (all []string) {
 	if len(before) == 0 || before[0] == "help" {
-		return append(commandNames(), "--help", "--version")
+		return append(commandNames(commands), "--help", "--version")
 	}
 	i := slices.IndexFunc(commands, func(c command) bool { return c.name == before[0] })
 	if i < 0 {

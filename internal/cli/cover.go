@@ -12,18 +12,16 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-func init() {
-	addCommand(command{
-		name: "cover", rank: 10, operands: "SUBJECT [TESTS] [FLAGS]", setup: setupCover,
-		summary: "Judge tests by All-k-words, with a witness for each word that they miss",
-		details: "With no test, it lists the feasible words. With --log and no subject, it lists the words seen.",
-		examples: []string{
-			"sempath cover examples/vending.while -s examples/vending.yaml --labels decisions -k 3",
-			"sempath cover examples/vending.while -t '1 2 0' -t '(1 0)*' --all",
-			"sempath cover examples/vending.while -s examples/vending.yaml -k 1 --fail-under 100 -o report.json",
-			"sempath cover examples/spool/spool.mmd --log examples/spool/spool.jsonl --run job --output reply",
-		},
-	})
+var coverCommand = command{
+	name: "cover", operands: "SUBJECT [TESTS] [FLAGS]", setup: setupCover,
+	summary: "Judge tests by All-k-words, with a witness for each word that they miss",
+	details: "With no test, it lists the feasible words. With --log and no subject, it lists the words seen.",
+	examples: []string{
+		"sempath cover examples/vending.while -s examples/vending.yaml --labels decisions -k 3",
+		"sempath cover examples/vending.while -t '1 2 0' -t '(1 0)*' --all",
+		"sempath cover examples/vending.while -s examples/vending.yaml -k 1 --fail-under 100 -o report.json",
+		"sempath cover examples/spool/spool.mmd --log examples/spool/spool.jsonl --run job --output reply",
+	},
 }
 
 // cover is one call of the cover command.

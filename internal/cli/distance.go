@@ -9,13 +9,11 @@ import (
 	"github.com/sempath/sempath/internal/seal"
 )
 
-func init() {
-	addCommand(command{
-		name: "distance", rank: 84, operands: "P Q [FLAGS]", setup: setupDistance,
-		summary:  "Measure the grammar distance between two While programs",
-		details:  "It lists the edits, and says so if the distance is only an upper bound.",
-		examples: []string{"sempath distance examples/half/program.while examples/half/spec.while"},
-	})
+var distanceCommand = command{
+	name: "distance", operands: "P Q [FLAGS]", setup: setupDistance,
+	summary:  "Measure the grammar distance between two While programs",
+	details:  "It lists the edits, and says so if the distance is only an upper bound.",
+	examples: []string{"sempath distance examples/half/program.while examples/half/spec.while"},
 }
 
 func setupDistance(inv *invocation) func([]string) error {

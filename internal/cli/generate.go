@@ -7,19 +7,17 @@ import (
 	"github.com/sempath/sempath/internal/export"
 )
 
-func init() {
-	addCommand(command{
-		name: "generate", rank: 50, operands: "SUBJECT [TESTS] [FLAGS]", setup: setupGenerate,
-		summary: "Write a suite that covers every word known to be feasible",
-		details: "The suite holds the given tests, unchanged, and then new ones for the words that they lack.\n" +
-			"Each new test expects what it did. With --format stdin, -o names a folder, which gets\n" +
-			"one file for each test, to feed to the compiled program.",
-		examples: []string{
-			"sempath generate examples/vending.while --labels decisions -k 3",
-			"sempath generate examples/vending.while -s examples/vending.yaml -k 4 -o suite.yaml",
-			"sempath generate examples/vending.while --format stdin -o streams",
-		},
-	})
+var generateCommand = command{
+	name: "generate", operands: "SUBJECT [TESTS] [FLAGS]", setup: setupGenerate,
+	summary: "Write a suite that covers every word known to be feasible",
+	details: "The suite holds the given tests, unchanged, and then new ones for the words that they lack.\n" +
+		"Each new test expects what it did. With --format stdin, -o names a folder, which gets\n" +
+		"one file for each test, to feed to the compiled program.",
+	examples: []string{
+		"sempath generate examples/vending.while --labels decisions -k 3",
+		"sempath generate examples/vending.while -s examples/vending.yaml -k 4 -o suite.yaml",
+		"sempath generate examples/vending.while --format stdin -o streams",
+	},
 }
 
 func setupGenerate(inv *invocation) func([]string) error {

@@ -14,20 +14,18 @@ import (
 	"github.com/sempath/sempath/internal/record/golang/pertest"
 )
 
-func init() {
-	addCommand(command{
-		name: "go", rank: 90, operands: "[FLAGS] build|run|test [GO-ARGS...]", setup: setupGo,
-		summary: "Build, run or test a Go program so that it records its words, even if it is killed",
-		details: "All that follows the verb goes to the go command, whose output and exit status pass through.\n" +
-			"run and test end with the report. A built binary adds to DIR, or to $SEMPATH_DIR, each time it runs.",
-		examples: []string{
-			"cd examples/cart",
-			"sempath go test ./...",
-			"sempath go --append build -o cart .",
-			"sempath cover .sempath --func handle",
-			"sempath go -k 2 --per-test test ./... && sempath minimize .sempath",
-		},
-	})
+var goCommand = command{
+	name: "go", operands: "[FLAGS] build|run|test [GO-ARGS...]", setup: setupGo,
+	summary: "Build, run or test a Go program so that it records its words, even if it is killed",
+	details: "All that follows the verb goes to the go command, whose output and exit status pass through.\n" +
+		"run and test end with the report. A built binary adds to DIR, or to $SEMPATH_DIR, each time it runs.",
+	examples: []string{
+		"cd examples/cart",
+		"sempath go test ./...",
+		"sempath go --append build -o cart .",
+		"sempath cover .sempath --func handle",
+		"sempath go -k 2 --per-test test ./... && sempath minimize .sempath",
+	},
 }
 
 // runnerFlag is how the go command calls sempath back, to run a test binary.

@@ -13,16 +13,14 @@ import (
 // exploredStates is how many states are looked at, in order to choose those to draw.
 const exploredStates = 5000
 
-func init() {
-	addCommand(command{
-		name: "graph", rank: 80, operands: "SUBJECT [TESTS] [FLAGS]", setup: setupGraph,
-		summary: "Draw the labelled control flow, or the transition system",
-		details: "Each edge shows the status of its label. SVG and PNG need Graphviz.",
-		examples: []string{
-			"sempath graph examples/crossing.while -s examples/crossing.yaml -o crossing.svg",
-			"sempath graph examples/beacon.while --states -o beacon.png",
-		},
-	})
+var graphCommand = command{
+	name: "graph", operands: "SUBJECT [TESTS] [FLAGS]", setup: setupGraph,
+	summary: "Draw the labelled control flow, or the transition system",
+	details: "Each edge shows the status of its label. SVG and PNG need Graphviz.",
+	examples: []string{
+		"sempath graph examples/crossing.while -s examples/crossing.yaml -o crossing.svg",
+		"sempath graph examples/beacon.while --states -o beacon.png",
+	},
 }
 
 func setupGraph(inv *invocation) func([]string) error {

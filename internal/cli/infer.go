@@ -11,18 +11,16 @@ import (
 	"github.com/sempath/sempath/sos"
 )
 
-func init() {
-	addCommand(command{
-		name: "infer", rank: 86, operands: "PROGRAM TESTS [--spec SPEC] [FLAGS]", setup: setupInfer,
-		summary: "Judge whether the tests say enough to rebuild a While program",
-		details: "It infers a simplest program from the tests' inputs and outputs alone, and compares it with the program\n" +
-			"and the specification. --format yaml writes only the tests to add, as a suite.",
-		examples: []string{
-			"sempath infer examples/vending.while -s examples/vending.yaml",
-			"sempath infer examples/crossing.while -s examples/crossing.yaml --rounds 20 -o more.yaml",
-			"sempath infer examples/half/program.while --spec examples/half/spec.while -t n=0 -t n=2 -t n=4 -t n=6",
-		},
-	})
+var inferCommand = command{
+	name: "infer", operands: "PROGRAM TESTS [--spec SPEC] [FLAGS]", setup: setupInfer,
+	summary: "Judge whether the tests say enough to rebuild a While program",
+	details: "It infers a simplest program from the tests' inputs and outputs alone, and compares it with the program\n" +
+		"and the specification. --format yaml writes only the tests to add, as a suite.",
+	examples: []string{
+		"sempath infer examples/vending.while -s examples/vending.yaml",
+		"sempath infer examples/crossing.while -s examples/crossing.yaml --rounds 20 -o more.yaml",
+		"sempath infer examples/half/program.while --spec examples/half/spec.while -t n=0 -t n=2 -t n=4 -t n=6",
+	},
 }
 
 // inference is one call of infer.

@@ -14,17 +14,15 @@ import (
 
 const maxSuspectsOnPage = 200
 
-func init() {
-	addCommand(command{
-		name: "locate", rank: 65, operands: "SUBJECT TESTS [FLAGS]", setup: setupLocate,
-		summary: "Rank words by how well they separate failing runs from passing ones",
-		details: "A fault in the order of events has no suspicious line, but it has a suspicious word.\n" +
-			"For Go, record with `sempath go --per-test test ./...` and give the folder of recordings.",
-		examples: []string{
-			"sempath locate examples/vending.while -s examples/vending.yaml -s examples/refund.yaml --labels decisions -k 3  # exits 1",
-			"sempath locate examples/vending.while -s examples/vending.yaml -s examples/refund.yaml -k 6 -o suspects.html  # exits 1",
-		},
-	})
+var locateCommand = command{
+	name: "locate", operands: "SUBJECT TESTS [FLAGS]", setup: setupLocate,
+	summary: "Rank words by how well they separate failing runs from passing ones",
+	details: "A fault in the order of events has no suspicious line, but it has a suspicious word.\n" +
+		"For Go, record with `sempath go --per-test test ./...` and give the folder of recordings.",
+	examples: []string{
+		"sempath locate examples/vending.while -s examples/vending.yaml -s examples/refund.yaml --labels decisions -k 3  # exits 1",
+		"sempath locate examples/vending.while -s examples/vending.yaml -s examples/refund.yaml -k 6 -o suspects.html  # exits 1",
+	},
 }
 
 func setupLocate(inv *invocation) func([]string) error {

@@ -2,18 +2,16 @@ package cli
 
 import "github.com/sempath/sempath/internal/record"
 
-func init() {
-	addCommand(command{
-		name: "merge", rank: 100, operands: "DIR... -o DIR", setup: setupMerge,
-		summary: "Merge folders of Go recordings, such as those of CI shards",
-		details: "The order makes no difference, and twice is the same as once. What the output folder has is kept.",
-		examples: []string{
-			"cd examples/cart",
-			"sempath go --dir shard1 test -run Coupon",
-			"sempath go --dir shard2 test -skip Coupon",
-			"sempath merge shard1 shard2 -o .sempath",
-		},
-	})
+var mergeCommand = command{
+	name: "merge", operands: "DIR... -o DIR", setup: setupMerge,
+	summary: "Merge folders of Go recordings, such as those of CI shards",
+	details: "The order makes no difference, and twice is the same as once. What the output folder has is kept.",
+	examples: []string{
+		"cd examples/cart",
+		"sempath go --dir shard1 test -run Coupon",
+		"sempath go --dir shard2 test -skip Coupon",
+		"sempath merge shard1 shard2 -o .sempath",
+	},
 }
 
 func setupMerge(inv *invocation) func([]string) error {

@@ -10,17 +10,15 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-func init() {
-	addCommand(command{
-		name: "minimize", rank: 60, operands: "SUBJECT TESTS [FLAGS]", setup: setupMinimize,
-		summary: "Shrink a suite, and keep all the words that it runs",
-		details: "No test of the result can be removed. It says whether a smaller suite is proved impossible.\n" +
-			"For the recordings of sempath go --per-test, it prints a pattern for go test -run.",
-		examples: []string{
-			"sempath minimize examples/vending.while -s examples/vending.yaml -k 1",
-			"sempath minimize examples/lift.while -s examples/lift.yaml -k 2 -o smaller.yaml",
-		},
-	})
+var minimizeCommand = command{
+	name: "minimize", operands: "SUBJECT TESTS [FLAGS]", setup: setupMinimize,
+	summary: "Shrink a suite, and keep all the words that it runs",
+	details: "No test of the result can be removed. It says whether a smaller suite is proved impossible.\n" +
+		"For the recordings of sempath go --per-test, it prints a pattern for go test -run.",
+	examples: []string{
+		"sempath minimize examples/vending.while -s examples/vending.yaml -k 1",
+		"sempath minimize examples/lift.while -s examples/lift.yaml -k 2 -o smaller.yaml",
+	},
 }
 
 // selector is a subject whose tests another tool runs, and picks by a pattern.

@@ -9,19 +9,17 @@ import (
 	"github.com/sempath/sempath/internal/suite"
 )
 
-func init() {
-	addCommand(command{
-		name: "mutate", rank: 82, operands: "PROGRAM [TESTS] [FLAGS]", setup: setupMutate,
-		summary: "Judge whether the tests tell a While program from its neighbours",
-		details: "Each neighbour that no test kills is shown as a diff, with a test that does or a proof that none can.\n" +
-			"--format yaml writes only a suite: the killing tests to add, or with --minimal the tests to keep.",
-		examples: []string{
-			"sempath mutate examples/vending.while -s examples/vending.yaml",
-			"sempath mutate examples/lift.while -s examples/lift.yaml --reductions --minimal",
-			"sempath mutate examples/link.while -s examples/link.yaml -d 3 --sample 500",
-			"sempath mutate examples/half/program.while --critical",
-		},
-	})
+var mutateCommand = command{
+	name: "mutate", operands: "PROGRAM [TESTS] [FLAGS]", setup: setupMutate,
+	summary: "Judge whether the tests tell a While program from its neighbours",
+	details: "Each neighbour that no test kills is shown as a diff, with a test that does or a proof that none can.\n" +
+		"--format yaml writes only a suite: the killing tests to add, or with --minimal the tests to keep.",
+	examples: []string{
+		"sempath mutate examples/vending.while -s examples/vending.yaml",
+		"sempath mutate examples/lift.while -s examples/lift.yaml --reductions --minimal",
+		"sempath mutate examples/link.while -s examples/link.yaml -d 3 --sample 500",
+		"sempath mutate examples/half/program.while --critical",
+	},
 }
 
 // maxMutationDistance is far beyond any distance at which a sample means something.

@@ -14,16 +14,14 @@ import (
 
 const defaultMaxPaths = 100
 
-func init() {
-	addCommand(command{
-		name: "paths", rank: 30, operands: "SUBJECT [TESTS] [FLAGS]", setup: setupPaths,
-		summary: "Partition tests into semantic paths, finite or endless",
-		details: "With no test, it lists the paths that the subject can take, from the shortest on.",
-		examples: []string{
-			"sempath paths examples/vending.while -t '(1 0)*' -t '1 0 (1 0 1 0)*'",
-			"sempath paths examples/vending.while --labels decisions --max-paths 5",
-		},
-	})
+var pathsCommand = command{
+	name: "paths", operands: "SUBJECT [TESTS] [FLAGS]", setup: setupPaths,
+	summary: "Partition tests into semantic paths, finite or endless",
+	details: "With no test, it lists the paths that the subject can take, from the shortest on.",
+	examples: []string{
+		"sempath paths examples/vending.while -t '(1 0)*' -t '1 0 (1 0 1 0)*'",
+		"sempath paths examples/vending.while --labels decisions --max-paths 5",
+	},
 }
 
 func setupPaths(inv *invocation) func([]string) error {

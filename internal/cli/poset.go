@@ -22,16 +22,14 @@ const (
 	maxBounds = 10_000
 )
 
-func init() {
-	addCommand(command{
-		name: "poset", rank: 70, operands: "SUBJECT [TESTS] [FLAGS]", setup: setupPoset,
-		summary: "Draw the words of each length under the paths that cover them",
-		details: "It draws the paths of the tests. With no test, it draws all paths, or if they are many, the witnesses'.\nSVG and PNG need Graphviz. JSON gives the smallest sets of paths that cover the --bounds words.",
-		examples: []string{
-			"sempath poset examples/vending.while -s examples/vending.yaml --labels decisions -k 3 -o poset.svg",
-			"sempath poset examples/beacon.while --bounds power.F --bounds 'show power.T' --format json",
-		},
-	})
+var posetCommand = command{
+	name: "poset", operands: "SUBJECT [TESTS] [FLAGS]", setup: setupPoset,
+	summary: "Draw the words of each length under the paths that cover them",
+	details: "It draws the paths of the tests. With no test, it draws all paths, or if they are many, the witnesses'.\nSVG and PNG need Graphviz. JSON gives the smallest sets of paths that cover the --bounds words.",
+	examples: []string{
+		"sempath poset examples/vending.while -s examples/vending.yaml --labels decisions -k 3 -o poset.svg",
+		"sempath poset examples/beacon.while --bounds power.F --bounds 'show power.T' --format json",
+	},
 }
 
 // poset is one call of the poset command.

@@ -12,15 +12,13 @@ import (
 // defaultShownSteps is about as many as a person will scroll through.
 const defaultShownSteps = 1000
 
-func init() {
-	addCommand(command{
-		name: "run", rank: 20, operands: "SUBJECT TESTS [FLAGS]", setup: setupRun,
-		summary: "Show each run step by step, with its variables and output",
-		examples: []string{
-			"sempath run examples/vending.while -t '1 2 0'",
-			"sempath run examples/vending.while -t '(1 0)*' --steps 50 --format json",
-		},
-	})
+var runCommand = command{
+	name: "run", operands: "SUBJECT TESTS [FLAGS]", setup: setupRun,
+	summary: "Show each run step by step, with its variables and output",
+	examples: []string{
+		"sempath run examples/vending.while -t '1 2 0'",
+		"sempath run examples/vending.while -t '(1 0)*' --steps 50 --format json",
+	},
 }
 
 func setupRun(inv *invocation) func([]string) error {

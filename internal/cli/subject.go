@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/lang/fsm/diagram"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
@@ -17,7 +18,6 @@ import (
 type frontEnd struct {
 	noun     string // "a While program"
 	spelling string // ".while"
-	rank     int    // its place in the help, and in the order of asking
 	// claims reports whether the operands, of which there may be none, name such a subject.
 	claims func(operands []string) bool
 	// grows marks a subject that a running program adds to, and so can be watched.
@@ -29,11 +29,17 @@ type frontEnd struct {
 
 type opener func(j *job, operands []string) (coverage.Subject, error)
 
-var frontEnds []frontEnd
+// frontEnds is in the order of the help. The first to claim the operands gets them.
+var frontEnds = []frontEnd{
+	{noun: "a While program", spelling: ".while", claims: oneFileWith(".while"), setup: noFlags(openWhile)},
+	{noun: "a C program", spelling: ".c", claims: oneFileWith(".c"), setup: setupC},
+	{noun: "an instruction sequence", spelling: ".pga", claims: oneFileWith(".pga"), setup: noFlags(openInstructions)},
+	{noun: "a state machine", spelling: ".dot, .gv, .aut, .mmd", claims: oneFileWith(diagram.Extensions()...), setup: setupModel},
+	{noun: "a Go program's recordings", spelling: "folders that `sempath go` wrote", claims: allFolders, grows: true, setup: setupRecordings},
+}
 
-func addFrontEnd(f frontEnd) {
-	frontEnds = append(frontEnds, f)
-	slices.SortFunc(frontEnds, func(a, b frontEnd) int { return a.rank - b.rank })
+func noFlags(open opener) func(*pflag.FlagSet) opener {
+	return func(*pflag.FlagSet) opener { return open }
 }
 
 // claimant returns the index of the front end that takes the operands, or -1.

@@ -17,10 +17,6 @@ import (
 	"github.com/sempath/sempath/sos/feasible"
 )
 
-func init() {
-	addFrontEnd(frontEnd{noun: "a C program", spelling: ".c", rank: 20, claims: oneFileWith(".c"), setup: setupC})
-}
-
 func setupC(f *pflag.FlagSet) opener {
 	var opts c.Options
 	var abi, ints string

@@ -14,13 +14,6 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-func init() {
-	addFrontEnd(frontEnd{
-		noun: "a Go program's recordings", spelling: "folders that `sempath go` wrote", rank: 40,
-		claims: allFolders, grows: true, setup: setupRecordings,
-	})
-}
-
 func allFolders(operands []string) bool {
 	return len(operands) > 0 && !slices.ContainsFunc(operands, func(name string) bool {
 		info, err := os.Stat(name)

@@ -5,16 +5,8 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/lang/fsm"
-	"github.com/sempath/sempath/internal/lang/fsm/diagram"
 	"github.com/sempath/sempath/lts"
 )
-
-func init() {
-	addFrontEnd(frontEnd{
-		noun: "a state machine", spelling: ".dot, .gv, .aut, .mmd", rank: 30,
-		claims: oneFileWith(diagram.Extensions()...), setup: setupModel,
-	})
-}
 
 func setupModel(f *pflag.FlagSet) opener {
 	starts := f.StringArray("start", nil, "begin in `STATE`; --start any lets the runs of logs begin anywhere; may be repeated")
