@@ -25,6 +25,7 @@ var layers = [][]string{
 	{"internal/criteria"},
 
 	// Subjects
+	{"internal/record/golang"},
 	{"internal/record"},
 	{"internal/lang/c", "internal/lang/pga", "internal/lang/fsm"},
 	{"sos/feasible"},

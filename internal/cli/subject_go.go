@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/record"
 	"github.com/sempath/sempath/internal/record/golang"
 	"github.com/sempath/sempath/internal/record/golang/flow"
 	"github.com/sempath/sempath/lts"
@@ -49,7 +50,7 @@ func setupRecordings(f *pflag.FlagSet) opener {
 	}
 }
 
-func (inv *invocation) openRecordings(dirs []string, only *regexp.Regexp) (*golang.Subject, error) {
+func (inv *invocation) openRecordings(dirs []string, only *regexp.Regexp) (*record.Subject, error) {
 	s, err := golang.Open(dirs, only)
 	if err != nil {
 		return nil, err

@@ -1,4 +1,5 @@
-// Package record is the format in which a Go program leaves its words.
+// Package record is the format in which an instrumented program leaves its
+// words, and the [Subject] that reads them. A [Language] supplies the rest.
 //
 // A recording is one file for one version of one package. It has a description
 // that never changes, with the source, the flow and what proofs need, and then

@@ -2,53 +2,25 @@ package golang
 
 import (
 	"context"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/engine/absint"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/record"
 	"github.com/sempath/sempath/internal/record/golang/lower"
 	"github.com/sempath/sempath/kwords"
+	"github.com/sempath/sempath/lts"
 )
-
-type proof struct {
-	word   kwords.Word
-	reason string
-}
 
 type prover struct {
 	*absint.Prover
 	program *ir.Program
 }
 
-// Decide proves words infeasible, one function at a time on each core. It does
-// not ask what ran, so that a false proof of a recorded word comes to light.
-func (s *Subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
-	proofs := make([][]proof, len(s.units))
-	k := ledger.Options().K
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, u := range s.units {
-		ledger.Options().Progress("looking for infeasible words in " + u.Name)
-		group.Go(func() error {
-			proofs[i] = s.prove(ctx, u, min(k, u.k))
-			return nil
-		})
-	}
-	_ = group.Wait() // none fails
-	for _, p := range slices.Concat(proofs...) {
-		ledger.Refute(p.word, p.reason)
-	}
-}
-
-// prove returns the shortest infeasible words of a function.
-func (s *Subject) prove(ctx context.Context, u unit, k int) (proofs []proof) {
-	outcomes, reachable := u.outcomes()
-	provers := s.provers(ctx, u, k)
+// Prove implements [record.Language].
+func (language) Prove(ctx context.Context, g *lts.Graph, u record.Unit, k int) (proofs []record.Proof) {
+	outcomes, reachable := outcomesOf(u.Func)
+	provers := newProvers(ctx, g, u, k)
 	refute := func(w kwords.Word, last int) (reason string, ok bool) {
 		if !reachable[u.Labels[last].At] {
 			return "no path from the start of the function leads here", true
@@ -69,7 +41,7 @@ func (s *Subject) prove(ctx context.Context, u unit, k int) (proofs []proof) {
 		word kwords.Word
 		next []int
 	}
-	all := make([]int, len(u.labels))
+	all := make([]int, len(u.IDs))
 	for i := range all {
 		all[i] = i
 	}
@@ -81,12 +53,12 @@ func (s *Subject) prove(ctx context.Context, u unit, k int) (proofs []proof) {
 				return proofs
 			}
 			for _, l := range c.next {
-				w := append(slices.Clip(c.word), u.labels[l])
+				w := append(slices.Clip(c.word), u.IDs[l])
 				if !live.Has(w[1:]) {
 					continue
 				}
 				if reason, ok := refute(w, l); ok {
-					proofs = append(proofs, proof{w, reason})
+					proofs = append(proofs, record.Proof{Word: w, Reason: reason})
 				} else if length < k {
 					live.Add(w)
 					longer = append(longer, candidate{w, outcomes[u.Labels[l].Next]})
@@ -98,8 +70,8 @@ func (s *Subject) prove(ctx context.Context, u unit, k int) (proofs []proof) {
 	return proofs
 }
 
-// outcomes lists the labels of each decision, and says which decisions a call can come to.
-func (u unit) outcomes() (outcomes map[record.Place][]int, reachable map[record.Place]bool) {
+// outcomesOf lists the labels of each decision, and says which decisions a call can come to.
+func outcomesOf(u *record.Func) (outcomes map[record.Place][]int, reachable map[record.Place]bool) {
 	outcomes, reachable = map[record.Place][]int{}, map[record.Place]bool{}
 	for i, l := range u.Labels {
 		outcomes[l.At] = append(outcomes[l.At], i)
@@ -115,13 +87,13 @@ func (u unit) outcomes() (outcomes map[record.Place][]int, reachable map[record.
 	return outcomes, reachable
 }
 
-// provers returns one for each way in which the function was built, or none.
-func (s *Subject) provers(ctx context.Context, u unit, k int) (provers []prover) {
-	for _, data := range u.programs {
+// newProvers returns one for each way in which the function was built, or none.
+func newProvers(ctx context.Context, g *lts.Graph, u record.Unit, k int) (provers []prover) {
+	for _, data := range u.Programs {
 		if data == nil || ctx.Err() != nil {
 			return nil
 		}
-		p, err := lower.Decode(data, u.pos, s.graph, u.labels)
+		p, err := lower.Decode(data, u.Pos, g, u.IDs)
 		if err != nil {
 			return nil
 		}

@@ -1,62 +1,70 @@
-// Package golang makes the recordings of a Go program a [coverage.Subject].
-//
-// The packages below it do the rest, in this order:
-//
-//	gocmd       runs the go command with an overlay
-//	flow        labels each function's decisions
-//	lower       turns a function into a program for proofs
-//	instrument  inserts the probes
-//	probe       is the code that the measured program links
-//	pertest     runs each test in a process of its own
-//	recording   is what that program writes
-//
-// Each function is a unit of the graph, and a word lies within one call of one
-// function. Only a handler's words run on into its next call. A Go program can
-// be watched but not driven, so there are no witnesses: a word that neither ran
-// nor is proved infeasible stays unknown.
-package golang
+package record
 
 import (
 	"context"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/record"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
 
+// Language is what a [Subject] needs to know of the language that was recorded.
+type Language interface {
+	// Kind names it, as in [coverage.Description].
+	Kind() string
+	// Prove returns the shortest infeasible words of a function, up to length k.
+	// It is called from many goroutines.
+	Prove(ctx context.Context, g *lts.Graph, u Unit, k int) []Proof
+	// Select returns what makes the test runner run just these tests.
+	Select(tests []string) string
+}
+
+// Proof says why a word is infeasible.
+type Proof struct {
+	Word   kwords.Word
+	Reason string
+}
+
 // Subject is a snapshot of some folders of recordings.
+//
+// Each function is a unit of the graph, and a word lies within one call of one
+// function. Only a handler's words run on into its next call. A word that
+// neither ran nor is proved infeasible stays unknown.
 type Subject struct {
 	// Warnings names the files that could not be read.
 	Warnings []error
 
+	language    Language
 	description coverage.Description
 	graph       *lts.Graph
-	units       []unit
-	tests       []*record.Test
+	units       []Unit
+	tests       []*Test
 	rest        cells // those of no test
 }
 
-// unit is a function with its place in the graph.
-type unit struct {
+// Unit is a function with its place in the graph.
+type Unit struct {
 	*function
-	pos    lts.Pos
-	labels []lts.Label
-	k      int // the least with which it was recorded
+	Pos lts.Pos
+	IDs []lts.Label // the graph's label for each of Labels
+	k   int         // the least with which it was recorded
 }
 
 // Open reads folders of recordings. If only is not nil, it keeps just the
 // functions whose names it matches.
-func Open(dirs []string, only *regexp.Regexp) (*Subject, error) {
-	folder, err := record.Read(dirs...)
+func Open(language Language, dirs []string, only *regexp.Regexp) (*Subject, error) {
+	folder, err := Read(dirs...)
 	if err != nil {
 		return nil, err
 	}
-	s := &Subject{Warnings: folder.Damaged, tests: folder.Tests, graph: lts.NewGraph(), description: coverage.Description{
-		Name: strings.Join(dirs, " "), Kind: "go", Alphabet: lts.Decisions, Observed: true, RecordedK: record.MaxK,
+	s := &Subject{language: language, Warnings: folder.Damaged, tests: folder.Tests, graph: lts.NewGraph(), description: coverage.Description{
+		Name: strings.Join(dirs, " "), Kind: language.Kind(), Alphabet: lts.Decisions, Observed: true, RecordedK: MaxK,
 	}}
 	packages := current(folder.Recordings)
 	taken := map[string]bool{}
@@ -90,9 +98,9 @@ func Open(dirs []string, only *regexp.Regexp) (*Subject, error) {
 }
 
 func (s *Subject) add(group, file string, f *function) {
-	g, u := s.graph, unit{function: f, k: f.K, pos: lts.Pos{File: file, Line: f.Line, Col: f.Col}}
-	nodes := map[record.Place]lts.Node{record.End: lts.Exit}
-	node := func(place record.Place) lts.Node {
+	g, u := s.graph, Unit{function: f, k: f.K, Pos: lts.Pos{File: file, Line: f.Line, Col: f.Col}}
+	nodes := map[Place]lts.Node{End: lts.Exit}
+	node := func(place Place) lts.Node {
 		if _, ok := nodes[place]; !ok {
 			nodes[place] = g.AddNode("")
 		}
@@ -102,12 +110,12 @@ func (s *Subject) add(group, file string, f *function) {
 	for _, l := range f.Labels {
 		at := lts.Pos{File: file, Line: l.Line, Col: l.Col}
 		label := g.AddLabel(lts.LabelInfo{
-			Site: at.String(), Kind: record.Kinds[l.Kind], Pos: at, Text: l.Text, Unit: len(s.units), Lines: l.Lines, Ignored: l.Ignored,
+			Site: at.String(), Kind: Kinds[l.Kind], Pos: at, Text: l.Text, Unit: len(s.units), Lines: l.Lines, Ignored: l.Ignored,
 		})
 		g.AddEdge(lts.Edge{From: node(l.At), To: node(l.Next), Label: label})
-		u.labels = append(u.labels, label)
+		u.IDs = append(u.IDs, label)
 	}
-	described := lts.Unit{Name: f.Name, Group: group, Pos: u.pos, Start: start}
+	described := lts.Unit{Name: f.Name, Group: group, Pos: u.Pos, Start: start}
 	for _, t := range f.takes {
 		if t.K < t.askedK {
 			u.k = min(u.k, t.K)
@@ -124,6 +132,26 @@ func (s *Subject) Describe() coverage.Description { return s.description }
 // Graph implements [coverage.Subject].
 func (s *Subject) Graph() *lts.Graph { return s.graph }
 
+// Decide proves words infeasible, one function at a time on each core. It does
+// not ask what ran, so that a false proof of a recorded word comes to light.
+func (s *Subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
+	proofs := make([][]Proof, len(s.units))
+	k := ledger.Options().K
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, u := range s.units {
+		ledger.Options().Progress("looking for infeasible words in " + u.Name)
+		group.Go(func() error {
+			proofs[i] = s.language.Prove(ctx, s.graph, u, min(k, u.k))
+			return nil
+		})
+	}
+	_ = group.Wait() // none fails
+	for _, p := range slices.Concat(proofs...) {
+		ledger.Refute(p.Word, p.Reason)
+	}
+}
+
 // Check refuses every test.
 func (s *Subject) Check(lts.Test) error {
 	return lts.Pos{File: s.description.Name}.Errorf("recordings take no -t or -s; to add runs, run the program again, or use sempath go --append")
@@ -136,7 +164,7 @@ func (s *Subject) Run(_ context.Context, test lts.Test, opts lts.RunOptions) (lt
 
 // Ran reports whether any word was recorded.
 func (s *Subject) Ran() bool {
-	return slices.ContainsFunc(s.units, func(u unit) bool {
+	return slices.ContainsFunc(s.units, func(u Unit) bool {
 		return slices.ContainsFunc(u.takes, func(t take) bool { return slices.Contains(t.cells, 1) })
 	})
 }

@@ -1,4 +1,4 @@
-package golang
+package record
 
 import (
 	"bytes"
@@ -7,8 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/sempath/sempath/internal/record"
 )
 
 // pkg is the current version of a package, gathered from all its recordings.
@@ -16,7 +14,7 @@ type pkg struct {
 	path    string
 	k       int // the least that was asked for in a recording that counts
 	files   []file
-	skipped []record.Skipped
+	skipped []Skipped
 	// setAside names the functions of which an older version had recorded words.
 	setAside []string
 }
@@ -29,25 +27,25 @@ type file struct {
 // function is a function as it is now, with its own recording and then each
 // other of the same text that has a word.
 type function struct {
-	*record.Func
+	*Func
 	takes []take
-	// programs are the ways in which it was lowered. They differ when it was built
+	// Programs are the ways in which it was lowered. They differ when it was built
 	// with other constants or word sizes, and a proof must hold for each.
-	programs []json.RawMessage
+	Programs []json.RawMessage
 }
 
 // take is one recording of a function.
 type take struct {
-	*record.Func
+	*Func
 	digest string // of its recording
 	askedK int
 	cells  []byte // the function's own, and then its stray cell
-	number *record.Numbering
+	number *Numbering
 }
 
 // current sorts recordings, which come newest first, into packages.
-func current(recordings []*record.Recording) []*pkg {
-	versions := map[string][]*record.Recording{}
+func current(recordings []*Recording) []*pkg {
+	versions := map[string][]*Recording{}
 	for _, r := range recordings {
 		versions[r.Package.Path] = append(versions[r.Package.Path], r)
 	}
@@ -60,7 +58,7 @@ func current(recordings []*record.Recording) []*pkg {
 
 // gather takes each file from the newest version that has it, provided that
 // every newer one merely built without it, as for another system.
-func gather(versions []*record.Recording) *pkg {
+func gather(versions []*Recording) *pkg {
 	newest := versions[0].Package
 	p := &pkg{path: newest.Path, k: newest.K, skipped: newest.Skipped}
 	functions := map[string]*function{}
@@ -78,7 +76,7 @@ func gather(versions []*record.Recording) *pkg {
 				p.files = append(p.files, taken)
 			}
 			for i, key := range keys {
-				t := take{Func: &f.Funcs[i], digest: digest, askedK: r.Package.K, number: record.Number(&f.Funcs[i])}
+				t := take{Func: &f.Funcs[i], digest: digest, askedK: r.Package.K, number: Number(&f.Funcs[i])}
 				t.cells = r.Cells[t.First : t.number.Stray()+1]
 				if now := functions[key]; now != nil && len(now.Labels) == len(t.Labels) {
 					now.addProgram(t.Proof)
@@ -102,7 +100,7 @@ func gather(versions []*record.Recording) *pkg {
 
 // keysOf identifies each function of a file across versions. Literals are told
 // apart by their text, not their numbers, which shift when another is added.
-func keysOf(f record.File) []string {
+func keysOf(f File) []string {
 	seen := map[string]int{}
 	keys := make([]string, len(f.Funcs))
 	for i, fn := range f.Funcs {
@@ -115,7 +113,7 @@ func keysOf(f record.File) []string {
 }
 
 func (f *function) addProgram(program json.RawMessage) {
-	if !slices.ContainsFunc(f.programs, func(known json.RawMessage) bool { return bytes.Equal(known, program) }) {
-		f.programs = append(f.programs, program)
+	if !slices.ContainsFunc(f.Programs, func(known json.RawMessage) bool { return bytes.Equal(known, program) }) {
+		f.Programs = append(f.Programs, program)
 	}
 }

@@ -1,4 +1,4 @@
-package golang
+package record
 
 import (
 	"context"
@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/record"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -36,19 +35,19 @@ func (s *Subject) Recordings(ctx context.Context, k int, each func(lts.Run, *kwo
 }
 
 // runOf makes a run that [coverage.Judge] judges as go test did.
-func (s *Subject) runOf(t *record.Test) lts.Run {
+func (s *Subject) runOf(t *Test) lts.Run {
 	run := lts.Run{Test: lts.Test{Name: t.Name}, End: lts.Terminated, Reason: t.Why, Path: lts.Path{Cut: true}}
 	if s.tests[0].Package != s.tests[len(s.tests)-1].Package {
 		run.Test.Name = t.Package + "." + t.Name
 	}
 	switch t.Verdict {
-	case record.Pass:
+	case Pass:
 		run.Test.Expect = &lts.Expect{End: lts.Terminated}
-	case record.Fail:
+	case Fail:
 		run.End = lts.Faulted
-	case record.Interrupted:
+	case Interrupted:
 		run.End, run.Reason = lts.Truncated, "interrupted"
-	case record.Skip:
+	case Skip:
 	}
 	return run
 }
@@ -63,14 +62,14 @@ func (s *Subject) OnlyTests() (coverage.Subject, error) {
 	return &only, nil
 }
 
-// Select returns the value of go test's -run for the tests of some runs.
+// Select returns what makes the test runner repeat just these runs.
 func (s *Subject) Select(runs []lts.Run) string {
 	names := make([]string, len(runs))
 	for i, run := range runs {
 		names[i] = run.Test.Name[strings.LastIndex(run.Test.Name, ".")+1:]
 	}
 	slices.Sort(names)
-	return "^(" + strings.Join(slices.Compact(names), "|") + ")$"
+	return s.language.Select(slices.Compact(names))
 }
 
 // outsideTests returns the words that are recorded, but not for the last run of any test.
@@ -105,14 +104,14 @@ type owners map[string][]owner
 type owner struct {
 	take
 	labels  []lts.Label
-	leaders record.Leaders
+	leaders Leaders
 }
 
 func (s *Subject) owners() owners {
 	all := owners{}
 	for _, u := range s.units {
 		for _, t := range u.takes {
-			all[t.digest] = append(all[t.digest], owner{t, u.labels, record.LeadersOf(t.Func)})
+			all[t.digest] = append(all[t.digest], owner{t, u.IDs, LeadersOf(t.Func)})
 		}
 	}
 	for _, list := range all {

@@ -1,4 +1,4 @@
-package golang
+package record
 
 import (
 	"fmt"
@@ -15,7 +15,7 @@ func (s *Subject) notes(packages []*pkg, whole bool) (notes []string) {
 		notes = append(notes, err.Error())
 	}
 	var strays, lowered, setAside []string
-	var likely []unit
+	var likely []Unit
 	for _, u := range s.units {
 		if slices.ContainsFunc(u.takes, func(t take) bool { return t.cells[t.number.Words] != 0 }) {
 			strays = append(strays, u.Name)
@@ -54,9 +54,9 @@ func (s *Subject) notes(packages []*pkg, whole bool) (notes []string) {
 	return notes
 }
 
-func largest(units []unit) (names []string) {
+func largest(units []Unit) (names []string) {
 	const room = 5
-	slices.SortStableFunc(units, func(a, b unit) int { return len(b.labels) - len(a.labels) })
+	slices.SortStableFunc(units, func(a, b Unit) int { return len(b.IDs) - len(a.IDs) })
 	for _, u := range units[:min(room, len(units))] {
 		names = append(names, u.Name)
 	}
