@@ -13,13 +13,13 @@ import (
 // output that it got, spelled input/output.
 type event int32
 
-// foreign is an event that the model never names.
-const foreign event = 0
+// unknownEvent is an event that the model never names.
+const unknownEvent event = 0
 
 type eventInfo struct {
-	name string
-	bare event // the input alone
-	mute event // of a bare input: it with no output, which is spelled "input/"
+	name     string
+	bare     event // the input alone
+	noOutput event // of a bare input: it with no output, which is spelled "input/"
 }
 
 type transition struct {
@@ -56,7 +56,7 @@ type automaton struct {
 
 func newAutomaton(m *diagram.Machine, starts []int) *automaton {
 	a := &automaton{
-		graph: lts.NewGraph(), transitions: make([]transition, lts.Epsilon+1), events: make([]eventInfo, foreign+1),
+		graph: lts.NewGraph(), transitions: make([]transition, lts.Epsilon+1), events: make([]eventInfo, unknownEvent+1),
 		byName: map[string]event{}, replies: map[reply]event{}, moves: map[move][]lts.Label{},
 	}
 	nodes := a.addStates(m, starts)
@@ -70,8 +70,8 @@ func newAutomaton(m *diagram.Machine, starts []int) *automaton {
 		a.addInput(t.Input)
 	}
 	for bare := range event(len(a.events)) {
-		if bare != foreign {
-			a.events[bare].mute = a.addReply(bare, "")
+		if bare != unknownEvent {
+			a.events[bare].noOutput = a.addReply(bare, "")
 		}
 	}
 	for _, t := range m.Transitions {
@@ -123,7 +123,7 @@ func (a *automaton) addStates(m *diagram.Machine, starts []int) []lts.Node {
 }
 
 func (a *automaton) addInput(input string) {
-	if a.byName[input] == foreign {
+	if a.byName[input] == unknownEvent {
 		bare := event(len(a.events))
 		a.byName[input] = bare
 		a.events = append(a.events, eventInfo{name: input, bare: bare})
@@ -143,7 +143,7 @@ func (a *automaton) addReply(bare event, output string) event {
 func (a *automaton) addTransition(t diagram.Transition, from, to lts.Node, said string) {
 	bare := a.byName[t.Input]
 	exact := a.addReply(bare, t.Output)
-	if name := a.events[exact].name; a.byName[name] == foreign {
+	if name := a.events[exact].name; a.byName[name] == unknownEvent {
 		a.byName[name] = exact
 	}
 	info := lts.LabelInfo{Site: fmt.Sprintf("%s -%s-> %s", a.graph.NodeName(from), said, a.graph.NodeName(to)), Pos: t.Pos, Text: t.Input, Ignored: t.Ignored}
@@ -193,12 +193,12 @@ func sortedSet(states []lts.Node) []lts.Node {
 	return slices.Compact(states)
 }
 
-// fitting lists the transitions that an event may mean in a state. One with no
+// matching lists the transitions that an event may mean in a state. One with no
 // output fits any output that no other transition there gives.
-func (a *automaton) fitting(state lts.Node, e event) []lts.Label {
+func (a *automaton) matching(state lts.Node, e event) []lts.Label {
 	labels := a.moves[move{state, e}]
 	if labels == nil && e != a.events[e].bare {
-		return a.moves[move{state, a.mute(e)}]
+		return a.moves[move{state, a.noOutput(e)}]
 	}
 	return labels
 }
@@ -208,13 +208,13 @@ func (a *automaton) withOutput(e event, output []byte) event {
 	if exact, ok := a.replies[reply{a.events[e].bare, string(output)}]; ok {
 		return exact
 	}
-	return a.mute(e)
+	return a.noOutput(e)
 }
 
-func (a *automaton) mute(e event) event { return a.events[a.events[e].bare].mute }
+func (a *automaton) noOutput(e event) event { return a.events[a.events[e].bare].noOutput }
 
-// naming returns the most telling event that a test can write for a transition.
-func (a *automaton) naming(label lts.Label) event {
+// eventFor returns the most specific event that a test can write for a transition.
+func (a *automaton) eventFor(label lts.Label) event {
 	exact := a.transitions[label].exact
 	if a.byName[a.events[exact].name] != exact { // another input is spelled so
 		return a.events[exact].bare
@@ -228,11 +228,11 @@ func (a *automaton) spell(events []event) []lts.Value {
 	states := a.starts
 	for i, e := range events {
 		bare := a.events[e].bare
-		if !a.sharesInputs && len(a.starts) == 1 { // so the run is never in doubt
+		if !a.sharesInputs && len(a.starts) == 1 { // so the run is never ambiguous
 			values[i] = lts.Value(a.events[bare].name)
 			continue
 		}
-		if !slices.ContainsFunc(states, func(s lts.Node) bool { return len(a.fitting(s, e)) != len(a.fitting(s, bare)) }) {
+		if !slices.ContainsFunc(states, func(s lts.Node) bool { return len(a.matching(s, e)) != len(a.matching(s, bare)) }) {
 			e = bare
 		}
 		values[i], states = lts.Value(a.events[e].name), a.after(states, e)
@@ -244,7 +244,7 @@ func (a *automaton) spell(events []event) []lts.Value {
 func (a *automaton) after(states []lts.Node, e event) []lts.Node {
 	var next []lts.Node
 	for _, state := range states {
-		for _, label := range a.fitting(state, e) {
+		for _, label := range a.matching(state, e) {
 			next = append(next, a.transitions[label].to)
 		}
 	}
@@ -257,11 +257,11 @@ func (a *automaton) allDeadEnds(states []lts.Node) bool {
 	return !slices.ContainsFunc(states, func(s lts.Node) bool { return !a.isDeadEnd(s) })
 }
 
-// isDeterministic reports whether events can name each walk, so that no run need be in doubt.
+// isDeterministic reports whether events can name each walk, so that no run need be ambiguous.
 func (a *automaton) isDeterministic() bool {
 	for _, state := range a.reachable {
 		for _, label := range a.out[state] {
-			if len(a.fitting(state, a.naming(label))) > 1 {
+			if len(a.matching(state, a.eventFor(label))) > 1 {
 				return false
 			}
 		}
@@ -301,7 +301,7 @@ func (a *automaton) whyNot(states []lts.Node, e event, said string) string {
 		return fmt.Sprintf("%s has the wrong output in %s, which allows %s", what, where, list(replies, "or"))
 	case len(allowed) == 0:
 		return fmt.Sprintf("%s is not allowed in %s, a dead end that allows no event", what, where)
-	case e == foreign:
+	case e == unknownEvent:
 		return fmt.Sprintf("%s is no event of the model; %s allows %s", what, where, list(allowed, "or"))
 	}
 	return fmt.Sprintf("%s is not allowed in %s, which allows %s", what, where, list(allowed, "or"))

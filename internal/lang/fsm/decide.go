@@ -10,11 +10,11 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// promptEvents is how many events of witnesses are replayed before any word must share a longer one.
-var promptEvents = 500_000
+// shortestEvents is how many events of witnesses are replayed before any word must share a longer one.
+var shortestEvents = 500_000
 
 // Decide refutes the transitions that cannot be reached, and gives every other
-// word a test that settles it. A word that no test settles is a walk
+// word a test that resolves it. A word that no test resolves is a walk
 // all the same, so it stays unknown, with a note.
 func (s *Subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
 	opts := ledger.Options()
@@ -30,21 +30,21 @@ func (s *Subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
 	}
 	d := decider{search: s.newSearch(ctx, opts.Memory), ledger: ledger}
 	for _, word := range first {
-		if ctx.Err() != nil || d.events > promptEvents {
+		if ctx.Err() != nil || d.events > shortestEvents {
 			all = false
 			break
 		}
-		d.settle(word)
+		d.decide(word)
 	}
 	if !all && ctx.Err() == nil {
-		if d.unsettled = 0; s.isDeterministic() {
-			d.rambler = s.newRambler(opts.K)
+		if d.unresolved = 0; s.isDeterministic() {
+			d.extender = s.newExtender(opts.K)
 		}
 		for word := range ledger.Open() {
 			if ctx.Err() != nil {
 				break
 			}
-			d.settle(word)
+			d.decide(word)
 		}
 	}
 	d.note()
@@ -54,7 +54,7 @@ func (s *Subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
 func firstOpen(ledger *coverage.Ledger) (words []kwords.Word, all bool) {
 	events := 0
 	for word := range ledger.Open() {
-		if events += len(word.Unpadded()); events > promptEvents {
+		if events += len(word.Unpadded()); events > shortestEvents {
 			return words, false
 		}
 		words = append(words, word)
@@ -65,24 +65,24 @@ func firstOpen(ledger *coverage.Ledger) (words []kwords.Word, all bool) {
 // decider gives words their witnesses.
 type decider struct {
 	*search
-	ledger  *coverage.Ledger
-	rambler *rambler // nil while witnesses are the shortest
-	events  int      // of the witnesses so far
+	ledger   *coverage.Ledger
+	extender *extender // nil while witnesses are the shortest
+	events   int       // of the witnesses so far
 
-	unsettled int
-	example   string
+	unresolved int
+	example    string
 }
 
-func (d *decider) settle(word kwords.Word) {
+func (d *decider) decide(word kwords.Word) {
 	opts := d.ledger.Options()
 	if events, found := d.witness(word.Unpadded()); found {
-		if d.rambler != nil {
-			events = d.rambler.extend(events, word.Unpadded())
+		if d.extender != nil {
+			events = d.extender.extend(events, word.Unpadded())
 		}
 		d.events += len(events)
 		d.ledger.Witness(d.ctx, d.test(events, opts))
 	} else if len(word) == opts.K {
-		if d.unsettled++; d.unsettled == 1 {
+		if d.unresolved++; d.unresolved == 1 {
 			d.example = d.graph.Format(word)
 		}
 	}
@@ -90,13 +90,13 @@ func (d *decider) settle(word kwords.Word) {
 
 func (d *decider) note() {
 	switch {
-	case d.unsettled == 0 || d.ctx.Err() != nil:
+	case d.unresolved == 0 || d.ctx.Err() != nil:
 	case d.full:
-		d.ledger.Note(fmt.Sprintf("%s stayed unknown: the model is nondeterministic, and the search for events that settle which way a run went reached its limit",
-			text.Count(d.unsettled, "word")))
+		d.ledger.Note(fmt.Sprintf("%s stayed unknown: the model is nondeterministic, and the search for events that resolve which way a run went reached its limit",
+			text.Count(d.unresolved, "word")))
 	default:
-		d.ledger.Note(fmt.Sprintf("%s stayed unknown, the first being %s: the model allows each, but no events settle that a run went that way; give the rival transitions different inputs or outputs",
-			text.Count(d.unsettled, "word"), d.example))
+		d.ledger.Note(fmt.Sprintf("%s stayed unknown, the first being %s: the model allows each, but no events show that a run went that way; give the rival transitions different inputs or outputs",
+			text.Count(d.unresolved, "word"), d.example))
 	}
 }
 

@@ -25,7 +25,7 @@ func (w *walk) labels() []lts.Label {
 }
 
 // Paths lists the walks to a dead end and the walks into a cycle, breadth
-// first. It leaves out those that their own events do not settle.
+// first. It leaves out those that their own events do not resolve.
 func (s *Subject) Paths(ctx context.Context, limit int, _ coverage.Options) (paths []lts.Class, complete bool) {
 	var queue []*walk
 	for _, start := range s.starts {
@@ -43,8 +43,8 @@ func (s *Subject) Paths(ctx context.Context, limit int, _ coverage.Options) (pat
 		}
 		found, trapped := s.pathsEndingWith(w, arrivals[w.at] > 1)
 		for _, path := range found {
-			class, settled := s.classOf(ctx, path)
-			if complete = complete && settled; !settled {
+			class, resolved := s.classOf(ctx, path)
+			if complete = complete && resolved; !resolved {
 				continue
 			}
 			if len(paths) == limit {
@@ -94,17 +94,17 @@ func isPrimitive(cycle []lts.Label) bool {
 	return true
 }
 
-// classOf finds the test for a path, and reports whether it settles the path.
+// classOf finds the test for a path, and reports whether it resolves the path.
 func (s *Subject) classOf(ctx context.Context, path lts.Path) (lts.Class, bool) {
 	var events []event
 	for _, label := range slices.Concat(path.Prefix, path.Cycle) {
-		events = append(events, s.naming(label))
+		events = append(events, s.eventFor(label))
 	}
 	values := s.spell(events)
 	test := lts.Test{Stream: values[:len(path.Prefix)], Cycle: values[len(path.Prefix):]}
 	run, _ := s.Run(ctx, test, lts.RunOptions{WholePath: true})
-	settled := !run.End.CutShort() && run.Path.Len() == min(path.Len(), lts.MaxKept) && (!run.Path.Cut || s.isDeterministic())
-	return lts.Class{Path: run.Path, End: run.End, Tests: []lts.Test{test}}, settled
+	resolved := !run.End.CutShort() && run.Path.Len() == min(path.Len(), lts.MaxKept) && (!run.Path.Cut || s.isDeterministic())
+	return lts.Class{Path: run.Path, End: run.End, Tests: []lts.Test{test}}, resolved
 }
 
 // States returns the model itself, if it fits. Otherwise it returns the part

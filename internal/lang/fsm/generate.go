@@ -29,7 +29,7 @@ func (s *Subject) Generate(ctx context.Context, report *coverage.Report, opts co
 	for _, walk := range tour.Walks {
 		events := make([]event, len(walk))
 		for i, arc := range walk {
-			events[i] = s.naming(g.labels[arc])
+			events[i] = s.eventFor(g.labels[arc])
 		}
 		tests = append(tests, s.test(events, opts))
 	}

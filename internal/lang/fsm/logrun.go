@@ -9,21 +9,21 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// maxResting is how many ended runs are remembered, so that an event which comes
+// maxRecentlyEnded is how many ended runs are remembered, so that an event which comes
 // too late is blamed on its own run. It is a failure either way.
-const maxResting = 10_000
+const maxRecentlyEnded = 10_000
 
 // logRun is a run of a log that is under way, or lately was.
 type logRun struct {
-	id       string
-	line     int   // of its first event
-	shortcut       // where it is
-	doubt    doubt // if not nil, it has no one state and no row
-	steps    int64
-	lastNew  int64
-	seen     *windowSet // its own if it is listed, and otherwise the one that the rest share
-	listed   *listedRun
-	stage    stage
+	id         string
+	line       int        // of its first event
+	position              // where it is
+	candidates candidates // if not nil, it has no one state and no row
+	steps      int64
+	lastNew    int64
+	seen       *windowSet // its own if it is listed, and otherwise the one that the rest share
+	listed     *listedRun
+	stage      stage
 }
 
 type stage uint8
@@ -32,72 +32,72 @@ const (
 	running stage = iota
 	ended         // at a dead end
 	failed
-	closed // and entered in the book
+	closed // and given to the recorder
 )
 
 func (r *reading) begin(record *eventlog.Record, atStart bool) *logRun {
-	run := &logRun{id: string(record.Run), line: record.Line, shortcut: shortcut{state: r.starts[0]}}
+	run := &logRun{id: string(record.Run), line: record.Line, position: position{state: r.starts[0]}}
 	starts := r.starts
 	if !atStart {
 		starts = r.reachable
 	}
 	if len(starts) > 1 {
-		run.doubt = newDoubt(starts, kwords.Empty)
+		run.candidates = newCandidates(starts, kwords.Empty)
 	}
-	run.listed, run.seen = r.book.enter(starts)
+	run.listed, run.seen = r.recorder.enter(starts)
 	r.open[run.id] = run
 	return run
 }
 
 func (run *logRun) states() []lts.Node {
-	if run.doubt != nil {
-		return run.doubt.states()
+	if run.candidates != nil {
+		return run.candidates.states()
 	}
 	return []lts.Node{run.state}
 }
 
-// advance moves a run on by one event, unless that would leave the model.
+// advance moves a run on by one event, unless no transition matches it.
 func (r *reading) advance(run *logRun, e event, line int) bool {
-	next := r.shortcuts.cells[int(run.row)+int(e)]
+	next := r.stepCache.cells[int(run.row)+int(e)]
 	sure := next.row != noRow
-	if !sure && run.doubt == nil {
-		next, sure = r.stepFrom(run.shortcut, e)
+	if !sure && run.candidates == nil {
+		next, sure = r.stepFrom(run.position, e)
 	}
 	if sure {
 		run.steps++
-		run.shortcut = next
+		run.position = next
 		if !run.seen.has(run.window) {
 			r.note(run, run.window, line)
 		}
-	} else if !r.advanceInDoubt(run, e, line) {
+	} else if !r.advanceCandidates(run, e, line) {
 		return false
 	}
 	if run.listed != nil {
-		r.book.keep(run.listed, e)
+		r.recorder.keep(run.listed, e)
 	}
-	if run.doubt == nil && r.isDeadEnd(run.state) || run.doubt != nil && run.doubt.allAre(r.isDeadEnd) {
+	if run.candidates == nil && r.isDeadEnd(run.state) || run.candidates != nil && run.candidates.allAre(r.isDeadEnd) {
 		r.end(run, line)
 	}
 	return true
 }
 
-func (r *reading) advanceInDoubt(run *logRun, e event, line int) bool {
-	d := run.doubt
+func (r *reading) advanceCandidates(run *logRun, e event, line int) bool {
+	d := run.candidates
 	if d == nil {
-		d = newDoubt([]lts.Node{run.state}, run.window)
+		d = newCandidates([]lts.Node{run.state}, run.window)
 	}
-	d, settled := r.step(d, e)
+	d, resolved := r.step(d, e)
 	if len(d) == 0 {
 		return false
 	}
 	run.steps++
-	for _, window := range settled {
+	for _, window := range resolved {
 		if window != kwords.Empty && !run.seen.has(window) {
 			r.note(run, window, line)
 		}
 	}
-	if run.doubt, run.row = d, noRow; len(d) == 1 {
-		run.state, run.window, run.doubt = d[0].state, d[0].window, nil
+	if run.candidates, run.row = d, noRow; len(d) == 1 {
+		run.state, run.window, run.candidates = d[0].state, d[0].window, nil
 	}
 	return true
 }
@@ -106,7 +106,7 @@ func (r *reading) advanceInDoubt(run *logRun, e event, line int) bool {
 func (r *reading) note(run *logRun, window kwords.ID, line int) {
 	run.seen.add(window)
 	run.lastNew = run.steps
-	r.book.time(run.listed, window, run.steps)
+	r.recorder.time(run.listed, window, run.steps)
 	r.score(window, line)
 }
 
@@ -122,7 +122,7 @@ func (r *reading) score(window kwords.ID, line int) {
 
 // pad calls each with the windows that follow a run's end.
 func (r *reading) pad(run *logRun, each func(kwords.ID)) {
-	if window := run.window; run.doubt == nil && window != kwords.Empty {
+	if window := run.window; run.candidates == nil && window != kwords.Empty {
 		for range r.windows.K() - 1 {
 			window = r.windows.Slide(window, lts.Epsilon)
 			each(window)
@@ -141,11 +141,11 @@ func (r *reading) end(run *logRun, line int) {
 }
 
 func (r *reading) rest(run *logRun) {
-	if r.resting = append(r.resting, run); len(r.resting) <= maxResting {
+	if r.recentlyEnded = append(r.recentlyEnded, run); len(r.recentlyEnded) <= maxRecentlyEnded {
 		return
 	}
-	oldest := r.resting[0]
-	r.resting[0], r.resting = nil, r.resting[1:]
+	oldest := r.recentlyEnded[0]
+	r.recentlyEnded[0], r.recentlyEnded = nil, r.recentlyEnded[1:]
 	if oldest.stage != failed && r.open[oldest.id] == oldest {
 		r.close(oldest)
 		delete(r.open, oldest.id)
@@ -154,22 +154,22 @@ func (r *reading) rest(run *logRun) {
 
 func (r *reading) fail(run *logRun, e event, record *eventlog.Record) {
 	run.stage = failed
-	r.book.fail(run.listed, func() lts.Run {
+	r.recorder.fail(run.listed, func() lts.Run {
 		said := string(record.Event)
-		if len(record.Output) > 0 && e != foreign {
+		if len(record.Output) > 0 && e != unknownEvent {
 			said += "/" + string(record.Output)
 		}
 		result := r.result(run, lts.Faulted)
 		result.At = lts.Pos{File: r.file, Line: record.Line}
 		result.Reason = r.whyNot(run.states(), e, said)
-		if e == foreign {
+		if e == unknownEvent {
 			result.Reason += "; --ignore-unknown passes over such events"
 		} else if run.steps == 0 && !r.midway && len(record.Output) == 0 {
 			result.Reason += "; if the log begins midway, give --start any"
 		}
 		return result
 	}, r.automaton)
-	run.doubt, run.listed = nil, nil
+	run.candidates, run.listed = nil, nil
 }
 
 func (r *reading) close(run *logRun) {
@@ -179,16 +179,16 @@ func (r *reading) close(run *logRun) {
 			end = lts.Terminated
 			r.pad(run, func(window kwords.ID) {
 				run.seen.add(window)
-				r.book.time(run.listed, window, run.steps)
+				r.recorder.time(run.listed, window, run.steps)
 			})
 		}
 		if run.listed != nil {
 			run.listed.finish(r.result(run, end), r.automaton)
 		} else {
-			r.book.fold(end, run.steps)
+			r.recorder.fold(end, run.steps)
 		}
-		if run.doubt != nil {
-			r.book.inDoubt++
+		if run.candidates != nil {
+			r.recorder.unresolved++
 		}
 	}
 	run.stage = closed
@@ -199,7 +199,7 @@ func (r *reading) closeAll() {
 		r.close(run)
 	}
 	clear(r.open)
-	r.current, r.resting = nil, nil
+	r.current, r.recentlyEnded = nil, nil
 }
 
 func (r *reading) result(run *logRun, end lts.End) lts.Run {

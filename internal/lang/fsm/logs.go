@@ -71,24 +71,24 @@ type reading struct {
 	resolver
 	logs      Logs
 	midway    bool
-	book      runBook
-	shortcuts shortcuts
+	recorder  runRecorder
+	stepCache stepCache
 	names     *eventlog.Index[event]
 
-	seen      windowSet // by any run
-	covered   int
-	novelty   eventlog.Novelty
-	summaries []eventlog.Summary
-	ignored   int64
-	strangers []string // the first few events that were ignored
-	unchecked int64    // events that were logged with no output
-	replied   bool     // some event was logged with one
-	stranded  int64    // events that came after their run had failed
+	seen         windowSet // by any run
+	covered      int
+	novelty      eventlog.Novelty
+	summaries    []eventlog.Summary
+	ignored      int64
+	unknownNames []string // the first few events that were ignored
+	unchecked    int64    // events that were logged with no output
+	replied      bool     // some event was logged with one
+	afterFailure int64    // events that came after their run had failed
 
-	file    string
-	open    map[string]*logRun
-	current *logRun   // the run of the last event, to save looking it up
-	resting []*logRun // ended runs that are still in open, oldest first
+	file          string
+	open          map[string]*logRun
+	current       *logRun   // the run of the last event, to save looking it up
+	recentlyEnded []*logRun // ended runs that are still in open, oldest first
 }
 
 // Recordings gives the runs of the logs. Beyond the first thousand they come
@@ -97,7 +97,7 @@ func (s *Logged) Recordings(ctx context.Context, k int, each func(lts.Run, *kwor
 	if s.recorded == nil || s.recorded.windows.K() < k {
 		r := &reading{
 			resolver: resolver{automaton: s.automaton, windows: kwords.NewSet(k), slots: make([]int, len(s.out))},
-			logs:     s.logs, shortcuts: newShortcuts(len(s.events)), names: eventlog.NewIndex(s.byName),
+			logs:     s.logs, stepCache: newStepCache(len(s.events)), names: eventlog.NewIndex(s.byName),
 		}
 		if err := r.readAll(ctx, s.midway); err != nil {
 			return err
@@ -108,7 +108,7 @@ func (s *Logged) Recordings(ctx context.Context, k int, each func(lts.Run, *kwor
 			}
 		}
 	}
-	s.recorded.book.emit(s.recorded.windows, each)
+	s.recorded.recorder.emit(s.recorded.windows, each)
 	return nil
 }
 
@@ -122,11 +122,11 @@ func (r *reading) readAll(ctx context.Context, midway bool) error {
 		return &coverage.TooManyWordsError{K: r.windows.K(), Fits: fits}
 	}
 	opts := r.logs.Options
-	opts.Known = func(name []byte) bool { return r.byName[string(name)] != foreign }
+	opts.Known = func(name []byte) bool { return r.byName[string(name)] != unknownEvent }
 	if r.logs.Watch != nil {
 		opts.Tick = func() bool {
 			counts := coverage.Counts{Covered: r.covered, Missing: int(words) - r.covered}
-			return r.logs.Watch(Progress{counts, r.book.failures, r.novelty})
+			return r.logs.Watch(Progress{counts, r.recorder.failures, r.novelty})
 		}
 	}
 	for i, name := range r.logs.Names {
@@ -154,7 +154,7 @@ func (r *reading) take(record *eventlog.Record) error {
 	r.novelty.Events++
 	resets := r.logs.Resets(record.Event)
 	switch {
-	case e == foreign && r.logs.IgnoreUnknown && !resets:
+	case e == unknownEvent && r.logs.IgnoreUnknown && !resets:
 		r.ignore(record.Event)
 		return nil
 	case len(record.Output) > 0:
@@ -177,7 +177,7 @@ func (r *reading) take(record *eventlog.Record) error {
 	case run.stage == running:
 	case run.stage == failed:
 		r.current = run
-		r.stranded++
+		r.afterFailure++
 		return nil
 	case run.stage == closed, run.id != "" && len(r.after(r.starts, e)) > 0: // the id is used again
 		r.close(run)
@@ -216,7 +216,7 @@ func (r *reading) looksCut(record *eventlog.Record, e event) bool {
 		})
 	default:
 		return begins(r.logs.Reset, record.Event) || slices.ContainsFunc(r.transitions, func(t transition) bool {
-			return begins(r.events[r.events[t.exact].bare].name, record.Event) && (e == foreign || slices.Contains(states, t.from))
+			return begins(r.events[r.events[t.exact].bare].name, record.Event) && (e == unknownEvent || slices.Contains(states, t.from))
 		})
 	}
 }
@@ -224,8 +224,8 @@ func (r *reading) looksCut(record *eventlog.Record, e event) bool {
 func (r *reading) ignore(name []byte) {
 	const shown = 5
 	r.ignored++
-	if len(r.strangers) < shown && !slices.ContainsFunc(r.strangers, func(s string) bool { return s == string(name) }) {
-		r.strangers = append(r.strangers, string(name))
+	if len(r.unknownNames) < shown && !slices.ContainsFunc(r.unknownNames, func(s string) bool { return s == string(name) }) {
+		r.unknownNames = append(r.unknownNames, string(name))
 	}
 }
 
@@ -271,10 +271,10 @@ func (r *reading) notes() []string {
 		notes = append(notes, summary.Notes()...)
 	}
 	if r.ignored > 0 {
-		notes = append(notes, fmt.Sprintf("ignored %s that the model never names, such as %s", text.Count(r.ignored, "event"), list(r.strangers, "and")))
+		notes = append(notes, fmt.Sprintf("ignored %s that the model never names, such as %s", text.Count(r.ignored, "event"), list(r.unknownNames, "and")))
 	}
-	if r.stranded > 0 {
-		notes = append(notes, "passed over "+text.Count(r.stranded, "event")+" of runs that had already left the model")
+	if r.afterFailure > 0 {
+		notes = append(notes, "passed over "+text.Count(r.afterFailure, "event")+" of runs that were already nonconforming")
 	}
 	if hidden := r.hiddenByReset(); len(hidden) > 0 {
 		notes = append(notes, fmt.Sprintf("--reset takes its event for the start of a run, so no log can cover %s of the model, such as %s",
@@ -286,5 +286,5 @@ func (r *reading) notes() []string {
 	case r.unchecked > 0:
 		notes = append(notes, text.Count(r.unchecked, "event")+" had no output in the log to check")
 	}
-	return append(append(notes, r.book.notes()...), r.novelty.String())
+	return append(append(notes, r.recorder.notes()...), r.novelty.String())
 }

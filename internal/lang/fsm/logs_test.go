@@ -57,7 +57,7 @@ func TestInterleavedLogsAgreeWithTests(t *testing.T) {
 				wantID, _ := wantWords.Find(w)
 				require.Positive(t, words.Arrival(id))
 				require.LessOrEqual(t, words.Arrival(id), got.Steps)
-				require.GreaterOrEqual(t, words.Arrival(id), wantWords.Arrival(wantID), "a log in doubt may be late, but never early")
+				require.GreaterOrEqual(t, words.Arrival(id), wantWords.Arrival(wantID), "an ambiguous log may be late, but never early")
 			}
 			compared += len(events)
 		})
@@ -150,7 +150,7 @@ func TestFoldedRunsClaimNoPathAndNoEndOfAnother(t *testing.T) {
 	require.Equal(t, 2, covered(log + "x,a\nx,c\nx,c\n")["all-edges"])
 }
 
-func TestRunsInDoubtClaimNoPath(t *testing.T) {
+func TestAmbiguousRunsClaimNoPath(t *testing.T) {
 	test := lts.Test{Stream: []lts.Value{"a", "b"}}
 	s := build(t, []string{"0 a 1", "0 a 2", "1 b 3", "2 b 3"})
 	require.Zero(t, coveredByTerminatedRuns(t, s, []lts.Test{test, test})["all-paths"])
@@ -169,7 +169,7 @@ func coveredByTerminatedRuns(t *testing.T, s coverage.Subject, tests []lts.Test)
 	return covered
 }
 
-func TestALongDoubtTakesNoMemoryAndSettlesAtTheEnd(t *testing.T) {
+func TestALongAmbiguityTakesNoMemoryAndResolvesAtTheEnd(t *testing.T) {
 	const events = 400_000
 	s := build(t, []string{"0 a 1", "0 a 2", "1 a 1", "2 a 2", "2 b 0"})
 	report := requireFlatMemory(t, s, eventlog.Options{}, events, func(i int) string {

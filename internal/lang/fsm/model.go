@@ -1,19 +1,20 @@
 // Package fsm makes a state machine a subject, with tests and logs as its runs.
 //
-// A label is a transition, and L^k is the stretches of the walks from the start,
+// A label is a transition, and L^k is the factors of the walks from the start,
 // padded with ε at a dead end. All-k-words is then (k-1)-switch coverage.
 //
-// An event names a transition by its input. If several fit, the run is in doubt:
+// An event names a transition by its input. If several match, the run is
+// ambiguous, and has several candidate states:
 //
 //	a -x-> b -y-> d      x     covers nothing yet
 //	a -x-> c -z-> d      x y   covers "a -x-> b" and "b -y-> d"
 //
-// A step is settled when every walk that fits the run's events takes the same
-// transition there, and a word counts when all its steps are settled. Two
+// A step is resolved when every walk that matches the run's events takes the same
+// transition there, and a word counts when all its steps are resolved. Two
 // engines find those steps and are held to agree: a plain one for tests, which
 // goes forward and then back, and one for logs, which needs no history.
 //
-// A run that meets an event that no transition takes has left the model. It is
+// A run that meets an event that no transition takes is nonconforming. It is
 // faulted, and is not padded. Time, data and guards are not modelled.
 package fsm
 

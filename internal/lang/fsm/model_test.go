@@ -185,20 +185,20 @@ func TestWitnessesAreShortestAndUnknownWordsHaveNone(t *testing.T) {
 		if report.Counts(k).Unknown > 0 {
 			unknown++
 			require.False(t, s.isDeterministic())
-			require.Contains(t, report.Subject.Notes[0], "no events settle")
+			require.Contains(t, report.Subject.Notes[0], "no events show")
 		}
 	}
 	require.Positive(t, unknown)
 }
 
-func TestSharedWitnessesSettleTheSameWords(t *testing.T) {
-	usual := promptEvents
-	defer func() { promptEvents = usual }()
+func TestSharedWitnessesResolveTheSameWords(t *testing.T) {
+	usual := shortestEvents
+	defer func() { shortestEvents = usual }()
 	random, own, shared := rand.New(rand.NewPCG(4, 4)), map[*lts.Test]bool{}, map[*lts.Test]bool{}
 	for i := range 150 {
 		s, k := build(t, randomEdges(random, 1+random.IntN(6), 3, 1+i%3/2)), 1+random.IntN(3)
 		measure := func(prompt int, witnesses map[*lts.Test]bool) (statuses []coverage.Status, notes []string) {
-			promptEvents = prompt
+			shortestEvents = prompt
 			report, err := coverage.Measure(t.Context(), s, nil, coverage.Options{K: k})
 			require.NoError(t, err)
 			for e := range report.Words(k) {

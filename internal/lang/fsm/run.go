@@ -11,8 +11,8 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// maxCourse bounds the transitions that a test's run holds in doubt, to 1 GiB.
-const maxCourse = 1 << 28
+// maxTraceLabels bounds the candidate transitions of a test's run, to 1 GiB.
+const maxTraceLabels = 1 << 28
 
 // Run runs a test. It diverges if its cycle comes round to the same states.
 func (s *Subject) Run(ctx context.Context, test lts.Test, opts lts.RunOptions) (lts.Run, *kwords.Set) {
@@ -24,7 +24,7 @@ func (s *Subject) Run(ctx context.Context, test lts.Test, opts lts.RunOptions) (
 	words, window := kwords.NewSet(opts.K), kwords.Empty
 	for i := range steps {
 		known := words.NumIDs()
-		if label := c.settled(i); label == lts.Silent {
+		if label := c.resolved(i); label == lts.Silent {
 			window = kwords.Empty
 		} else if window = words.Slide(window, label); words.NumIDs() > known {
 			run.LastNewWordAt = int64(i + 1)
@@ -44,8 +44,8 @@ func (s *Subject) Run(ctx context.Context, test lts.Test, opts lts.RunOptions) (
 }
 
 // follow gives a test's events to the model, and says how the run ends.
-func (a *automaton) follow(ctx context.Context, test lts.Test, bound int64) (*course, lts.Run) {
-	c, run := a.newCourse(a.starts), lts.Run{Test: test}
+func (a *automaton) follow(ctx context.Context, test lts.Test, bound int64) (*resolvedTrace, lts.Run) {
+	c, run := a.newTrace(a.starts), lts.Run{Test: test}
 	turns := map[string]int{} // the step at which the cycle began in each set of states
 	for i := 0; run.End == ""; i++ {
 		if past := i - len(test.Stream); past >= 0 && len(test.Cycle) > 0 && past%len(test.Cycle) == 0 {
@@ -64,7 +64,7 @@ func (a *automaton) follow(ctx context.Context, test lts.Test, bound int64) (*co
 			run.End = lts.Waiting
 		case int64(i) == bound:
 			run.End, run.Reason = lts.Truncated, "it reached the bound of "+text.Count(bound, "step")
-		case len(c.labels) > maxCourse:
+		case len(c.labels) > maxTraceLabels:
 			run.End, run.Reason = lts.Truncated, "it has too many ways to go to hold in memory; give it as a log"
 		case i%4096 == 4095 && ctx.Err() != nil:
 			run.End, run.Reason = lts.Truncated, "it was interrupted"
@@ -73,12 +73,12 @@ func (a *automaton) follow(ctx context.Context, test lts.Test, bound int64) (*co
 			run.Reason = fmt.Sprintf("at event %d, %s", i+1, a.whyNot(c.states, e, string(said)))
 		}
 	}
-	c.settle()
+	c.resolve()
 	return c, run
 }
 
 // outputs lists what a step may have given. The empty one stands for none.
-func (c *course) outputs(i int) []string {
+func (c *resolvedTrace) outputs(i int) []string {
 	var outputs []string
 	for _, label := range c.possible(i) {
 		outputs = append(outputs, c.transitions[label].output)
@@ -87,9 +87,9 @@ func (c *course) outputs(i int) []string {
 	return slices.Compact(outputs)
 }
 
-// collectOutput gives a step whose output is in doubt the one that the test
+// collectOutput gives a step whose output is ambiguous the one that the test
 // expects, if it is among them, and otherwise all of them as "a | b".
-func (c *course) collectOutput(run *lts.Run, bound int64) {
+func (c *resolvedTrace) collectOutput(run *lts.Run, bound int64) {
 	if !c.hasOutputs {
 		return
 	}
@@ -98,8 +98,8 @@ func (c *course) collectOutput(run *lts.Run, bound int64) {
 		expected = run.Test.Expect.Output
 	}
 	for i := 0; int64(i) < run.Steps || run.MoreOutput && len(run.Output) < len(expected) && int64(i) < bound; i++ {
-		output := c.transitions[c.settled(i)].output
-		if c.settled(i) == lts.Silent {
+		output := c.transitions[c.resolved(i)].output
+		if c.resolved(i) == lts.Silent {
 			outputs := c.outputs(i)
 			if output = strings.Join(outputs, " | "); len(run.Output) < len(expected) && slices.Contains(outputs, string(expected[len(run.Output)])) {
 				output = string(expected[len(run.Output)])
@@ -115,7 +115,7 @@ func (c *course) collectOutput(run *lts.Run, bound int64) {
 	}
 }
 
-// Trace shows a step that is in doubt as one with no label.
+// Trace shows an ambiguous step as one with no label.
 func (s *Subject) Trace(test lts.Test, steps int64, each func(lts.Transition) bool) {
 	c, _ := s.follow(context.Background(), test, max(steps, lts.DefaultSteps))
 	for i := 0; int64(i) < steps && (i < c.length() || c.period > 0); i++ {
@@ -124,11 +124,11 @@ func (s *Subject) Trace(test lts.Test, steps int64, each func(lts.Transition) bo
 		for _, label := range c.possible(i) {
 			targets = append(targets, s.transitions[label].to)
 		}
-		if label := c.settled(i); label != lts.Silent {
+		if label := c.resolved(i); label != lts.Silent {
 			t.Edge = s.edge(label)
 		} else {
 			said, _ := test.Event(int64(i))
-			t.Edge.Text = fmt.Sprintf("%s, in doubt among %s", said, text.Count(len(targets), "transition"))
+			t.Edge.Text = fmt.Sprintf("%s, ambiguous among %s", said, text.Count(len(targets), "transition"))
 		}
 		t.Changed = []lts.Binding{{Name: "state", Value: lts.Value(s.stateNames(sortedSet(targets)))}}
 		if output := strings.Join(c.outputs(i), " | "); output != "" {

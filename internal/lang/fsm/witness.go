@@ -24,12 +24,12 @@ type search struct {
 	room int64 // in bytes
 	full bool  // so a witness that was not found may exist
 
-	subsets [][]lts.Node
-	index   map[string]subset
-	next    map[subsetMove]subset
-	ways    []way   // a shortest one to each subset that the start reaches
-	holding [][]int // by state: the ways to the subsets that hold it, shortest first
-	endings map[contest]ending
+	subsets  [][]lts.Node
+	index    map[string]subset
+	next     map[subsetMove]subset
+	prefixes []prefix // a shortest one to each subset that the start reaches
+	holding  [][]int  // by state: the prefixes of the subsets that hold it, shortest first
+	suffixes map[subsetPair]suffix
 }
 
 type subsetMove struct {
@@ -37,8 +37,8 @@ type subsetMove struct {
 	on   event
 }
 
-// way is an earlier way and one more event.
-type way struct {
+// prefix is a node of a breadth-first search: an earlier prefix and one more event.
+type prefix struct {
 	to     subset
 	rivals subset
 	before int
@@ -46,10 +46,10 @@ type way struct {
 	length int
 }
 
-// contest is where the walks with the word may be, and where its rivals may.
-type contest struct{ ours, rivals subset }
+// subsetPair is where the walks with the word may be, and where its rivals may.
+type subsetPair struct{ ours, rivals subset }
 
-type ending struct {
+type suffix struct {
 	events []event
 	exists bool
 }
@@ -64,29 +64,29 @@ const (
 func (a *automaton) newSearch(ctx context.Context, memory int64) *search {
 	s := &search{
 		automaton: a, ctx: ctx, room: memory / 4, subsets: [][]lts.Node{nowhere: nil}, index: map[string]subset{"": nowhere},
-		next: map[subsetMove]subset{}, holding: make([][]int, len(a.out)), endings: map[contest]ending{},
+		next: map[subsetMove]subset{}, holding: make([][]int, len(a.out)), suffixes: map[subsetPair]suffix{},
 	}
-	s.ways = []way{{to: s.intern(a.starts)}}
-	for i := 0; i < len(s.ways); i++ {
-		w := s.ways[i]
+	s.prefixes = []prefix{{to: s.intern(a.starts)}}
+	for i := 0; i < len(s.prefixes); i++ {
+		w := s.prefixes[i]
 		for _, state := range s.subsets[w.to] {
 			s.holding[state] = append(s.holding[state], i)
 		}
-		if len(s.ways) > len(a.out)+maxExtraSubsets || s.spent() {
+		if len(s.prefixes) > len(a.out)+maxExtraSubsets || s.exhausted() {
 			s.full = true
 			continue
 		}
 		for _, e := range s.eventsAt(w.to) {
 			known := len(s.subsets)
 			if to := s.intern(s.after(s.subsets[w.to], e)); int(to) >= known {
-				s.ways = append(s.ways, way{to: to, before: i, last: e, length: w.length + 1})
+				s.prefixes = append(s.prefixes, prefix{to: to, before: i, last: e, length: w.length + 1})
 			}
 		}
 	}
 	return s
 }
 
-func (s *search) spent() bool {
+func (s *search) exhausted() bool {
 	s.full = s.full || s.room < 0
 	return s.room < 0 || s.ctx.Err() != nil
 }
@@ -115,96 +115,96 @@ func (s *search) eventsAt(at subset) []event {
 	var events []event
 	for _, state := range s.subsets[at] {
 		for _, label := range s.out[state] {
-			events = append(events, s.naming(label))
+			events = append(events, s.eventFor(label))
 		}
 	}
 	slices.Sort(events)
 	return slices.Compact(events)
 }
 
-func eventsOf(ways []way, i int) []event {
-	events := make([]event, ways[i].length)
-	for ; i > 0; i = ways[i].before {
-		events[ways[i].length-1] = ways[i].last
+func eventsOf(prefixes []prefix, i int) []event {
+	events := make([]event, prefixes[i].length)
+	for ; i > 0; i = prefixes[i].before {
+		events[prefixes[i].length-1] = prefixes[i].last
 	}
 	return events
 }
 
-// witness returns the fewest events that settle a walk.
+// witness returns the fewest events that resolve a walk.
 func (s *search) witness(walk kwords.Word) (events []event, found bool) {
-	bestWay, bestLength, bestEnding := 0, math.MaxInt, ending{}
+	bestPrefix, bestLength, bestSuffix := 0, math.MaxInt, suffix{}
 	for _, i := range s.holding[s.transitions[walk[0]].from] {
-		if s.ways[i].length >= bestLength || s.ctx.Err() != nil {
+		if s.prefixes[i].length >= bestLength || s.ctx.Err() != nil {
 			break
 		}
-		if end := s.endingOf(walk, s.ways[i].to); end.exists && s.ways[i].length+len(end.events) < bestLength {
-			bestWay, bestLength, bestEnding = i, s.ways[i].length+len(end.events), end
+		if end := s.suffixOf(walk, s.prefixes[i].to); end.exists && s.prefixes[i].length+len(end.events) < bestLength {
+			bestPrefix, bestLength, bestSuffix = i, s.prefixes[i].length+len(end.events), end
 		}
 	}
-	if !bestEnding.exists {
+	if !bestSuffix.exists {
 		return nil, false
 	}
-	events = eventsOf(s.ways, bestWay)
+	events = eventsOf(s.prefixes, bestPrefix)
 	for _, label := range walk {
-		events = append(events, s.naming(label))
+		events = append(events, s.eventFor(label))
 	}
-	return append(events, bestEnding.events...), true
+	return append(events, bestSuffix.events...), true
 }
 
-// endingOf returns what must follow a walk that is begun within a subset.
-func (s *search) endingOf(walk kwords.Word, at subset) ending {
+// suffixOf returns what must follow a walk that is begun within a subset.
+func (s *search) suffixOf(walk kwords.Word, at subset) suffix {
 	first := s.transitions[walk[0]].from
 	rivals := slices.DeleteFunc(slices.Clone(s.subsets[at]), func(state lts.Node) bool { return state == first })
 	for _, label := range walk {
-		t, e := s.transitions[label], s.naming(label)
+		t, e := s.transitions[label], s.eventFor(label)
 		rivals = s.after(rivals, e)
-		for _, other := range s.fitting(t.from, e) {
+		for _, other := range s.matching(t.from, e) {
 			if other != label {
 				rivals = append(rivals, s.transitions[other].to)
 			}
 		}
 		if slices.Contains(rivals, t.to) {
-			return ending{}
+			return suffix{}
 		}
 	}
 	if len(rivals) == 0 {
-		return ending{exists: true}
+		return suffix{exists: true}
 	}
-	if s.spent() {
-		return ending{}
+	if s.exhausted() {
+		return suffix{}
 	}
 	last := s.transitions[walk[len(walk)-1]].to
-	return s.outlive(contest{s.intern([]lts.Node{last}), s.intern(sortedSet(rivals))})
+	return s.distinguish(subsetPair{s.intern([]lts.Node{last}), s.intern(sortedSet(rivals))})
 }
 
-// outlive returns the fewest events that our walks can take and no rival can.
-func (s *search) outlive(start contest) ending {
-	if end, known := s.endings[start]; known {
+// distinguish returns the fewest events that our walks can take and no rival can.
+func (s *search) distinguish(start subsetPair) suffix {
+	if end, known := s.suffixes[start]; known {
 		return end
 	}
-	ways, seen := []way{{to: start.ours, rivals: start.rivals}}, map[contest]bool{start: true}
-	for i := 0; i < len(ways); i++ {
-		if s.spent() || len(ways) > len(s.out)+maxExtraSubsets {
-			s.full, s.endings[start] = true, ending{}
-			return ending{}
+	prefixes, seen := []prefix{{to: start.ours, rivals: start.rivals}}, map[subsetPair]bool{start: true}
+	for i := 0; i < len(prefixes); i++ {
+		if s.exhausted() || len(prefixes) > len(s.out)+maxExtraSubsets {
+			s.full, s.suffixes[start] = true, suffix{}
+			return suffix{}
 		}
-		for _, e := range s.eventsAt(ways[i].to) {
-			c := contest{s.step(ways[i].to, e), s.step(ways[i].rivals, e)}
-			if end, known := s.endings[c]; seen[c] || known && !end.exists || s.within(c.ours, c.rivals) {
+		for _, e := range s.eventsAt(prefixes[i].to) {
+			c := subsetPair{s.step(prefixes[i].to, e), s.step(prefixes[i].rivals, e)}
+			if end, known := s.suffixes[c]; seen[c] || known && !end.exists || s.within(c.ours, c.rivals) {
 				continue
 			}
-			seen[c], ways = true, append(ways, way{c.ours, c.rivals, i, e, ways[i].length + 1})
+			seen[c], prefixes = true, append(prefixes, prefix{c.ours, c.rivals, i, e, prefixes[i].length + 1})
 			if c.rivals == nowhere {
-				s.endings[start] = ending{eventsOf(ways, len(ways)-1), true}
-				return s.endings[start]
+				s.suffixes[start] = suffix{eventsOf(prefixes, len(prefixes)-1), true}
+				return s.suffixes[start]
 			}
 		}
 	}
 	for c := range seen {
-		s.endings[c] = ending{}
+		s.suffixes[c] = suffix{}
 	}
 	s.room -= entrySize * int64(len(seen))
-	return ending{}
+	return suffix{}
 }
 
 func (s *search) within(inner, outer subset) bool {

@@ -42,7 +42,7 @@ func readAldebaran(b *builder) error {
 			return pos.Errorf("there is no state %d: the header gives %d states, numbered from 0", max(from, to), states)
 		}
 		if input == "i" || input == "tau" {
-			b.remark("hidden actions are not modelled, so tests and logs must name them like any event", input, pos)
+			b.note("hidden actions are not modelled, so tests and logs must name them like any event", input, pos)
 		}
 		found++
 		b.add(Transition{

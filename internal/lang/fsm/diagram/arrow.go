@@ -31,27 +31,27 @@ func (b *builder) addArrows(arrows []arrow) {
 		name := b.States[a.from].ID + " -> " + b.States[a.to].ID
 		if a.final && strings.TrimSpace(a.label) == "" {
 			if goesOn[a.from] {
-				b.remark("a run ends only in a state with no way out, so these arrows to an end are left out", name, a.pos)
+				b.note("a run ends only in a state with no way out, so these arrows to an end are left out", name, a.pos)
 			}
 			continue
 		}
 		label := parseLabel(a.label, a.stacked, spaced)
 		for _, guard := range label.guards {
-			b.remark("guards are not modelled, so each is taken to be able to hold", guard, a.pos)
+			b.note("guards are not modelled, so each is taken to be able to hold", guard, a.pos)
 		}
 		if label.severalLines {
-			b.remark("each line of these labels is read as an event", name, a.pos)
+			b.note("each line of these labels is read as an event", name, a.pos)
 		}
 		if label.runsOn {
-			b.remark("all that follows the first slash of these labels is read as one output; give each event its own output, or its own line", name, a.pos)
+			b.note("all that follows the first slash of these labels is read as one output; give each event its own output, or its own line", name, a.pos)
 		}
 		if probability.MatchString(a.label) {
-			b.remark("probabilities are not modelled, so each is read as a part of its label's names", a.label, a.pos)
+			b.note("probabilities are not modelled, so each is read as a part of its label's names", a.label, a.pos)
 		}
 		for _, t := range label.triggers {
 			if t.input == "" {
 				t.input = b.States[a.to].ID
-				b.remark("an edge that names no event takes the id of its target for one", name, a.pos)
+				b.note("an edge that names no event takes the id of its target for one", name, a.pos)
 			}
 			b.add(Transition{From: a.from, To: a.to, Input: t.input, Output: t.output, Pos: a.pos, Ignored: a.ignored})
 		}

@@ -71,7 +71,7 @@ func Parse(file, source string) (*Machine, error) {
 	if len(b.States) == 0 {
 		return nil, b.at(0).Errorf("the model has no state; draw at least one transition")
 	}
-	for _, r := range b.remarks {
+	for _, r := range b.noteKinds {
 		b.Notes = append(b.Notes, r.String())
 	}
 	return &b.Machine, nil
@@ -87,9 +87,9 @@ func tooManyTransitions(at lts.Pos) error {
 
 type builder struct {
 	Machine
-	ids     map[string]int
-	seen    map[Transition]bool
-	remarks []*remark
+	ids       map[string]int
+	seen      map[Transition]bool
+	noteKinds []*noteKind
 }
 
 func (b *builder) at(line int) lts.Pos { return lts.Pos{File: b.File, Line: line} }
@@ -120,26 +120,26 @@ func (b *builder) add(t Transition) {
 	}
 }
 
-// remark is one kind of thing that is not modelled, with its first few places.
-type remark struct {
+// noteKind is one kind of thing that is not modelled, with its first few places.
+type noteKind struct {
 	what     string
 	examples []string
 	count    int
 }
 
-func (b *builder) remark(what, example string, pos lts.Pos) {
+func (b *builder) note(what, example string, pos lts.Pos) {
 	const shown = 5
-	i := slices.IndexFunc(b.remarks, func(r *remark) bool { return r.what == what })
+	i := slices.IndexFunc(b.noteKinds, func(r *noteKind) bool { return r.what == what })
 	if i < 0 {
-		i, b.remarks = len(b.remarks), append(b.remarks, &remark{what: what})
+		i, b.noteKinds = len(b.noteKinds), append(b.noteKinds, &noteKind{what: what})
 	}
-	r := b.remarks[i]
+	r := b.noteKinds[i]
 	if r.count++; r.count <= shown {
 		r.examples = append(r.examples, fmt.Sprintf("%s (line %d)", text.Excerpt(example), pos.Line))
 	}
 }
 
-func (r *remark) String() string {
+func (r *noteKind) String() string {
 	s := r.what + ": " + strings.Join(r.examples, ", ")
 	if more := r.count - len(r.examples); more > 0 {
 		s += " and " + text.Number(more) + " more"

@@ -14,7 +14,7 @@ func readDOT(b *builder) error {
 		return err
 	}
 	if g.rest.kind != endOfFile {
-		b.remark("only the first graph of the file is read", "another follows", g.rest.pos)
+		b.note("only the first graph of the file is read", "another follows", g.rest.pos)
 	}
 	edges := meaningfulEdges(b, g)
 	roles := rolesOf(edges)
@@ -30,12 +30,12 @@ func readDOT(b *builder) error {
 		if roles[e.from].marksStart {
 			b.start(to)
 			if shown := plainText(label); strings.TrimSpace(shown) != "" {
-				b.remark("the arrow that marks the start is no transition, so its label is left out", shown, e.pos)
+				b.note("the arrow that marks the start is no transition, so its label is left out", shown, e.pos)
 			}
 			continue
 		}
 		if e.cluster != "" {
-			b.remark("nested states are not modelled, so an edge drawn to or from a cluster joins only the two nodes that it names", e.cluster, e.pos)
+			b.note("nested states are not modelled, so an edge drawn to or from a cluster joins only the two nodes that it names", e.cluster, e.pos)
 		}
 		a := arrow{
 			from: b.ids[e.from.id], to: to, label: plainText(label), pos: e.pos,
@@ -63,7 +63,7 @@ func meaningfulEdges(b *builder, g *dotGraph) []dotEdge {
 		inLegend[s] = inLegend[s.parent]
 		if !inLegend[s] && (legendName.MatchString(s.name) || legendName.MatchString(s.label)) {
 			inLegend[s] = true
-			b.remark("a legend is no part of the model", cmp.Or(s.label, s.name), s.pos)
+			b.note("a legend is no part of the model", cmp.Or(s.label, s.name), s.pos)
 		}
 	}
 	var edges []dotEdge
@@ -75,9 +75,9 @@ func meaningfulEdges(b *builder, g *dotGraph) []dotEdge {
 		switch {
 		case inLegend[e.from.scope] && inLegend[e.to.scope]:
 		case strings.Contains(e.style, "invis") && !e.from.isNamedAsStart():
-			b.remark("invisible edges are not transitions", name, e.pos)
+			b.note("invisible edges are not transitions", name, e.pos)
 		case (e.from.shape == "note" || e.to.shape == "note" || e.dir == "none") && e.shownLabel().text == "":
-			b.remark("lines to notes, and bare lines with no arrowhead, are not transitions", name, e.pos)
+			b.note("lines to notes, and bare lines with no arrowhead, are not transitions", name, e.pos)
 		default:
 			edges = append(edges, e)
 		}

@@ -75,7 +75,7 @@ type dotParser struct {
 	lastLine int // of the token before next
 	err      error
 	byID     map[string]*dotNode
-	mentions []*dotNode // every naming of a node, so that a subgraph's are a stretch
+	mentions []*dotNode // every naming of a node, so that a subgraph's are a slice of it
 	depth    int
 }
 

@@ -50,7 +50,7 @@ func readMermaid(b *builder) error {
 		}
 	}
 	if line, ok := r.nextLine(); ok {
-		b.remark("what follows the diagram's closing ``` is not read", line, b.at(r.number))
+		b.note("what follows the diagram's closing ``` is not read", line, b.at(r.number))
 	}
 	if err := r.bypassChoices(); err != nil {
 		return err
@@ -181,7 +181,7 @@ func (r *mermaidReader) arrow(from, to, label string, pos lts.Pos) error {
 	if from == terminal {
 		r.start(r.state(to, pos))
 		if label != "" {
-			r.remark("the arrow that marks the start is no transition, so its label is left out", label, pos)
+			r.note("the arrow that marks the start is no transition, so its label is left out", label, pos)
 		}
 		return nil
 	}
@@ -195,7 +195,7 @@ func (r *mermaidReader) bypassChoices() error {
 	for _, a := range r.arrows {
 		if r.choices[a.from] {
 			branches[a.from] = append(branches[a.from], a)
-			r.remark("the guards of a choice are not modelled, so the event before it may lead down any branch",
+			r.note("the guards of a choice are not modelled, so the event before it may lead down any branch",
 				strings.TrimSpace(r.States[a.from].ID+" -> "+r.States[a.to].ID+" "+a.label), a.pos)
 		}
 	}

@@ -8,25 +8,25 @@ import (
 )
 
 // network moves excess along arcs of unbounded capacity at the least cost, by
-// the primal-dual method: Dijkstra's search sets prices under which the cheapest
+// the primal-dual method: Dijkstra's search sets potentials under which the cheapest
 // paths cost nothing, and Dinic's blocking flows then fill all of those at once.
 // Paths have few distinct costs here, so there are few rounds.
 type network struct {
-	links  []link // arc i is links[2i], and its way back links[2i+1]
-	out    [][]int32
-	excess []int64
-	price  []int64
+	links     []link // arc i is links[2i], and its way back links[2i+1]
+	out       [][]int32
+	excess    []int64
+	potential []int64
 }
 
 type link struct {
-	to         int32
-	cost, room int64
+	to             int32
+	cost, residual int64
 }
 
 const unbounded = math.MaxInt64 / 2
 
 func newNetwork(nodes int) *network {
-	return &network{out: make([][]int32, nodes), excess: make([]int64, nodes), price: make([]int64, nodes)}
+	return &network{out: make([][]int32, nodes), excess: make([]int64, nodes), potential: make([]int64, nodes)}
 }
 
 func (n *network) add(from, to int32, cost int64) (arc int) {
@@ -37,7 +37,7 @@ func (n *network) add(from, to int32, cost int64) (arc int) {
 	return int(i / 2)
 }
 
-func (n *network) flow(arc int) int64 { return n.links[2*arc+1].room }
+func (n *network) flow(arc int) int64 { return n.links[2*arc+1].residual }
 
 // balance moves all excess to where it is lacking, unless ctx ends first.
 func (n *network) balance(ctx context.Context) bool {
@@ -45,20 +45,20 @@ func (n *network) balance(ctx context.Context) bool {
 		if ctx.Err() != nil {
 			return false
 		}
-		n.reprice()
-		free := n.freeLinks()
-		for ctx.Err() == nil && n.fill(free) {
+		n.updatePotentials()
+		admissible := n.admissibleLinks()
+		for ctx.Err() == nil && n.fill(admissible) {
 		}
 	}
 	return true
 }
 
 func (n *network) reducedCost(from int32, l link) int64 {
-	return l.cost + n.price[from] - n.price[l.to]
+	return l.cost + n.potential[from] - n.potential[l.to]
 }
 
-// reprice raises each price by the node's distance from the nearest excess.
-func (n *network) reprice() {
+// updatePotentials raises each potential by the node's distance from the nearest excess.
+func (n *network) updatePotentials() {
 	distance := make([]int64, len(n.out))
 	var todo queue
 	for node, excess := range n.excess {
@@ -75,20 +75,20 @@ func (n *network) reprice() {
 		farthest = v.distance
 		for _, i := range n.out[v.node] {
 			l := n.links[i]
-			if d := v.distance + n.reducedCost(v.node, l); l.room > 0 && d < distance[l.to] {
+			if d := v.distance + n.reducedCost(v.node, l); l.residual > 0 && d < distance[l.to] {
 				distance[l.to] = d
 				heap.Push(&todo, visit{l.to, d})
 			}
 		}
 	}
 	for node, d := range distance {
-		n.price[node] += min(d, farthest)
+		n.potential[node] += min(d, farthest)
 	}
 }
 
-// freeLinks lists for each node the links that cost nothing at today's prices.
-func (n *network) freeLinks() [][]int32 {
-	free := make([][]int32, len(n.out))
+// admissibleLinks lists for each node the links that cost nothing at the current potentials.
+func (n *network) admissibleLinks() [][]int32 {
+	admissible := make([][]int32, len(n.out))
 	var all []int32
 	for node, out := range n.out {
 		first := len(all)
@@ -97,13 +97,13 @@ func (n *network) freeLinks() [][]int32 {
 				all = append(all, i)
 			}
 		}
-		free[node] = all[first:]
+		admissible[node] = all[first:]
 	}
-	return free
+	return admissible
 }
 
-// fill sends one blocking flow along free links, and reports whether any moved.
-func (n *network) fill(free [][]int32) (moved bool) {
+// fill sends one blocking flow along admissible links, and reports whether any moved.
+func (n *network) fill(admissible [][]int32) (moved bool) {
 	level := make([]int32, len(n.out))
 	var order []int32
 	for node, excess := range n.excess {
@@ -113,8 +113,8 @@ func (n *network) fill(free [][]int32) (moved bool) {
 	}
 	sources := len(order)
 	for i := 0; i < len(order); i++ {
-		for _, index := range free[order[i]] {
-			if l := n.links[index]; l.room > 0 && level[l.to] == 0 {
+		for _, index := range admissible[order[i]] {
+			if l := n.links[index]; l.residual > 0 && level[l.to] == 0 {
 				level[l.to], order = level[order[i]]+1, append(order, l.to)
 			}
 		}
@@ -124,12 +124,12 @@ func (n *network) fill(free [][]int32) (moved bool) {
 	send = func(node int32, offered int64) int64 {
 		sent := min(offered, max(-n.excess[node], 0))
 		n.excess[node] += sent
-		for sent < offered && tried[node] < len(free[node]) {
-			index := free[node][tried[node]]
-			if l := &n.links[index]; l.room > 0 && level[l.to] == level[node]+1 {
-				taken := send(l.to, min(offered-sent, l.room))
-				l.room -= taken
-				n.links[index^1].room += taken
+		for sent < offered && tried[node] < len(admissible[node]) {
+			index := admissible[node][tried[node]]
+			if l := &n.links[index]; l.residual > 0 && level[l.to] == level[node]+1 {
+				taken := send(l.to, min(offered-sent, l.residual))
+				l.residual -= taken
+				n.links[index^1].residual += taken
 				sent += taken
 			}
 			if sent < offered {

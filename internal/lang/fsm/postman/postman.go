@@ -5,8 +5,8 @@
 // beginning, that is the directed Chinese postman problem: a flow of least cost
 // says how often to repeat each arc, and an Euler tour puts the arcs in order.
 //
-// The flow is a lower bound, and is the answer whenever it hangs together. If
-// it does not, the problem is the rural postman's, which is NP-hard. A few arcs
+// The flow is a lower bound, and is the answer whenever it is connected. If
+// it is not, the problem is the rural postman's, which is NP-hard. A few arcs
 // are then put in their best order. More are joined by short paths, and the
 // result says that it may not be best.
 package postman

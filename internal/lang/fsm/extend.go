@@ -5,9 +5,9 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// rambler lengthens the witnesses of a deterministic model, so that each shows
+// extender lengthens the witnesses of a deterministic model, so that each shows
 // many words. A witness for every word would take many times the report's room.
-type rambler struct {
+type extender struct {
 	*automaton
 	windows *kwords.Set // of k-1 labels
 	// turns counts the times that each window was left, or at k=1 each state.
@@ -15,22 +15,22 @@ type rambler struct {
 	turns []int32
 }
 
-// rambleEvents is how many events may be added to even the shortest witness.
-const rambleEvents = 50
+// extraEvents is how many events may be added to even the shortest witness.
+const extraEvents = 50
 
-func (a *automaton) newRambler(k int) *rambler {
-	return &rambler{automaton: a, windows: kwords.NewSet(k - 1)}
+func (a *automaton) newExtender(k int) *extender {
+	return &extender{automaton: a, windows: kwords.NewSet(k - 1)}
 }
 
 // extend goes on from the events that end in a word. Where it makes no new
 // word, it goes no further than it would take to come back from the start.
-func (r *rambler) extend(events []event, word kwords.Word) []event {
+func (r *extender) extend(events []event, word kwords.Word) []event {
 	stem, useful := len(events), len(events)
 	window, state := r.windows.Add(word), r.transitions[word[len(word)-1]].to
-	for len(events) < 2*stem+rambleEvents && len(events) < useful+stem && !r.isDeadEnd(state) {
+	for len(events) < 2*stem+extraEvents && len(events) < useful+stem && !r.isDeadEnd(state) {
 		out, turn := r.out[state], r.leave(window, state)
 		label := out[turn%len(out)]
-		if events = append(events, r.naming(label)); turn < len(out) {
+		if events = append(events, r.eventFor(label)); turn < len(out) {
 			useful = len(events)
 		}
 		window, state = r.windows.Slide(window, label), r.transitions[label].to
@@ -39,7 +39,7 @@ func (r *rambler) extend(events []event, word kwords.Word) []event {
 }
 
 // leave counts a turn, and returns the number of those before it.
-func (r *rambler) leave(window kwords.ID, state lts.Node) int {
+func (r *extender) leave(window kwords.ID, state lts.Node) int {
 	i := int(window)
 	if r.windows.K() == 0 {
 		i = int(state)

@@ -18,20 +18,20 @@ const (
 	maxArrivals     = 1 << 17 // likewise, for the steps at which their words came
 )
 
-// runBook keeps what the report will say of the runs of logs.
-type runBook struct {
+// runRecorder keeps what the report will say of the runs of logs.
+type runRecorder struct {
 	listed []*listedRun
 	kept   int
 	timed  int
 
 	lateFailures []lts.Run
-	untold       int64     // failures beyond those
+	omitted      int64     // failures beyond those
 	rest         windowSet // the words of all the runs that are not listed
 	folded       int64     // how many of those did not fail
 	foldedSteps  int64
 	foldedOpen   bool // one of them did not terminate
 
-	failures, inDoubt int64
+	failures, unresolved int64
 }
 
 type listedRun struct {
@@ -50,7 +50,7 @@ type arrival struct {
 }
 
 // enter makes room for a new run, and returns the set for its words.
-func (b *runBook) enter(starts []lts.Node) (*listedRun, *windowSet) {
+func (b *runRecorder) enter(starts []lts.Node) (*listedRun, *windowSet) {
 	if len(b.listed) == maxListed {
 		return nil, &b.rest
 	}
@@ -59,7 +59,7 @@ func (b *runBook) enter(starts []lts.Node) (*listedRun, *windowSet) {
 	return run, &run.seen
 }
 
-func (b *runBook) keep(run *listedRun, e event) {
+func (b *runRecorder) keep(run *listedRun, e event) {
 	if run.cut = run.cut || len(run.events) == lts.MaxKept || b.kept == maxKeptEvents; !run.cut {
 		run.events = append(run.events, e)
 		b.kept++
@@ -67,7 +67,7 @@ func (b *runBook) keep(run *listedRun, e event) {
 }
 
 // time notes the step at which a window was new to a run, while there is room.
-func (b *runBook) time(run *listedRun, window kwords.ID, step int64) {
+func (b *runRecorder) time(run *listedRun, window kwords.ID, step int64) {
 	if run != nil && b.timed < maxArrivals {
 		run.arrivals = append(run.arrivals, arrival{window, step})
 		b.timed++
@@ -76,25 +76,25 @@ func (b *runBook) time(run *listedRun, window kwords.ID, step int64) {
 
 // finish completes a run's result with its path.
 func (run *listedRun) finish(result lts.Run, a *automaton) {
-	c := a.newCourse(sortedSet(slices.Clone(run.starts)))
+	c := a.newTrace(sortedSet(slices.Clone(run.starts)))
 	for _, e := range run.events {
 		c.take(e)
 	}
-	c.settle()
+	c.resolve()
 	result.Path = c.path(false)
 	result.Path.Cut = result.Path.Cut || run.cut
 	result.Path.Unpadded = result.End == lts.Faulted
 	run.result, run.events = result, nil
 }
 
-func (b *runBook) fold(end lts.End, steps int64) {
+func (b *runRecorder) fold(end lts.End, steps int64) {
 	b.folded++
 	b.foldedSteps += steps
 	b.foldedOpen = b.foldedOpen || end != lts.Terminated
 }
 
 // fail enters a failure, and asks for its result only if that will be shown.
-func (b *runBook) fail(run *listedRun, result func() lts.Run, a *automaton) {
+func (b *runRecorder) fail(run *listedRun, result func() lts.Run, a *automaton) {
 	b.failures++
 	switch {
 	case run != nil:
@@ -104,22 +104,22 @@ func (b *runBook) fail(run *listedRun, result func() lts.Run, a *automaton) {
 		failure.Path, failure.LastNewWordAt = lts.Path{Cut: true, Unpadded: true}, 0
 		b.lateFailures = append(b.lateFailures, failure)
 	default:
-		b.untold++
+		b.omitted++
 	}
 }
 
-func (b *runBook) emit(windows *kwords.Set, each func(lts.Run, *kwords.Set)) {
+func (b *runRecorder) emit(windows *kwords.Set, each func(lts.Run, *kwords.Set)) {
 	for _, run := range b.listed {
 		each(run.result, run.seen.words(windows, run.arrivals))
 	}
 	failures, words := slices.Clone(b.lateFailures), b.rest.words(windows, nil)
-	if b.untold > 0 {
+	if b.omitted > 0 {
 		failures = append(failures, lts.Run{
-			Test: lts.Test{Name: text.Count(b.untold, "more failed run")}, End: lts.Faulted,
-			Reason: "they leave the model too", Path: lts.Path{Cut: true, Unpadded: true},
+			Test: lts.Test{Name: text.Count(b.omitted, "more failed run")}, End: lts.Faulted,
+			Reason: "they are nonconforming too", Path: lts.Path{Cut: true, Unpadded: true},
 		})
 	}
-	// The pooled words go with a failure if there is one, lest a failed run's be taken for a passing run's.
+	// The pooled words go with a failure if there is one, so that a failed run's are not taken for a passing run's.
 	for i, run := range failures {
 		if i < len(failures)-1 {
 			each(run, nil)
@@ -141,14 +141,14 @@ func (b *runBook) emit(windows *kwords.Set, each func(lts.Run, *kwords.Set)) {
 	}
 }
 
-func (b *runBook) notes() []string {
+func (b *runRecorder) notes() []string {
 	var notes []string
-	if unlisted := b.folded + int64(len(b.lateFailures)) + b.untold; unlisted > 0 {
+	if unlisted := b.folded + int64(len(b.lateFailures)) + b.omitted; unlisted > 0 {
 		notes = append(notes, fmt.Sprintf("the logs hold %s, of which %s failed; the words of all but the first %s are counted together, and their paths are not kept",
 			text.Count(maxListed+unlisted, "run"), text.Number(b.failures), text.Number(maxListed)))
 	}
-	if b.inDoubt > 0 {
-		notes = append(notes, text.Count(b.inDoubt, "run")+" ended before the log had settled which way it went; the words in doubt do not count")
+	if b.unresolved > 0 {
+		notes = append(notes, text.Count(b.unresolved, "run")+" ended before the log had resolved which way it went; the ambiguous words do not count")
 	}
 	return notes
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// course holds, for each event of a run, the transitions that it may have meant.
-type course struct {
+// resolvedTrace holds, for each event of a run, the transitions that it may have meant.
+type resolvedTrace struct {
 	*automaton
 	states []lts.Node  // where the run may be now
 	labels []lts.Label // of every step, one after the other
@@ -17,15 +17,15 @@ type course struct {
 	period int
 }
 
-func (a *automaton) newCourse(starts []lts.Node) *course {
-	return &course{automaton: a, states: slices.Clone(starts)}
+func (a *automaton) newTrace(starts []lts.Node) *resolvedTrace {
+	return &resolvedTrace{automaton: a, states: slices.Clone(starts)}
 }
 
 // take adds a step, unless no transition fits the event.
-func (c *course) take(e event) bool {
+func (c *resolvedTrace) take(e event) bool {
 	first := len(c.labels)
 	for _, state := range c.states {
-		c.labels = append(c.labels, c.fitting(state, e)...)
+		c.labels = append(c.labels, c.matching(state, e)...)
 	}
 	if len(c.labels) == first {
 		return false
@@ -38,10 +38,10 @@ func (c *course) take(e event) bool {
 	return true
 }
 
-func (c *course) length() int { return len(c.ends) }
+func (c *resolvedTrace) length() int { return len(c.ends) }
 
 // step returns the transitions of a step, with Silent for those ruled out.
-func (c *course) step(i int) []lts.Label {
+func (c *resolvedTrace) step(i int) []lts.Label {
 	if i >= c.length() {
 		stem := c.length() - c.period
 		i = stem + (i-stem)%c.period
@@ -52,8 +52,8 @@ func (c *course) step(i int) []lts.Label {
 	return c.labels[c.ends[i-1]:c.ends[i]]
 }
 
-// settle rules out each transition from which the later events cannot follow.
-func (c *course) settle() {
+// resolve is the backward pass. It rules out each transition from which the later events cannot follow.
+func (c *resolvedTrace) resolve() {
 	if len(c.labels) == c.length() {
 		return
 	}
@@ -69,7 +69,7 @@ func (c *course) settle() {
 	}
 }
 
-func (c *course) prune(i int) (changed bool) {
+func (c *resolvedTrace) prune(i int) (changed bool) {
 	var left []lts.Node // in order, as take went through the states
 	for _, label := range c.step(i + 1) {
 		if label != lts.Silent {
@@ -86,7 +86,7 @@ func (c *course) prune(i int) (changed bool) {
 }
 
 // possible lists the transitions that a step may have taken.
-func (c *course) possible(i int) []lts.Label {
+func (c *resolvedTrace) possible(i int) []lts.Label {
 	step := c.step(i)
 	if len(step) == 1 {
 		return step
@@ -94,19 +94,19 @@ func (c *course) possible(i int) []lts.Label {
 	return slices.DeleteFunc(slices.Clone(step), func(l lts.Label) bool { return l == lts.Silent })
 }
 
-// settled returns the transition that a step took, or Silent if that is in doubt.
-func (c *course) settled(i int) lts.Label {
+// resolved returns the transition that a step took, or Silent if that is ambiguous.
+func (c *resolvedTrace) resolved(i int) lts.Label {
 	if labels := c.possible(i); len(labels) == 1 {
 		return labels[0]
 	}
 	return lts.Silent
 }
 
-// path returns the labels up to the first step in doubt, where it is cut.
-func (c *course) path(whole bool) lts.Path {
+// path returns the labels up to the first ambiguous step, where it is cut.
+func (c *resolvedTrace) path(whole bool) lts.Path {
 	labels := make([]lts.Label, 0, min(c.length(), lts.MaxKept+1))
 	for i := range c.length() {
-		label := c.settled(i)
+		label := c.resolved(i)
 		if label == lts.Silent || i == lts.MaxKept && !whole && c.period == 0 {
 			return lts.Path{Prefix: labels[:min(i, lts.MaxKept)], Cut: true}
 		}
