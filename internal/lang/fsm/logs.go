@@ -214,11 +214,11 @@ func (r *reading) looksCut(record *eventlog.Record, e event) bool {
 		return slices.ContainsFunc(r.transitions, func(t transition) bool {
 			return r.events[t.exact].bare == r.events[e].bare && slices.Contains(states, t.from) && begins(t.output, record.Output)
 		})
-	default:
-		return begins(r.logs.Reset, record.Event) || slices.ContainsFunc(r.transitions, func(t transition) bool {
-			return begins(r.events[r.events[t.exact].bare].name, record.Event) && (e == unknownEvent || slices.Contains(states, t.from))
-		})
+	case eventlog.EventField, eventlog.NoField:
 	}
+	return begins(r.logs.Reset, record.Event) || slices.ContainsFunc(r.transitions, func(t transition) bool {
+		return begins(r.events[r.events[t.exact].bare].name, record.Event) && (e == unknownEvent || slices.Contains(states, t.from))
+	})
 }
 
 func (r *reading) ignore(name []byte) {
