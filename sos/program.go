@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/sempath/sempath/internal/lang/while"
-	"github.com/sempath/sempath/internal/seal"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/kwords"
@@ -13,7 +12,7 @@ import (
 
 // Program is a program that is ready to run. It may be used from many goroutines.
 // The zero value is not ready for use; call [Parse] or [ParseFile].
-type Program seal.Program
+type Program while.Lowered
 
 // Parse reads a While program, in UTF-8 or UTF-16 with any line ends. file is
 // the name that positions carry. An error is an [*lts.InputError].
@@ -39,19 +38,19 @@ func parse(file, source string) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return (*Program)(seal.New(while.Lower(tree), tree)), nil
+	return (*Program)(while.NewLowered(tree, while.Lower(tree))), nil
 }
 
-func (p *Program) open() *seal.Program { return (*seal.Program)(p) }
+func (p *Program) open() *while.Lowered { return (*while.Lowered)(p) }
 
 // Graph returns the program's control flow, which names its labels.
-func (p *Program) Graph() *lts.Graph { return p.open().Form().Graph }
+func (p *Program) Graph() *lts.Graph { return p.open().IR().Graph }
 
 // Run runs a test and returns its words. The run diverges if it repeats a
 // state; sos/feasible proves that of further runs. It is an error if the test
 // does not give exactly the program's inputs, or holds anything but integers.
 func (p *Program) Run(ctx context.Context, test lts.Test, opts lts.RunOptions) (lts.Run, *kwords.Set, error) {
-	lowered := p.open().Form()
+	lowered := p.open().IR()
 	if _, err := lowered.Decode(test); err != nil {
 		return lts.Run{}, nil, err
 	}

@@ -7,8 +7,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/sempath/sempath/internal/lang/while"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/randprog"
-	"github.com/sempath/sempath/internal/seal"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
 )
@@ -89,11 +90,14 @@ func TestTheMachineDoesWhatTheRulesSay(t *testing.T) {
 	}
 }
 
-func TestAProgramWithNoSyntaxTracesAlike(t *testing.T) {
+func TestTheIRTracesAsTheRulesDo(t *testing.T) {
 	for seed := range uint64(300) {
 		p, test := parse(t, randprog.Unbounded(randprog.Source(seed))), randomTest(rand.New(rand.NewPCG(seed, 1)))
 		want := firstTransitions(t, p, test, 40)
-		got := firstTransitions(t, (*sos.Program)(seal.New((*seal.Program)(p).Form(), nil)), test, 40)
+		subject, err := program.New((*while.Lowered)(p).IR(), program.Options{Solver: program.None})
+		require.NoError(t, err)
+		got := want[:0:0]
+		subject.Trace(test, 40, func(step lts.Transition) bool { got = append(got, step); return true })
 		require.Len(t, got, len(want))
 		for i := range got {
 			got[i].Edge.From, got[i].Edge.To, got[i].Rule = 0, 0, want[i].Rule

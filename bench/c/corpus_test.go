@@ -20,10 +20,8 @@ import (
 	"github.com/sempath/sempath/bench/internal/harness"
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/lang/c"
-	"github.com/sempath/sempath/internal/seal"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/lts"
-	"github.com/sempath/sempath/sos"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
 var (
@@ -31,17 +29,17 @@ var (
 	solver = flag.String("solver", "auto", "auto, z3 or none")
 )
 
-func load(b *testing.B, file string, opts c.Options) *feasible.Subject {
-	program, err := c.Load(file, opts)
+func load(b *testing.B, file string, opts c.Options) *program.Subject {
+	code, err := c.Load(file, opts)
 	require.NoError(b, err)
-	subject, err := feasible.New((*sos.Program)(seal.New(program, nil)),
-		feasible.Options{Alphabet: lts.Decisions, Solver: feasible.Solver(*solver)})
+	subject, err := program.New(code,
+		program.Options{Alphabet: lts.Decisions, Solver: program.Solver(*solver)})
 	require.NoError(b, err)
 	return subject
 }
 
 // measure loads a program and decides its words, both within the time given.
-func measure(b *testing.B, file string, opts c.Options, k int, usual time.Duration) (*feasible.Subject, *coverage.Report) {
+func measure(b *testing.B, file string, opts c.Options, k int, usual time.Duration) (*program.Subject, *coverage.Report) {
 	start := time.Now()
 	if *limit > 0 {
 		usual = *limit
@@ -118,7 +116,7 @@ func BenchmarkTermination(b *testing.B) {
 }
 
 // divergence looks among the witnesses and some small random tests for one that diverges.
-func divergence(b *testing.B, subject *feasible.Subject, report *coverage.Report) (lts.Test, bool) {
+func divergence(b *testing.B, subject *program.Subject, report *coverage.Report) (lts.Test, bool) {
 	var tests []lts.Test
 	for e := range report.Words(report.K) {
 		if e.Witness != nil {

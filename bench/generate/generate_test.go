@@ -13,11 +13,10 @@ import (
 
 	"github.com/sempath/sempath/bench/internal/harness"
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/c"
-	"github.com/sempath/sempath/internal/seal"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/lts"
-	"github.com/sempath/sempath/sos"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
 // size adds up suites, and the witnesses of their words.
@@ -28,7 +27,7 @@ type size struct {
 
 // timedSubject notes when the analysis ends, and so when generating starts.
 type timedSubject struct {
-	*feasible.Subject
+	*program.Subject
 	decided time.Time
 }
 
@@ -37,8 +36,8 @@ func (s *timedSubject) Decide(ctx context.Context, ledger *coverage.Ledger) {
 	s.decided = time.Now()
 }
 
-func (z *size) add(b *testing.B, p *sos.Program, alphabet lts.Alphabet, k int) {
-	s, err := feasible.New(p, feasible.Options{Alphabet: alphabet, Solver: feasible.None})
+func (z *size) add(b *testing.B, p *ir.Program, alphabet lts.Alphabet, k int) {
+	s, err := program.New(p, program.Options{Alphabet: alphabet, Solver: program.None})
 	require.NoError(b, err)
 	timed := &timedSubject{Subject: s}
 	g, err := coverage.Generate(b.Context(), timed, nil, coverage.Options{K: k, Timeout: 2 * time.Minute})
@@ -77,7 +76,7 @@ func BenchmarkRERS(b *testing.B) {
 		b.Run(fmt.Sprintf("Problem%02d", problem), func(b *testing.B) {
 			lowered, err := c.Load(harness.RERS(b, fmt.Sprintf("%02d", problem))[0], c.Options{})
 			require.NoError(b, err)
-			measure(b, func(z *size) { z.add(b, (*sos.Program)(seal.New(lowered, nil)), lts.Decisions, 8) })
+			measure(b, func(z *size) { z.add(b, lowered, lts.Decisions, 8) })
 		})
 	}
 }

@@ -20,7 +20,6 @@ import (
 	"github.com/sempath/sempath/internal/criteria/mutate"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/while"
-	"github.com/sempath/sempath/internal/seal"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
@@ -97,10 +96,10 @@ func seedFaults(b *testing.B, file string) (found []sighting) {
 	original, err := sos.ParseFile(file)
 	require.NoError(b, err)
 	tests := testsFor(b, original, strings.TrimSuffix(file, ".while")+".yaml")
-	for _, neighbour := range mutate.Neighbours(b.Context(), (*seal.Program)(original).Tree(), mutate.Options{D: 1, Limit: allNeighbours}) {
+	for _, neighbour := range mutate.Neighbours(b.Context(), (*while.Lowered)(original).Tree(), mutate.Options{D: 1, Limit: allNeighbours}) {
 		tree, err := while.Parse(file, neighbour.Source())
 		require.NoError(b, err)
-		faulty := (*sos.Program)(seal.New(while.LowerWith(tree, tree.Inputs), tree)) // a variable that lost its value is no new input
+		faulty := (*sos.Program)(while.NewLowered(tree, while.LowerWith(tree, tree.Inputs))) // a variable that lost its value is no new input
 		subject, err := feasible.New(faulty, feasible.Options{Solver: feasible.None})
 		require.NoError(b, err)
 		report, err := coverage.Measure(b.Context(), subject, tests, coverage.Options{K: 3, Steps: steps, Timeout: time.Nanosecond})
@@ -126,7 +125,7 @@ func seedFaults(b *testing.B, file string) (found []sighting) {
 	return found
 }
 
-func formOf(p *sos.Program) *ir.Program { return (*seal.Program)(p).Form() }
+func formOf(p *sos.Program) *ir.Program { return (*while.Lowered)(p).IR() }
 
 // testsFor adds to an example's suite short random tests, which expect what the example does.
 func testsFor(b *testing.B, program *sos.Program, suiteFile string) []lts.Test {

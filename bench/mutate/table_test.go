@@ -17,9 +17,8 @@ import (
 	"github.com/sempath/sempath/internal/criteria/mutate"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/while"
-	"github.com/sempath/sempath/internal/seal"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/lts"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
 const (
@@ -39,8 +38,8 @@ type field struct {
 }
 
 func newField(b *testing.B, e example) field {
-	f := field{example: e, lowered: (*seal.Program)(e.program).Form()}
-	report, err := mutate.Judge(b.Context(), e.program, nil, mutate.Options{Solver: feasible.None, Timeout: 2 * time.Minute})
+	f := field{example: e, lowered: (*while.Lowered)(e.program).IR()}
+	report, err := mutate.Judge(b.Context(), e.program, nil, mutate.Options{Solver: program.None, Timeout: 2 * time.Minute})
 	require.NoError(b, err)
 	f.unknown = report.Counts.Unknown
 	for _, s := range report.Survivors {
@@ -81,7 +80,7 @@ func (f field) share(b *testing.B, tests []ir.Test) float64 {
 // generated returns what `sempath generate` does. Each edge of a While program
 // has a label of its own, so k=1 is All-edges.
 func (f field) generated(b *testing.B, k int) (tests []ir.Test) {
-	subject, err := feasible.New(f.program, feasible.Options{Solver: feasible.None})
+	subject, err := program.New(f.lowered, program.Options{Solver: program.None})
 	require.NoError(b, err)
 	g, err := coverage.Generate(b.Context(), subject, nil, coverage.Options{K: k, Timeout: 2 * time.Minute})
 	require.NoError(b, err)

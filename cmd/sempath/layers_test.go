@@ -30,7 +30,6 @@ var layers = [][]string{
 	{"internal/lang/c", "internal/lang/pga", "internal/lang/fsm"},
 	{"sos/feasible"},
 	{"sos"},
-	{"internal/seal"},
 	{"internal/engine/enginetest", "internal/randprog"},
 	{"internal/lang/while"},
 	{"internal/program"},

@@ -6,7 +6,6 @@ import (
 	"github.com/sempath/sempath/internal/criteria/mutate"
 	"github.com/sempath/sempath/internal/export"
 	"github.com/sempath/sempath/internal/lang/while"
-	"github.com/sempath/sempath/internal/seal"
 )
 
 var distanceCommand = command{
@@ -33,7 +32,7 @@ func setupDistance(inv *invocation) func([]string) error {
 			if err != nil {
 				return err
 			}
-			trees[i] = (*seal.Program)(program).Tree()
+			trees[i] = (*while.Lowered)(program).Tree()
 		}
 		route := mutate.Distance(inv.ctx, trees[0], trees[1])
 		cutoff := export.Cutoff{Interrupted: inv.ctx.Err() != nil}

@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
 // job is what most commands take: a subject, tests, and how to measure them.
@@ -26,7 +27,7 @@ type job struct {
 	givesNotes bool // its result holds the subject's notes
 
 	labels   string
-	solver   feasible.Solver
+	solver   program.Solver
 	lines    []string // from -t
 	suites   []string // from -s
 	excludes []string
@@ -52,7 +53,7 @@ func newBareJob(inv *invocation) *job {
 	f.Var(wholeFlag(&j.opts.Steps, 1, math.MaxInt64), "steps", "truncate a run after this many steps (default 10,000,000)")
 	f.Var(durationFlag(&j.opts.Timeout), "timeout", "the time for each analysis (default 30s)")
 	f.Var(sizeFlag(&j.opts.Memory), "memory", "the memory for analysis (default 2GiB)")
-	f.Var(choiceFlag(&j.solver, feasible.Auto, feasible.Z3, feasible.None), "solver", "auto, z3 or none (default auto: z3 if it is installed)")
+	f.Var(choiceFlag(&j.solver, program.Auto, program.Z3, program.None), "solver", "auto, z3 or none (default auto: z3 if it is installed)")
 	return j
 }
 
@@ -186,8 +187,8 @@ func (j *job) alphabet(usual lts.Alphabet) lts.Alphabet {
 }
 
 // programSubject serves every front end that lowers to a program.
-func (j *job) programSubject(p *sos.Program, usual lts.Alphabet) (coverage.Subject, error) {
-	subject, err := feasible.New(p, feasible.Options{Alphabet: j.alphabet(usual), Solver: j.solver})
+func (j *job) programSubject(p *ir.Program, trace program.Trace, usual lts.Alphabet) (coverage.Subject, error) {
+	subject, err := program.New(p, program.Options{Alphabet: j.alphabet(usual), Solver: j.solver, Trace: trace})
 	if err != nil {
 		return nil, err
 	}

@@ -11,10 +11,8 @@ import (
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/c"
-	"github.com/sempath/sempath/internal/seal"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/lts"
-	"github.com/sempath/sempath/sos"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
 func setupC(f *pflag.FlagSet) opener {
@@ -31,13 +29,13 @@ func setupC(f *pflag.FlagSet) opener {
 		if err := j.checkC(opts); err != nil {
 			return nil, err
 		}
-		program, err := c.Load(operands[0], opts)
+		code, err := c.Load(operands[0], opts)
 		if err != nil {
 			return nil, err
 		}
-		subject, err := j.programSubject((*sos.Program)(seal.New(program, nil)), lts.Decisions)
-		if plain, ok := subject.(*feasible.Subject); ok && c.ReadsCharacters(program) {
-			subject = characterReader{plain, program, j}
+		subject, err := j.programSubject(code, nil, lts.Decisions)
+		if plain, ok := subject.(*program.Subject); ok && c.ReadsCharacters(code) {
+			subject = characterReader{plain, code, j}
 		}
 		return subject, err
 	}
@@ -45,7 +43,7 @@ func setupC(f *pflag.FlagSet) opener {
 
 // characterReader is a C program whose standard input is not just numbers.
 type characterReader struct {
-	*feasible.Subject
+	*program.Subject
 	program *ir.Program
 	job     *job
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/lang/while"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
 )
@@ -11,5 +12,5 @@ func openWhile(j *job, operands []string) (coverage.Subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	return j.programSubject(program, lts.AllLabels)
+	return j.programSubject((*while.Lowered)(program).IR(), program.Trace, lts.AllLabels)
 }

@@ -82,3 +82,13 @@ func spell(ints []arith.Int) []lts.Value {
 	}
 	return values
 }
+
+// Accepts reports whether each input is within its range.
+func (p *Program) Accepts(inputs []arith.Int) bool {
+	for i, input := range p.Inputs {
+		if !input.Range.Contains(inputs[i]) {
+			return false
+		}
+	}
+	return true
+}

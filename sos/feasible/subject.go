@@ -2,14 +2,10 @@ package feasible
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"os/exec"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/ir"
-	"github.com/sempath/sempath/internal/seal"
-	"github.com/sempath/sempath/internal/vm"
+	"github.com/sempath/sempath/internal/lang/while"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
@@ -33,84 +29,58 @@ type Options struct {
 
 // Subject is a program under test. It may be used from many goroutines.
 // The zero value is not ready for use; call [New].
-type Subject struct {
-	source  *sos.Program
-	program *ir.Program // over the alphabet
-	machine *vm.Machine
-	z3      string // its path, or "" for no solver
-}
+type Subject struct{ inner *program.Subject }
 
 // New returns the subject for a program. It fails only if the solver cannot be had.
 func New(p *sos.Program, opts Options) (*Subject, error) {
-	z3, err := opts.Solver.find()
+	inner, err := program.New((*while.Lowered)(p).IR(), program.Options{Alphabet: opts.Alphabet, Solver: program.Solver(opts.Solver), Trace: p.Trace})
 	if err != nil {
 		return nil, err
 	}
-	s := newSubject((*seal.Program)(p).Form().Project(opts.Alphabet), z3)
-	s.source = p
-	return s, nil
-}
-
-// newSubject also serves the programs that are derived in order to ask a question.
-func newSubject(p *ir.Program, z3 string) *Subject {
-	return &Subject{program: p, machine: vm.Compile(p), z3: z3}
-}
-
-func (s Solver) find() (string, error) {
-	switch s {
-	case None:
-		return "", nil
-	case "", Auto, Z3:
-		path, err := exec.LookPath("z3")
-		if err == nil {
-			return path, nil
-		}
-		if s == Z3 {
-			return "", errors.New("z3 is not on PATH; install it (apt install z3, brew install z3), or use --solver auto")
-		}
-		return "", nil
-	}
-	return "", fmt.Errorf("there is no solver %q; use auto, z3 or none", s)
+	return &Subject{inner}, nil
 }
 
 // Describe implements [coverage.Subject].
-func (s *Subject) Describe() coverage.Description {
-	p := s.program
-	d := coverage.Description{Name: p.Name, Kind: p.Language, Alphabet: p.Alphabet, Notes: p.Notes}
-	for _, input := range p.Inputs {
-		described := coverage.Input{Name: p.Vars[input.Var].Name}
-		if r := input.Range; r.Bounded {
-			described.Min, described.Max = lts.Value(r.Lo.String()), lts.Value(r.Hi.String())
-		}
-		d.Inputs = append(d.Inputs, described)
-	}
-	return d
-}
+func (s *Subject) Describe() coverage.Description { return s.inner.Describe() }
 
 // Graph implements [coverage.Subject].
-func (s *Subject) Graph() *lts.Graph { return s.program.Graph }
+func (s *Subject) Graph() *lts.Graph { return s.inner.Graph() }
 
 // Check implements [coverage.Subject].
-func (s *Subject) Check(test lts.Test) error {
-	_, err := s.program.Decode(test)
-	return err
-}
+func (s *Subject) Check(test lts.Test) error { return s.inner.Check(test) }
 
 // Run implements [coverage.Subject]. A run diverges if it repeats a state, or
 // if one turn of a loop is proved to repeat for ever.
 func (s *Subject) Run(ctx context.Context, test lts.Test, opts lts.RunOptions) (lts.Run, *kwords.Set) {
-	return s.machine.Run(ctx, test, opts, s.repeats)
+	return s.inner.Run(ctx, test, opts)
 }
+
+// Decide implements [coverage.Subject].
+func (s *Subject) Decide(ctx context.Context, ledger *coverage.Ledger) { s.inner.Decide(ctx, ledger) }
 
 // Trace implements [coverage.Tracer]. It shows all labels, whatever the alphabet.
 func (s *Subject) Trace(test lts.Test, steps int64, each func(lts.Transition) bool) {
-	transitions, err := s.source.Trace(test)
-	if err != nil || steps == 0 {
-		return
-	}
-	for t := range transitions {
-		if steps--; !each(t) || steps == 0 {
-			return
-		}
-	}
+	s.inner.Trace(test, steps, each)
+}
+
+// Generate implements [coverage.Generator]. Each test goes from one missing word to the nearest other.
+func (s *Subject) Generate(ctx context.Context, report *coverage.Report, opts coverage.Options) (tests []lts.Test, notes []string) {
+	return s.inner.Generate(ctx, report, opts)
+}
+
+// Paths implements [coverage.PathFinder]. A run that neither stops nor is proved
+// to diverge within opts.Steps is listed as truncated.
+func (s *Subject) Paths(ctx context.Context, limit int, opts coverage.Options) (classes []lts.Class, complete bool) {
+	return s.inner.Paths(ctx, limit, opts)
+}
+
+// States implements [coverage.Explorer]. A state is a point of control with the
+// variables that can still affect the labels. The graph has one unit for each first state.
+func (s *Subject) States(ctx context.Context, tests []lts.Test, limit int) (*lts.Graph, bool) {
+	return s.inner.States(ctx, tests, limit)
+}
+
+// OnTerminatedRun implements [coverage.Terminator].
+func (s *Subject) OnTerminatedRun(ctx context.Context, labels []lts.Label, opts coverage.Options) []coverage.Status {
+	return s.inner.OnTerminatedRun(ctx, labels, opts)
 }

@@ -10,12 +10,10 @@ import (
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/engine"
 	"github.com/sempath/sempath/internal/ir"
-	"github.com/sempath/sempath/internal/seal"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
-	"github.com/sempath/sempath/sos"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
 // Patience starts small, since a witness of endless spinning takes as many turns,
@@ -31,7 +29,7 @@ const (
 type Options struct {
 	Steps  int64 // the bound on each run that replays a test
 	Memory int64
-	Solver feasible.Solver
+	Solver program.Solver
 	// Rounds, unless 0, bounds the rounds of the engines. The first takes about
 	// a millisecond for each engine, and each further one four times as long.
 	Rounds int
@@ -133,7 +131,7 @@ func (j *joint) ask(ctx context.Context, opts Options) (entry coverage.Entry, fi
 	if j.machine == nil {
 		return coverage.Entry{Status: coverage.Infeasible, Reason: "the change can reach no output, read or ending"}, true, nil
 	}
-	subject, err := feasible.New((*sos.Program)(seal.New(j.program, nil)), feasible.Options{Solver: opts.Solver})
+	subject, err := program.New(j.program, program.Options{Solver: opts.Solver})
 	if err != nil {
 		return entry, false, err
 	}

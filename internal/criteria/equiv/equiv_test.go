@@ -14,11 +14,11 @@ import (
 
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/lts"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
 var seeds = flag.Uint64("seeds", 100, "how many random pairs to try")
@@ -60,7 +60,7 @@ func TestDecide(t *testing.T) {
 		{"too big to tell", "print 1", "x := 2; i := 0; while (i < 40) { x := x * x; i := i + 1 } print x % 2", Unknown, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			got, err := pairOf(t, c.first, c.second).Decide(t.Context(), Options{Solver: feasible.None, Rounds: 4, Steps: 500_000})
+			got, err := pairOf(t, c.first, c.second).Decide(t.Context(), Options{Solver: program.None, Rounds: 4, Steps: 500_000})
 			require.NoError(t, err)
 			require.Equal(t, c.want, got.Verdict, got.Reason)
 			require.Contains(t, got.Reason, c.reason)
@@ -104,7 +104,7 @@ func TestCommonTestsLeaveOutRefusals(t *testing.T) {
 	} {
 		p := pairOf(t, wide, narrow)
 		p.CommonTests = true
-		got, err := p.Decide(t.Context(), Options{Solver: feasible.None})
+		got, err := p.Decide(t.Context(), Options{Solver: program.None})
 		require.NoError(t, err)
 		require.Equal(t, want, got.Verdict, got.Reason)
 		require.NotContains(t, got.Reason, "refuses")
@@ -227,7 +227,7 @@ func TestAgainstBruteForce(t *testing.T) {
 		}
 		about := fmt.Sprintf("seed %d:\n%s\n%s", seed, first, second)
 		a, b := vm.Compile(p.first), vm.Compile(p.second)
-		got, err := p.Decide(ctx, Options{Solver: feasible.None, Rounds: 2, Steps: 20_000})
+		got, err := p.Decide(ctx, Options{Solver: program.None, Rounds: 2, Steps: 20_000})
 		require.NoError(t, err)
 		tally[got.Verdict]++
 		if got.Verdict == Differs {

@@ -17,11 +17,11 @@ import (
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/criteria/equiv"
 	"github.com/sempath/sempath/internal/ir"
-	"github.com/sempath/sempath/internal/seal"
+	"github.com/sempath/sempath/internal/lang/while"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
 // Options tune [Judge]. The zero value gives the defaults of [coverage.Options].
@@ -30,7 +30,7 @@ type Options struct {
 	// Timeout is the time for one inference, and again for its comparisons.
 	Timeout time.Duration
 	Memory  int64
-	Solver  feasible.Solver
+	Solver  program.Solver
 	Seed    uint64
 	// Random, unless 0, compares on so many random tests and tries no proof.
 	// There are never fewer than the suite has.
@@ -45,12 +45,13 @@ type Options struct {
 // party is the program or its specification.
 type party struct {
 	*ir.Program
-	subject *feasible.Subject
+	subject *program.Subject
 }
 
 func newParty(p *sos.Program, opts Options) (*party, error) {
-	subject, err := feasible.New(p, feasible.Options{Solver: opts.Solver})
-	return &party{(*seal.Program)(p).Form(), subject}, err
+	code := (*while.Lowered)(p).IR()
+	subject, err := program.New(code, program.Options{Solver: opts.Solver})
+	return &party{code, subject}, err
 }
 
 func (p *party) run(ctx context.Context, test lts.Test, steps int64) lts.Run {

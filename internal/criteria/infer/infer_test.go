@@ -11,10 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
 func parse(t *testing.T, source string) *sos.Program {
@@ -28,7 +28,7 @@ func parse(t *testing.T, source string) *sos.Program {
 }
 
 // judged takes the tests with semicolons between them.
-func judged(t *testing.T, program, spec, lines string, opts Options) *Report {
+func judged(t *testing.T, source, spec, lines string, opts Options) *Report {
 	t.Helper()
 	var tests []lts.Test
 	for line := range strings.SplitSeq(lines, ";") {
@@ -36,8 +36,8 @@ func judged(t *testing.T, program, spec, lines string, opts Options) *Report {
 		require.NoError(t, err)
 		tests = append(tests, test)
 	}
-	opts.Solver, opts.effort = feasible.None, 1<<20
-	r, err := Judge(t.Context(), parse(t, program), parse(t, spec), tests, opts)
+	opts.Solver, opts.effort = program.None, 1<<20
+	r, err := Judge(t.Context(), parse(t, source), parse(t, spec), tests, opts)
 	require.NoError(t, err)
 	return r
 }

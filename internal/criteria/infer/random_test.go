@@ -12,10 +12,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/lang/while"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
 var programs = flag.Uint64("programs", 30, "how many random programs to judge")
@@ -25,7 +26,7 @@ var programs = flag.Uint64("programs", 30, "how many random programs to judge")
 func behaviour(t *testing.T, p *sos.Program, test lts.Test) string {
 	t.Helper()
 	const outputs = 200
-	subject, err := feasible.New(p, feasible.Options{Solver: feasible.None})
+	subject, err := program.New((*while.Lowered)(p).IR(), program.Options{Solver: program.None})
 	require.NoError(t, err)
 	test.Expect = &lts.Expect{Output: make([]lts.Value, outputs)} // follows an endless run that far
 	run, _ := subject.Run(t.Context(), test, lts.RunOptions{Steps: 20_000})
@@ -48,7 +49,7 @@ func TestEveryClaimHoldsOnRandomPrograms(t *testing.T) {
 			}
 		}
 		given, further := tests[:len(tests)/4], tests[len(tests)/4:]
-		opts := Options{Solver: feasible.None, Steps: 20_000, Timeout: time.Minute, Random: 50, effort: 50_000}
+		opts := Options{Solver: program.None, Steps: 20_000, Timeout: time.Minute, Random: 50, effort: 50_000}
 		// As its own specification the program may fault.
 		r, err := Judge(t.Context(), program, program, given, opts)
 		require.NoError(t, err)

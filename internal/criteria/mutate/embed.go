@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/sempath/sempath/internal/criteria/equiv"
-	"github.com/sempath/sempath/sos/feasible"
+	"github.com/sempath/sempath/internal/program"
 )
 
 // The program is embedded in a neighbour that reduces to something equivalent
@@ -82,6 +82,6 @@ func (j *judge) isSame(ctx context.Context, tokens []token, known equiv.Result) 
 			return false
 		}
 	}
-	result, _ := pair.Decide(ctx, equiv.Options{Steps: grown(equiv.QuickSteps, 2), Memory: j.Memory, Solver: feasible.None, Rounds: embeddingRounds})
+	result, _ := pair.Decide(ctx, equiv.Options{Steps: grown(equiv.QuickSteps, 2), Memory: j.Memory, Solver: program.None, Rounds: embeddingRounds})
 	return result.Verdict == equiv.Equivalent
 }

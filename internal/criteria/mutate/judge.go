@@ -12,13 +12,12 @@ import (
 	"github.com/sempath/sempath/internal/criteria/equiv"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/while"
-	"github.com/sempath/sempath/internal/seal"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/setcover"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
 type judge struct {
@@ -54,8 +53,8 @@ type trial struct {
 
 // Judge measures the d-adequacy of tests for a While program. If ctx ends, the
 // report holds what was known by then.
-func Judge(ctx context.Context, program *sos.Program, tests []lts.Test, opts Options) (*Report, error) {
-	j, err := newJudge((*seal.Program)(program), opts)
+func Judge(ctx context.Context, p *sos.Program, tests []lts.Test, opts Options) (*Report, error) {
+	j, err := newJudge((*while.Lowered)(p), opts)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +65,7 @@ func Judge(ctx context.Context, program *sos.Program, tests []lts.Test, opts Opt
 			return nil, err
 		}
 	}
-	if report.Runs, err = j.runOriginal(ctx, program, tests); err != nil {
+	if report.Runs, err = j.runOriginal(ctx, tests); err != nil {
 		return nil, err
 	}
 	j.Progress("listing the neighbours")
@@ -97,8 +96,8 @@ func Judge(ctx context.Context, program *sos.Program, tests []lts.Test, opts Opt
 	return report, nil
 }
 
-func newJudge(p *seal.Program, opts Options) (*judge, error) {
-	j := &judge{program: p.Form(), source: newSource(p.Tree(), p.Form().Inputs)}
+func newJudge(p *while.Lowered, opts Options) (*judge, error) {
+	j := &judge{program: p.IR(), source: newSource(p.Tree(), p.IR().Inputs)}
 	j.Options = opts.resolve(j.source)
 	if j.pair(j.source.tokens) == nil {
 		return nil, lts.Pos{File: j.program.Name}.Errorf("with braces round each body, this passes the limit of 10,000 levels of nesting, and cannot be mutated")
@@ -106,8 +105,8 @@ func newJudge(p *seal.Program, opts Options) (*judge, error) {
 	return j, nil
 }
 
-func (j *judge) runOriginal(ctx context.Context, program *sos.Program, tests []lts.Test) (runs []lts.Run, err error) {
-	subject, err := feasible.New(program, feasible.Options{Solver: j.Solver})
+func (j *judge) runOriginal(ctx context.Context, tests []lts.Test) (runs []lts.Run, err error) {
+	subject, err := program.New(j.program, program.Options{Solver: j.Solver})
 	if err != nil {
 		return nil, err
 	}

@@ -16,17 +16,17 @@ import (
 	"github.com/sempath/sempath/internal/criteria/equiv"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/while"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
 var seeds = flag.Uint64("seeds", 60, "how many random programs to try")
 
 func judged(t *testing.T, source string, opts Options, lines ...string) *Report {
-	program, err := sos.Parse("p.while", []byte(source))
+	p, err := sos.Parse("p.while", []byte(source))
 	require.NoError(t, err)
 	var tests []lts.Test
 	for _, line := range lines {
@@ -34,8 +34,8 @@ func judged(t *testing.T, source string, opts Options, lines ...string) *Report 
 		require.NoError(t, err)
 		tests = append(tests, test)
 	}
-	opts.Solver = feasible.None
-	report, err := Judge(t.Context(), program, tests, opts)
+	opts.Solver = program.None
+	report, err := Judge(t.Context(), p, tests, opts)
 	require.NoError(t, err)
 	require.False(t, report.TimedOut)
 	return report

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/lts"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
 // Options say which neighbours to judge, and how. The zero value judges those at a distance of 1.
@@ -25,7 +25,7 @@ type Options struct {
 	Timeout  time.Duration
 	Memory   int64
 	Progress func(doing string)
-	Solver   feasible.Solver
+	Solver   program.Solver
 }
 
 const (

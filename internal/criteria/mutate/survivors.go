@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/internal/criteria/equiv"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/text"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
 const (
@@ -90,7 +90,7 @@ func (j *judge) explain(ctx context.Context, t *trial, pair *equiv.Pair, round i
 	}
 	opts := equiv.Options{Steps: j.Steps, Memory: j.Memory, Solver: j.Solver, Rounds: round}
 	if round < firstSolverRound {
-		opts.Solver = feasible.None
+		opts.Solver = program.None
 	}
 	t.result, _ = pair.Decide(ctx, opts) // runOriginal has found the solver
 	t.result.Final = t.result.Final && opts.Solver == j.Solver

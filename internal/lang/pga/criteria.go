@@ -5,16 +5,16 @@ import (
 	"math/big"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
 // Criteria implements [coverage.Critic] with Definitions 9.1 and 9.2. The first
 // counts only runs that pass, the second every run, and neither asks what is feasible.
 func (s *Subject) Criteria(ctx context.Context, tests []lts.Test, opts coverage.Options) ([]coverage.Criterion, []string, error) {
 	// The tests run again with all labels, since the report may be of decisions only.
-	whole, err := newSubject(s.lowered, feasible.Options{Solver: feasible.None})
+	whole, err := newSubject(s.lowered, program.Options{Solver: program.None})
 	if err != nil {
 		return nil, nil, err
 	}

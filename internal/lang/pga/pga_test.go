@@ -9,14 +9,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/lts"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
 func subjectOf(t testing.TB, source string, alphabet lts.Alphabet) *Subject {
 	t.Helper()
-	s, err := read("x.pga", source, feasible.Options{Alphabet: alphabet, Solver: feasible.None})
+	s, err := read("x.pga", source, program.Options{Alphabet: alphabet, Solver: program.None})
 	require.NoError(t, err, source)
 	return s
 }
@@ -194,7 +194,7 @@ func TestLimits(t *testing.T) {
 	for i := range 100 {
 		fmt.Fprintf(&threads, "thread t%d { (+f.m; g.m; h.m)^w }\n", i)
 	}
-	_, err = read("x.pga", threads.String(), feasible.Options{})
+	_, err = read("x.pga", threads.String(), program.Options{})
 	assert.ErrorContains(t, err, "use fewer or shorter threads")
 }
 

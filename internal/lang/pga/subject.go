@@ -10,19 +10,17 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/arith"
-	"github.com/sempath/sempath/internal/seal"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
-	"github.com/sempath/sempath/sos"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
 // Subject is an instruction sequence under test. It is the subject of the
 // lowered program, speaking of replies, calls and instructions where that one
 // speaks of integers and steps.
 type Subject struct {
-	*feasible.Subject
+	*program.Subject
 	lowered lowered
 }
 
@@ -37,7 +35,7 @@ var flags = map[lts.End]string{
 }
 
 // Load reads a .pga file.
-func Load(name string, opts feasible.Options) (*Subject, error) {
+func Load(name string, opts program.Options) (*Subject, error) {
 	source, err := text.ReadFile(name)
 	if err != nil {
 		return nil, err
@@ -45,7 +43,7 @@ func Load(name string, opts feasible.Options) (*Subject, error) {
 	return read(name, source, opts)
 }
 
-func read(name, source string, opts feasible.Options) (*Subject, error) {
+func read(name, source string, opts program.Options) (*Subject, error) {
 	f, err := parse(name, source)
 	if err != nil {
 		return nil, err
@@ -57,12 +55,12 @@ func read(name, source string, opts feasible.Options) (*Subject, error) {
 	return newSubject(l, opts)
 }
 
-func newSubject(l lowered, opts feasible.Options) (*Subject, error) {
-	program, err := feasible.New((*sos.Program)(seal.New(l.program, nil)), opts)
+func newSubject(l lowered, opts program.Options) (*Subject, error) {
+	inner, err := program.New(l.program, opts)
 	if err != nil {
 		return nil, err
 	}
-	return &Subject{program, l}, nil
+	return &Subject{inner, l}, nil
 }
 
 // Describe implements [coverage.Subject].

@@ -1,4 +1,4 @@
-package feasible
+package program
 
 import (
 	"context"

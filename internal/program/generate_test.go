@@ -1,7 +1,8 @@
-package feasible_test
+package program_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -9,14 +10,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/program"
+	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/lts"
-	"github.com/sempath/sempath/sos"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
 // generateAndCover returns a suite, having checked that it is adequate, passes,
 // and has no test to spare.
-func generateAndCover(t *testing.T, s *feasible.Subject, opts coverage.Options) []lts.Test {
+func generateAndCover(t *testing.T, s *program.Subject, opts coverage.Options) []lts.Test {
 	t.Helper()
 	g, err := coverage.Generate(t.Context(), s, nil, opts)
 	require.NoError(t, err)
@@ -40,10 +41,10 @@ func TestGeneratedSuitesCoverTheExamples(t *testing.T) {
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
 	for _, file := range files {
-		program, err := sos.ParseFile(file)
+		source, err := os.ReadFile(file)
 		require.NoError(t, err)
 		for _, alphabet := range []lts.Alphabet{lts.AllLabels, lts.Decisions} {
-			s, err := feasible.New(program, feasible.Options{Alphabet: alphabet, Solver: feasible.None})
+			s, err := program.New(randprog.Lower(string(source)), program.Options{Alphabet: alphabet, Solver: program.None})
 			require.NoError(t, err)
 			for k := 1; k <= 5; k++ {
 				t.Run(fmt.Sprint(filepath.Base(file), "/", alphabet, "/", k), func(t *testing.T) {

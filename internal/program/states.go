@@ -1,4 +1,4 @@
-package feasible
+package program
 
 import (
 	"context"
@@ -98,10 +98,8 @@ func (l *layout) expand(from placed) {
 }
 
 func (l *layout) follow(test ir.Test) {
-	for i, input := range l.program.Inputs {
-		if !input.Range.Contains(test.Inputs[i]) {
-			return
-		}
+	if !l.program.Accepts(test.Inputs) {
+		return
 	}
 	type visit struct {
 		node  lts.Node

@@ -1,4 +1,4 @@
-package feasible_test
+package program_test
 
 import (
 	"testing"
@@ -7,17 +7,14 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/oracle"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/lts"
-	"github.com/sempath/sempath/sos"
-	"github.com/sempath/sempath/sos/feasible"
 )
 
-func subjectFor(t *testing.T, source string, alphabet lts.Alphabet) *feasible.Subject {
+func subjectFor(t *testing.T, source string, alphabet lts.Alphabet) *program.Subject {
 	t.Helper()
-	program, err := sos.Parse("p.while", []byte(source))
-	require.NoError(t, err)
-	subject, err := feasible.New(program, feasible.Options{Alphabet: alphabet, Solver: feasible.None})
+	subject, err := program.New(randprog.Lower(source), program.Options{Alphabet: alphabet, Solver: program.None})
 	require.NoError(t, err)
 	return subject
 }
@@ -78,10 +75,8 @@ func TestStates(t *testing.T) {
 
 func TestAskingForASolverThatIsAbsent(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	program, err := sos.Parse("p.while", nil)
-	require.NoError(t, err)
-	_, err = feasible.New(program, feasible.Options{Solver: feasible.Z3})
+	_, err := program.New(randprog.Lower(""), program.Options{Solver: program.Z3})
 	require.ErrorContains(t, err, "install it")
-	_, err = feasible.New(program, feasible.Options{Solver: feasible.Auto})
+	_, err = program.New(randprog.Lower(""), program.Options{Solver: program.Auto})
 	require.NoError(t, err)
 }

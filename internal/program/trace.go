@@ -1,0 +1,57 @@
+package program
+
+import (
+	"iter"
+
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/lts"
+)
+
+// Trace implements [coverage.Tracer]. It shows all labels, whatever the alphabet.
+func (s *Subject) Trace(test lts.Test, steps int64, each func(lts.Transition) bool) {
+	transitions, err := s.trace(test)
+	if err != nil || steps == 0 {
+		return
+	}
+	for t := range transitions {
+		if steps--; !each(t) || steps == 0 {
+			return
+		}
+	}
+}
+
+// irTrace yields the reference steps of a test, for the languages whose meaning is their lowering.
+func irTrace(p *ir.Program, spelled lts.Test) (iter.Seq[lts.Transition], error) {
+	test, err := p.Decode(spelled)
+	if err != nil {
+		return nil, err
+	}
+	return func(yield func(lts.Transition) bool) {
+		if !p.Accepts(test.Inputs) {
+			return
+		}
+		for state, reads := p.Start(test.Inputs), int64(0); state.At != lts.Exit; {
+			from, n := state.At, &p.Nodes[state.At]
+			event, offered := test.Event(reads)
+			if n.Action == ir.Read {
+				if !offered || !n.Range.Contains(event) {
+					return
+				}
+				reads++
+			}
+			effect := p.Step(state, event)
+			t := lts.Transition{Edge: lts.Edge{From: from, To: state.At, Label: effect.Label, Pos: n.Pos, Text: n.Text}}
+			switch {
+			case effect.Failure.Cause != ir.OK:
+				state.At, t.Edge.To = lts.Exit, lts.Exit
+			case n.Action == ir.Print:
+				t.Output = []lts.Value{lts.Value(effect.Value.String())}
+			case n.Action.Writes() && !p.Vars[effect.Written].Hidden:
+				t.Changed = []lts.Binding{{Name: p.Vars[effect.Written].Name, Value: lts.Value(effect.Value.String())}}
+			}
+			if effect.Failure.Cause == ir.TooBig || !yield(t) {
+				return
+			}
+		}
+	}, nil
+}
