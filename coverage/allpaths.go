@@ -81,7 +81,7 @@ func union(taken, found []lts.Class) []lts.Class {
 // It returns nil for infinitely many.
 func countPaths(g *lts.Graph, counting Counting) *big.Int {
 	c := pathCounter{flow: newFlow(g), counting: counting, canEnd: canTerminate(g), counts: map[placeID]*big.Int{}, depths: map[placeID]int{}}
-	c.spins = canSpin(g)
+	c.diverges = canDivergeSilently(g)
 	return c.count(placeAt(g.Units()[0].Start), 0, -1)
 }
 
@@ -89,13 +89,13 @@ type pathCounter struct {
 	flow     *flow
 	counting Counting
 	canEnd   []bool // by node
-	spins    []bool // by node
+	diverges []bool // by node
 	counts   map[placeID]*big.Int
 	depths   map[placeID]int // of each place that has been entered
 }
 
-// count is given the depth of the last place on the way here that offered a
-// choice. A cycle through such a place can be left after any number of turns.
+// count is a memoised depth-first search. It is given the depth of the last place on the way
+// here that offered a choice: a cycle through that can be left after any number of turns.
 func (c *pathCounter) count(at placeID, depth, lastChoice int) *big.Int {
 	if total, done := c.counts[at]; done {
 		return total
@@ -112,7 +112,7 @@ func (c *pathCounter) count(at placeID, depth, lastChoice int) *big.Int {
 		return c.flow.graph.Info(m.label).Kind == lts.Fault || c.counting == Complete && !leadsToAnEnd
 	})
 	total, ways := new(big.Int), len(moves)
-	if c.counting == Infinite && slices.ContainsFunc(c.flow.places[at].nodes, func(n lts.Node) bool { return c.spins[n] }) {
+	if c.counting == Infinite && slices.ContainsFunc(c.flow.places[at].nodes, func(n lts.Node) bool { return c.diverges[n] }) {
 		total.SetInt64(1)
 		ways++
 	}
@@ -150,9 +150,9 @@ func canTerminate(g *lts.Graph) []bool {
 	return can
 }
 
-// canSpin marks the nodes from which a run might go on for ever without a label.
-// It peels off those whose silent edges all lead to nodes already peeled.
-func canSpin(g *lts.Graph) []bool {
+// canDivergeSilently marks the nodes from which a run might go on for ever without
+// a label: those that Kahn's topological sort of the reversed silent edges leaves.
+func canDivergeSilently(g *lts.Graph) []bool {
 	into, left := make([][]lts.Node, g.NumNodes()), make([]int, g.NumNodes())
 	for e := range g.Edges() {
 		if e.Label == lts.Silent {
@@ -160,19 +160,19 @@ func canSpin(g *lts.Graph) []bool {
 			left[e.From]++
 		}
 	}
-	spins := make([]bool, g.NumNodes())
-	var peeled []lts.Node
+	diverges := make([]bool, g.NumNodes())
+	var sorted []lts.Node
 	for n, count := range left {
-		if spins[n] = count > 0; !spins[n] {
-			peeled = append(peeled, lts.Node(n))
+		if diverges[n] = count > 0; !diverges[n] {
+			sorted = append(sorted, lts.Node(n))
 		}
 	}
-	for ; len(peeled) > 0; peeled = peeled[1:] {
-		for _, from := range into[peeled[0]] {
+	for ; len(sorted) > 0; sorted = sorted[1:] {
+		for _, from := range into[sorted[0]] {
 			if left[from]--; left[from] == 0 {
-				spins[from], peeled = false, append(peeled, from)
+				diverges[from], sorted = false, append(sorted, from)
 			}
 		}
 	}
-	return spins
+	return diverges
 }

@@ -41,8 +41,8 @@ type Comparison struct {
 // Compare judges the tests by All-nodes, All-edges, All-paths and their
 // feasible forms, each under both ways of counting, and then by All-1-words up
 // to All-k-words. Faults are no nodes, edges or paths, and statements that share
-// a label are one. An Observed subject's runs have neither ends nor paths, so
-// it gets no criterion that needs them. A [Critic] adds its own.
+// a label are one. A subject that keeps no paths gets no criterion that
+// needs them. A [Critic] adds its own.
 func Compare(ctx context.Context, s Subject, tests []lts.Test, opts Options) (*Comparison, error) {
 	opts.WholePaths, opts.AnyPaths = true, true
 	report, err := Measure(ctx, s, tests, opts)
@@ -53,7 +53,7 @@ func Compare(ctx context.Context, s Subject, tests []lts.Test, opts Options) (*C
 	c := &Comparison{Report: report}
 	countings := []Counting{Infinite}
 	statuses := map[Counting]labelStatuses{Infinite: statusesOfLabels(report)}
-	if !report.Subject.Observed {
+	if report.Subject.KeepsPaths() {
 		countings = []Counting{Complete, Infinite}
 		statuses[Complete] = statusesOnTerminatedRuns(ctx, s, report, opts)
 	}
@@ -68,7 +68,7 @@ func Compare(ctx context.Context, s Subject, tests []lts.Test, opts Options) (*C
 			}
 		}
 	}
-	if !report.Subject.Observed {
+	if report.Subject.KeepsPaths() {
 		c.Criteria = append(c.Criteria, judgePaths(ctx, s, report, statuses[Complete].tally(edges))...)
 	}
 	if critic, ok := s.(Critic); ok {
@@ -100,6 +100,13 @@ func feasibleCriterion(name string, counting Counting, counts Counts) Criterion 
 		c.Total = big.NewInt(int64(counts.Obligations()))
 	}
 	return c
+}
+
+// EdgeCounts tallies the edges of the control flow, as [Compare] does for all-edges*
+// over every run. They are the 1-words but the faults.
+func (r *Report) EdgeCounts() Counts {
+	_, edges := nodesAndEdges(r)
+	return statusesOfLabels(r).tally(edges)
 }
 
 // An element is a node or an edge, given by the labels that show that a run passed it.

@@ -8,8 +8,8 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// flow says which labels the control flow allows after a word. It is the graph
-// made deterministic on demand: a place is the set of nodes at which the word
+// flow says which labels the control flow allows after a word. It is the subset
+// construction, done on demand: a place is the set of nodes at which the word
 // can end, since edges may share a label or have none.
 type flow struct {
 	graph  *lts.Graph

@@ -7,8 +7,7 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// trialShare says how small a trial is: it has at most this fraction of the
-// words that a report may have.
+// A trial at a smaller k has at most 1/trialShare of the words that a report may have.
 const trialShare = 250
 
 // admit refuses a k that has too many words, before anything holds them. Words
@@ -42,8 +41,8 @@ func (l *Ledger) admit(ctx context.Context) error {
 }
 
 // longestWithin returns the greatest length up to k for which walk would visit
-// no more than limit words that are not refuted. It counts words without listing
-// them, since those that end alike go on alike.
+// no more than limit words that are not refuted. It counts by dynamic programming
+// over the product of the flow and an Aho-Corasick automaton of the refuted words.
 func (l *Ledger) longestWithin(limit int) int {
 	// An ending's id is the longest suffix that a refuted word begins with.
 	begins := make([]bool, l.words.NumIDs())
@@ -77,7 +76,7 @@ func (l *Ledger) longestWithin(limit int) int {
 	return l.opts.K
 }
 
-// ending appends a label to an ending, unless that completes a refuted word.
+// ending is the automaton's transition. It fails where a refuted word is completed.
 func (l *Ledger) ending(id kwords.ID, label lts.Label, begins []bool) (longest kwords.ID, alive bool) {
 	for ; ; id = l.words.Suffix(id) {
 		if next, ok := l.words.Next(id, label); ok && begins[next] {

@@ -11,7 +11,7 @@ import (
 
 // Ledger is what is known so far about a subject's words of every length up to
 // k. A word is open if the control flow allows it, no run has shown it, and
-// neither it nor a stretch of it is refuted. A subject settles open words with
+// neither it nor a factor of it is refuted. A subject settles open words with
 // [Ledger.Witness] and [Ledger.Refute]. A Ledger serves one goroutine at a time.
 type Ledger struct {
 	subject Subject
@@ -108,7 +108,7 @@ func (l *Ledger) Feasible(w kwords.Word) bool {
 	return ok && l.fact(id).feasible()
 }
 
-// Refuted reports whether w, or a stretch of it, is proved infeasible.
+// Refuted reports whether w, or a factor of it, is proved infeasible.
 func (l *Ledger) Refuted(w kwords.Word) bool {
 	for start := range w {
 		id, ok := kwords.Empty, true

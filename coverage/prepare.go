@@ -1,8 +1,6 @@
 package coverage
 
-import (
-	"github.com/sempath/sempath/lts"
-)
+import "github.com/sempath/sempath/lts"
 
 // prepare refuses a subject whose graph could not be walked, and resolves the options.
 func prepare(s Subject, opts Options) (Options, error) {
@@ -11,7 +9,7 @@ func prepare(s Subject, opts Options) (Options, error) {
 		return opts, lts.Pos{File: about.Name}.Errorf(format, args...)
 	}
 	absent := func(n lts.Node) bool { return n < 0 || int(n) >= g.NumNodes() }
-	if len(g.Units()) == 0 && !about.Observed { // recordings may hold no function
+	if len(g.Units()) == 0 && about.TakesTests() { // recordings may hold no function
 		return refuse("the graph has no unit; add one with AddUnit, to say where runs start")
 	}
 	for _, unit := range g.Units() {

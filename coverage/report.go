@@ -146,7 +146,7 @@ func (r *Report) Level(length int) iter.Seq[Entry] {
 	}
 }
 
-// Cause explains a word that some Level yields: it returns the shortest stretch
+// Cause explains a word that some Level yields: it returns the shortest factor
 // of the word that has the same status, the leftmost among equals. A word that
 // is missing only because a shorter one is has that one as its cause.
 func (r *Report) Cause(e Entry) Entry {

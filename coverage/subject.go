@@ -32,8 +32,8 @@ type Description struct {
 	Kind     string // such as "while" or "go"; only for readers
 	Alphabet lts.Alphabet
 	Inputs   []Input
-	// Observed marks a subject that can be watched but not driven. It has no
-	// witnesses, so a word that is not covered or infeasible is unknown.
+	// Observed marks a subject that can be watched but not driven. What follows
+	// from that is told by TakesTests, KeepsPaths and StatusName.
 	Observed bool
 	// NamedEvents says that the values of tests are names and not integers.
 	NamedEvents bool
@@ -42,6 +42,21 @@ type Description struct {
 	// RecordedK, if not 0, is the greatest k that can be measured, and the default.
 	RecordedK int
 	Notes     []string // what a reader must know to trust the figures
+}
+
+// TakesTests reports whether the subject can be given tests to run.
+func (d Description) TakesTests() bool { return !d.Observed }
+
+// KeepsPaths reports whether its runs have steps, paths and ends, and not only words.
+func (d Description) KeepsPaths() bool { return !d.Observed }
+
+// StatusName words a status for a reader. Where witnesses are not sought for
+// every word, "unknown" would suggest that a search had failed.
+func (d Description) StatusName(s Status) string {
+	if s == Unknown && d.Observed {
+		return "not covered"
+	}
+	return string(s)
 }
 
 // Input is a variable that each test must give a value.

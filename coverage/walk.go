@@ -12,8 +12,8 @@ type candidate struct {
 	maxK uint8
 }
 
-// walk visits each word that the control flow allows and that contains no
-// shorter refuted word, by length and then in the order of the labels, until
+// walk is a breadth-first search. It visits each word that the control flow allows
+// and that contains no shorter refuted word, in the order of the labels, until
 // visit returns false. It returns the greatest length that it visited whole.
 func (l *Ledger) walk(visit func(kwords.ID) bool) (fits int) {
 	var live []bool // by ID: visited, and not refuted

@@ -2,7 +2,7 @@ package kwords
 
 import "github.com/sempath/sempath/lts"
 
-// A node's children but the first stand in a hash table of its own, a stretch
+// A node's children but the first stand in a hash table of its own, a segment
 // of Set.slots. Words are mostly visited sibling by sibling, so this misses the
 // cache far less often than one map for the whole set would.
 

@@ -6,7 +6,7 @@
 // 3-words "a b ε" and "b ε ε".
 //
 // A [Set] is exact, and closed under factors: with a word it holds every
-// stretch of that word. So one Set of the k-words of a run also answers for
+// run of consecutive labels in it. So one Set of the k-words of a run also answers for
 // each smaller k, and doubles as the automaton that slides a window along the
 // run; see [Set.Slide].
 //

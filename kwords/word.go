@@ -12,7 +12,7 @@ const MaxK = 64
 // Word is a sequence of consecutive labels.
 type Word []lts.Label
 
-// Contains reports whether factor is a stretch of w: the paper's factor ⪯ w.
+// Contains reports whether factor's labels stand in a row in w: the paper's factor ⪯ w.
 func (w Word) Contains(factor Word) bool {
 	for i := 0; i+len(factor) <= len(w); i++ {
 		if slices.Equal(w[i:i+len(factor)], factor) {
@@ -30,7 +30,7 @@ func (w Word) Unpadded() Word {
 	return w
 }
 
-// Below reports whether lower ⊴ upper: whether each word of lower is a stretch
+// Below reports whether lower ⊴ upper: whether each word of lower is a factor
 // of some word of upper. Whatever covers upper then covers lower.
 func Below(lower, upper []Word) bool {
 	for _, w := range lower {

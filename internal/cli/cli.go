@@ -120,7 +120,7 @@ func (inv *invocation) dispatch(args []string) error {
 		}
 		args = []string{args[1], "--help"}
 	}
-	i := slices.IndexFunc(commands, func(c command) bool { return c.name == args[0] })
+	i := slices.Index(commandNames(commands), args[0])
 	if i < 0 {
 		return fmt.Errorf("there is no command %q; the commands are %s", args[0], strings.Join(commandNames(commands), ", "))
 	}

@@ -20,13 +20,7 @@ func setupCompare(inv *invocation) func([]string) error {
 	var failUnder float64
 	inv.flags.Var(percentFlag(&failUnder), "fail-under", "exit with 1 if the score for All-k-words is lower than this")
 
-	return func(operands []string) error {
-		if err := out.settle(j.sources(operands)...); err != nil {
-			return err
-		}
-		if err := j.loadWithTests(operands); err != nil {
-			return err
-		}
+	return j.action(out, j.loadWithTests, func() error {
 		comparison, err := coverage.Compare(inv.ctx, j.subject, j.tests, j.opts)
 		if err != nil {
 			return err
@@ -41,5 +35,5 @@ func setupCompare(inv *invocation) func([]string) error {
 			return err
 		}
 		return inv.gate(comparison.Report, failUnder)
-	}
+	})
 }

@@ -61,7 +61,7 @@ func candidates(commands []command, before []string, typed string) (all []string
 	if len(before) == 0 || before[0] == "help" {
 		return append(commandNames(commands), "--help", "--version")
 	}
-	i := slices.IndexFunc(commands, func(c command) bool { return c.name == before[0] })
+	i := slices.Index(commandNames(commands), before[0])
 	if i < 0 {
 		return nil
 	}

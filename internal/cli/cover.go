@@ -94,7 +94,7 @@ func (c *cover) measure(operands []string) (*coverage.Report, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(stale) > 0 && c.subject.Describe().RecordedK > 0 {
+		if len(stale) > 0 {
 			c.notify("edited after they were recorded, so all their old words count and none of their new; record again: %s", strings.Join(stale, ", "))
 		}
 		c.opts.Focus = func(l lts.Label) bool { return changed[l] }

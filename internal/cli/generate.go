@@ -31,7 +31,7 @@ func setupGenerate(inv *invocation) func([]string) error {
 		if err := j.load(operands); err != nil {
 			return err
 		}
-		if j.subject.Describe().Observed {
+		if !j.subject.Describe().TakesTests() {
 			return j.cannot("be given generated tests, since it is only watched")
 		}
 		g, err := coverage.Generate(inv.ctx, j.subject, j.tests, j.opts)

@@ -30,13 +30,7 @@ func setupGraph(inv *invocation) func([]string) error {
 	inv.flags.Var(wholeFlag(&opts.MaxNodes, 2, 1_000_000), "max-nodes",
 		fmt.Sprintf("trim the graph to this many nodes, and twice as many edges (default %d)", opts.MaxNodes))
 
-	return func(operands []string) error {
-		if err := out.settle(j.sources(operands)...); err != nil {
-			return err
-		}
-		if err := j.load(operands); err != nil {
-			return err
-		}
+	return j.action(out, j.load, func() error {
 		explorer, ok := j.subject.(coverage.Explorer)
 		if *states && !ok {
 			return lts.Pos{File: j.subject.Describe().Name}.Errorf("this kind of subject cannot show its states; leave out --states to draw its control flow")
@@ -58,5 +52,5 @@ func setupGraph(inv *invocation) func([]string) error {
 		system, complete := explorer.States(context.WithoutCancel(inv.ctx), tests, max(exploredStates, opts.MaxNodes))
 		opts.Partial = !complete
 		return cmp.Or(out.draw(viz.States(report, system, opts)), inv.reportFailures(report.Runs))
-	}
+	})
 }

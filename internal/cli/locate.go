@@ -29,13 +29,7 @@ func setupLocate(inv *invocation) func([]string) error {
 	j, out := newJob(inv).withNotes(), newOutput(inv, textFormat, jsonFormat, htmlFormat)
 	all := inv.flags.Bool("all", false, "list every suspect, also one that scores no better than a shorter word within it")
 
-	return func(operands []string) error {
-		if err := out.settle(j.sources(operands)...); err != nil {
-			return err
-		}
-		if err := j.loadWithTests(operands); err != nil {
-			return err
-		}
+	return j.action(out, j.loadWithTests, func() error {
 		measure := j.measureRuns
 		if out.format == htmlFormat.name { // the page is a whole coverage report
 			measure = func() (*coverage.Report, error) { return coverage.Measure(inv.ctx, j.subject, j.tests, j.opts) }
@@ -58,7 +52,7 @@ func setupLocate(inv *invocation) func([]string) error {
 			inv.notify("%s; wrote %s", export.Evidence(ranking), out.file)
 		}
 		return cmp.Or(err, statusOf(report.Runs))
-	}
+	})
 }
 
 func pageOf(ranking *locate.Ranking) html.Options {

@@ -44,7 +44,7 @@ func setupMinimize(inv *invocation) func([]string) error {
 			if j.subject, err = s.OnlyTests(); err != nil {
 				return err
 			}
-		case j.subject.Describe().Observed:
+		case !j.subject.Describe().TakesTests():
 			return j.cannot("have its tests minimised, since it is only watched")
 		case !j.hasTests():
 			return j.usageError("minimize needs tests: give -t '...' or -s FILE")

@@ -72,6 +72,19 @@ func (o *output) settle(sources ...string) error {
 	return nil
 }
 
+// action settles the output and loads the job, before the command's own work.
+func (j *job) action(out interface{ settle(...string) error }, load func([]string) error, work func() error) func([]string) error {
+	return func(operands []string) error {
+		if err := out.settle(j.sources(operands)...); err != nil {
+			return err
+		}
+		if err := load(operands); err != nil {
+			return err
+		}
+		return work()
+	}
+}
+
 func wouldOverwrite(file, instead string) error {
 	return lts.Pos{File: file}.Errorf("this is being read, and would be overwritten; give -o another %s", instead)
 }

@@ -30,13 +30,7 @@ func setupPaths(inv *invocation) func([]string) error {
 	limit := defaultMaxPaths
 	inv.flags.Var(wholeFlag(&limit, 1, 1_000_000), "max-paths", "with no test, list at most this many paths (default 100)")
 
-	return func(operands []string) error {
-		if err := out.settle(j.sources(operands)...); err != nil {
-			return err
-		}
-		if err := j.load(operands); err != nil {
-			return err
-		}
+	return j.action(out, j.load, func() error {
 		paths, err := j.partition(limit)
 		if err != nil {
 			return err
@@ -48,7 +42,7 @@ func setupPaths(inv *invocation) func([]string) error {
 			return paths.WriteText(w, out.textOptions(*all))
 		})
 		return cmp.Or(err, statusOf(paths.Runs))
-	}
+	})
 }
 
 // partition returns the paths of the tests or, if there are none, the subject's.

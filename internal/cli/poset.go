@@ -83,7 +83,7 @@ func setupPoset(inv *invocation) func([]string) error {
 
 func (p *poset) readWords(lines []string) error {
 	g, subject := p.subject.Graph(), p.subject.Describe()
-	if len(lines) > 0 && subject.Observed {
+	if len(lines) > 0 && !subject.KeepsPaths() {
 		return lts.Pos{File: subject.Name}.Errorf("recordings keep words but no paths, and --bounds chooses among paths; leave it out to draw the words")
 	}
 	for _, line := range lines {
@@ -103,7 +103,7 @@ func (p *poset) readWords(lines []string) error {
 
 func (p *poset) findPaths() error {
 	switch {
-	case p.report.Subject.Observed:
+	case !p.report.Subject.KeepsPaths():
 		return nil
 	case len(p.report.Runs) > 0:
 		p.Paths, p.among = lts.Partition(p.opts.Counted(p.report.Runs)), export.AmongTests

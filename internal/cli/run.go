@@ -25,13 +25,7 @@ func setupRun(inv *invocation) func([]string) error {
 	j, out := newJob(inv).withTestsOnly().hiding("func"), newOutput(inv, textFormat, jsonFormat)
 	inv.flags.Lookup("steps").Usage = "truncate a run after this many steps (default 1,000)"
 
-	return func(operands []string) error {
-		if err := out.settle(j.sources(operands)...); err != nil {
-			return err
-		}
-		if err := j.loadWithTests(operands); err != nil {
-			return err
-		}
+	return j.action(out, j.loadWithTests, func() error {
 		tracer, ok := j.subject.(coverage.Tracer)
 		if !ok {
 			return j.cannot("be run step by step")
@@ -55,7 +49,7 @@ func setupRun(inv *invocation) func([]string) error {
 			return export.TracesText(w, j.subject.Graph(), traces, out.textOptions(false))
 		})
 		return cmp.Or(err, status)
-	}
+	})
 }
 
 // trace lets the fast run say how far the run goes and how it ends, and the

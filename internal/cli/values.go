@@ -26,9 +26,8 @@ func (c *checked[T]) Set(s string) (err error) {
 }
 
 func (c *checked[T]) completions() []string { return c.choices }
-
-func (c *checked[T]) String() string { return c.given }
-func (c *checked[T]) Type() string   { return c.typeName }
+func (c *checked[T]) String() string        { return c.given }
+func (c *checked[T]) Type() string          { return c.typeName }
 
 // wholeFlag takes a decimal number in a range. 1_000_000 and 1e6 read too.
 func wholeFlag[N int | int64](value *N, lo, hi N) *checked[N] {

@@ -44,7 +44,7 @@ func startDrawing(ctx context.Context, r *coverage.Report) func() []drawing {
 
 // wholePaths leaves out a path that is cut, since the poset would understate its words.
 func wholePaths(r *coverage.Report) []lts.Class {
-	if r.Subject.Observed {
+	if !r.Subject.KeepsPaths() {
 		return nil
 	}
 	return slices.DeleteFunc(lts.Partition(r.Runs), func(c lts.Class) bool { return c.Path.Cut })

@@ -146,7 +146,7 @@ class Explorer {
       stepList(row),
       h("div.evidence", evidenceOf(row)),
       suspect && h("p", standingAsSuspect(suspect)),
-      cause > 0 && h("p", "Already this stretch of it never ran: ", linkedWord(labelsOf(cause))));
+      cause > 0 && h("p", "Already this part of it never ran: ", linkedWord(labelsOf(cause))));
   }
 }
 
