@@ -19,10 +19,12 @@ var layers = [][]string{
 	{"internal/cli"},
 
 	// Reports and criteria
-	{"internal/report/html"},
-	{"internal/export"},
-	{"viz"},
 	{"internal/criteria"},
+	{"internal/report/html", "internal/report/ci"},
+	{"internal/report/native"},
+	{"internal/report/baseline"},
+	{"internal/report/render"},
+	{"viz"},
 
 	// Subjects
 	{"internal/record/golang"},

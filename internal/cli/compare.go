@@ -4,7 +4,7 @@ import (
 	"io"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/export"
+	"github.com/sempath/sempath/internal/report/native"
 )
 
 var compareCommand = command{
@@ -27,9 +27,9 @@ func setupCompare(inv *invocation) func([]string) error {
 		}
 		err = out.write(func(w io.Writer) error {
 			if out.isJSON() {
-				return export.CompareJSON(w, comparison)
+				return native.CompareJSON(w, comparison)
 			}
-			return export.CompareText(w, comparison, out.textOptions(false))
+			return native.CompareText(w, comparison, out.textOptions(false))
 		})
 		if err != nil {
 			return err

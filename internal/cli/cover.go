@@ -7,7 +7,8 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/changes"
-	"github.com/sempath/sempath/internal/export"
+	"github.com/sempath/sempath/internal/report/baseline"
+	"github.com/sempath/sempath/internal/report/native"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
@@ -33,7 +34,7 @@ type cover struct {
 	failUnder    float64
 	revision     string
 	baselineFile string
-	baseline     *export.Baseline
+	baseline     *baseline.Baseline
 }
 
 func setupCover(inv *invocation) func([]string) error {
@@ -57,7 +58,7 @@ func (c *cover) run(operands []string) (err error) {
 		if c.baselineFile == "" { // as from a variable that is not set, which must not open the gate
 			return c.usageError("--baseline needs the name of a JSON report")
 		}
-		if c.baseline, err = export.ReadBaseline(c.baselineFile); err != nil {
+		if c.baseline, err = baseline.Read(c.baselineFile); err != nil {
 			return err
 		}
 		c.opts.K = cmp.Or(c.opts.K, c.baseline.K())
@@ -70,7 +71,7 @@ func (c *cover) run(operands []string) (err error) {
 	if err != nil {
 		return err
 	}
-	opts := c.out.textOptions(c.all)
+	opts := native.Options{Options: c.out.textOptions(c.all)}
 	if c.baseline != nil {
 		opts.Change = c.baseline.Against(report, c.opts.Exclude)
 	}
@@ -106,7 +107,7 @@ func (c *cover) measure(operands []string) (*coverage.Report, error) {
 	return report, err
 }
 
-func (c *cover) gateOnLoss(change *export.Change) error {
+func (c *cover) gateOnLoss(change *baseline.Change) error {
 	if change == nil || len(change.Lost) == 0 {
 		return nil
 	}

@@ -6,8 +6,9 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/export"
+	"github.com/sempath/sempath/internal/report/ci"
 	"github.com/sempath/sempath/internal/report/html"
+	"github.com/sempath/sempath/internal/report/native"
 )
 
 // reportFormat is a way of writing a coverage report.
@@ -18,32 +19,32 @@ type reportFormat struct {
 	terse bool
 }
 
-type reportWriter func(context.Context, io.Writer, *coverage.Report, export.TextOptions) error
+type reportWriter func(context.Context, io.Writer, *coverage.Report, native.Options) error
 
 var htmlFormat = format{"html", []string{".html", ".htm"}}
 
 var reportFormats = []reportFormat{
-	{format: textFormat, write: forPeople(export.CoverText)},
-	{format: jsonFormat, write: func(_ context.Context, w io.Writer, r *coverage.Report, opts export.TextOptions) error {
-		return export.CoverJSON(w, r, opts.Change)
+	{format: textFormat, write: forPeople(native.CoverText)},
+	{format: jsonFormat, write: func(_ context.Context, w io.Writer, r *coverage.Report, opts native.Options) error {
+		return native.CoverJSON(w, r, opts.Change)
 	}},
-	{format: htmlFormat, write: func(ctx context.Context, w io.Writer, r *coverage.Report, opts export.TextOptions) error {
+	{format: htmlFormat, write: func(ctx context.Context, w io.Writer, r *coverage.Report, opts native.Options) error {
 		return html.Write(ctx, w, r, html.Options{Change: opts.Change})
 	}},
-	{format: format{"markdown", []string{".md", ".markdown"}}, write: forPeople(export.Markdown)},
-	{format: format{"sarif", []string{".sarif"}}, write: forTools(export.SARIF), terse: true},
-	{format: format{"lcov", []string{".info", ".lcov"}}, write: forTools(export.LCOV), terse: true},
-	{format: format{"cobertura", []string{".xml"}}, write: forTools(export.Cobertura), terse: true},
+	{format: format{"markdown", []string{".md", ".markdown"}}, write: forPeople(native.Markdown)},
+	{format: format{"sarif", []string{".sarif"}}, write: forTools(ci.SARIF), terse: true},
+	{format: format{"lcov", []string{".info", ".lcov"}}, write: forTools(ci.LCOV), terse: true},
+	{format: format{"cobertura", []string{".xml"}}, write: forTools(ci.Cobertura), terse: true},
 }
 
-func forPeople(write func(io.Writer, *coverage.Report, export.TextOptions) error) reportWriter {
-	return func(_ context.Context, w io.Writer, r *coverage.Report, opts export.TextOptions) error {
+func forPeople(write func(io.Writer, *coverage.Report, native.Options) error) reportWriter {
+	return func(_ context.Context, w io.Writer, r *coverage.Report, opts native.Options) error {
 		return write(w, r, opts)
 	}
 }
 
 func forTools(write func(io.Writer, *coverage.Report) error) reportWriter {
-	return func(_ context.Context, w io.Writer, r *coverage.Report, _ export.TextOptions) error {
+	return func(_ context.Context, w io.Writer, r *coverage.Report, _ native.Options) error {
 		return write(w, r)
 	}
 }
@@ -58,16 +59,16 @@ func newReportOutput(inv *invocation) *output {
 
 // writeReport also tells the user what would go unseen: the score of a report
 // that goes to a file, and the notes of one that is only for tools.
-func (o *output) writeReport(r *coverage.Report, opts export.TextOptions) error {
+func (o *output) writeReport(r *coverage.Report, opts native.Options) error {
 	f := reportFormats[slices.IndexFunc(reportFormats, func(f reportFormat) bool { return f.name == o.format })]
 	if err := o.write(func(w io.Writer) error { return f.write(o.ctx, w, r, opts) }); err != nil {
 		return err
 	}
 	if o.file != "" {
-		o.notify("%s; wrote %s", export.Headline(r), o.file)
+		o.notify("%s; wrote %s", native.Headline(r), o.file)
 	}
 	if f.terse {
-		for _, remark := range export.Remarks(r) {
+		for _, remark := range native.Remarks(r) {
 			o.notify("%s", remark)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"io"
 
 	"github.com/sempath/sempath/internal/eventlog"
-	"github.com/sempath/sempath/internal/export"
+	"github.com/sempath/sempath/internal/report/native"
 	"github.com/sempath/sempath/internal/text"
 )
 
@@ -33,7 +33,7 @@ func (c *cover) listWords(l *logFlags) error {
 			return err
 		}
 	}
-	listing := export.Listing{Logs: l.Names, Tally: tally, Interrupted: c.ctx.Err() != nil}
+	listing := native.Listing{Logs: l.Names, Tally: tally, Interrupted: c.ctx.Err() != nil}
 	return c.out.write(func(w io.Writer) error {
 		if c.out.isJSON() {
 			return listing.WriteJSON(w)

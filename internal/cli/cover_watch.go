@@ -11,7 +11,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/export"
+	"github.com/sempath/sempath/internal/report/native"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/text"
 )
 
@@ -78,7 +79,7 @@ func (v *liveView) show(r *coverage.Report, trouble error) {
 	terminal, _ := v.stderr.(*os.File)
 	if !isTerminal(v.stderr) {
 		if news {
-			v.notify("%s; %s of %s", export.Headline(r), text.Number(counts.Covered), text.Count(counts.Obligations(), "word"))
+			v.notify("%s; %s of %s", native.Headline(r), text.Number(counts.Covered), text.Count(counts.Obligations(), "word"))
 		}
 		return
 	}
@@ -88,7 +89,7 @@ func (v *liveView) show(r *coverage.Report, trouble error) {
 		status = text.Safe(trouble.Error())
 	}
 	fmt.Fprintf(&screen, "Watching; %s. Ctrl-C ends it.\n\n", status)
-	_ = export.CoverText(&screen, r, export.TextOptions{Color: colorWanted()}) // a Builder takes everything
+	_ = native.CoverText(&screen, r, native.Options{Options: render.Options{Color: colorWanted()}}) // a Builder takes everything
 	lines := strings.Split(screen.String(), "\n")
 	if _, height, err := term.GetSize(int(terminal.Fd())); err == nil && height > 0 {
 		lines = lines[:min(len(lines), height)]

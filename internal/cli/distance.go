@@ -4,8 +4,8 @@ import (
 	"io"
 
 	"github.com/sempath/sempath/internal/criteria/mutate"
-	"github.com/sempath/sempath/internal/export"
 	"github.com/sempath/sempath/internal/lang/while"
+	"github.com/sempath/sempath/internal/report/render"
 )
 
 var distanceCommand = command{
@@ -35,12 +35,12 @@ func setupDistance(inv *invocation) func([]string) error {
 			trees[i] = (*while.Lowered)(program).Tree()
 		}
 		route := mutate.Distance(inv.ctx, trees[0], trees[1])
-		cutoff := export.Cutoff{Interrupted: inv.ctx.Err() != nil}
+		cutoff := render.Cutoff{Interrupted: inv.ctx.Err() != nil}
 		return out.write(func(w io.Writer) error {
 			if out.isJSON() {
-				return export.DistanceJSON(w, route, cutoff)
+				return route.WriteJSON(w, cutoff)
 			}
-			return export.DistanceText(w, route, cutoff, out.textOptions(*all))
+			return route.WriteText(w, cutoff, out.textOptions(*all))
 		})
 	}
 }

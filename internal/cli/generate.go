@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/export"
+	"github.com/sempath/sempath/internal/report/native"
 )
 
 var generateCommand = command{
@@ -46,7 +46,7 @@ func setupGenerate(inv *invocation) func([]string) error {
 		if err != nil {
 			return err
 		}
-		for _, line := range export.GenerateSummary(g) {
+		for _, line := range native.GenerateSummary(g) {
 			inv.notify("%s", line)
 		}
 		return inv.reportFailures(g.Report.Runs)

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/export"
 	"github.com/sempath/sempath/internal/record"
 	"github.com/sempath/sempath/internal/record/golang/gocmd"
 	"github.com/sempath/sempath/internal/record/golang/pertest"
+	"github.com/sempath/sempath/internal/report/native"
 )
 
 var goCommand = command{
@@ -99,5 +99,5 @@ func (inv *invocation) reportAfterGo(opts gocmd.Options, outcome gocmd.Outcome) 
 		to.stdout = inv.stderr
 	}
 	out := output{invocation: &to}
-	return export.CoverText(to.stdout, report, out.textOptions(false))
+	return native.CoverText(to.stdout, report, native.Options{Options: out.textOptions(false)})
 }

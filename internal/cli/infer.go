@@ -6,7 +6,6 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/criteria/infer"
-	"github.com/sempath/sempath/internal/export"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/sos"
 )
@@ -70,7 +69,7 @@ func (c *inference) run(operands []string) error {
 		return err
 	}
 	if c.out.format == yamlFormat.name {
-		c.notify("%s", export.InferSummary(report))
+		c.notify("%s", report.Summary())
 	}
 	switch {
 	case report.Outcome == infer.TestsExposeFault || len(report.Refused) > 0:
@@ -86,10 +85,10 @@ func (c *inference) run(operands []string) error {
 func (c *inference) write(w io.Writer, report *infer.Report) error {
 	switch c.out.format {
 	case jsonFormat.name:
-		return export.InferJSON(w, report)
+		return report.WriteJSON(w)
 	case yamlFormat.name:
 		return suite.WriteYAML(w, report.Additions)
 	default:
-		return export.InferText(w, report, c.out.textOptions(c.all))
+		return report.WriteText(w, c.out.textOptions(c.all))
 	}
 }

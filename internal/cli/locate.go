@@ -8,7 +8,6 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/criteria/locate"
-	"github.com/sempath/sempath/internal/export"
 	"github.com/sempath/sempath/internal/report/html"
 )
 
@@ -42,21 +41,21 @@ func setupLocate(inv *invocation) func([]string) error {
 		err = out.write(func(w io.Writer) error {
 			switch out.format {
 			case jsonFormat.name:
-				return export.SuspectsJSON(w, ranking)
+				return ranking.WriteJSON(w)
 			case htmlFormat.name:
 				return html.Write(inv.ctx, w, report, pageOf(ranking))
 			}
-			return export.SuspectsText(w, ranking, out.textOptions(*all))
+			return ranking.WriteText(w, out.textOptions(*all))
 		})
 		if err == nil && out.file != "" {
-			inv.notify("%s; wrote %s", export.Evidence(ranking), out.file)
+			inv.notify("%s; wrote %s", ranking.Evidence(), out.file)
 		}
 		return cmp.Or(err, statusOf(report.Runs))
 	})
 }
 
 func pageOf(ranking *locate.Ranking) html.Options {
-	page := html.Options{Ranking: "These are " + export.Evidence(ranking) + ". One that scores no better than a shorter word within it is left out."}
+	page := html.Options{Ranking: "These are " + ranking.Evidence() + ". One that scores no better than a shorter word within it is left out."}
 	leads := ranking.Leads()
 	for _, s := range leads[:min(len(leads), maxSuspectsOnPage)] {
 		page.Suspects = append(page.Suspects, html.Suspect{Word: s.Word, Score: s.Score, Failing: s.Failing, Passing: s.Passing})

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/export"
+	"github.com/sempath/sempath/internal/report/native"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
@@ -63,7 +63,7 @@ func setupMinimize(inv *invocation) func([]string) error {
 		if err := write(kept); err != nil {
 			return err
 		}
-		inv.notify("%s", export.MinimizeSummary(m))
+		inv.notify("%s", native.MinimizeSummary(m))
 		for i, run := range m.Runs {
 			if _, isKept := slices.BinarySearch(m.Kept, i); !isKept && wentWrong(run) && !j.opts.PassingOnly {
 				inv.notify("%q was dropped, though it does not pass", text.Shorten(run.Test.Title(), 60))
@@ -84,8 +84,8 @@ func testsOf(runs []lts.Run) []lts.Test {
 func writePattern(out *output, pattern string, kept []lts.Run) error {
 	return out.write(func(w io.Writer) error {
 		if out.isJSON() {
-			return export.SelectionJSON(w, pattern, kept)
+			return native.SelectionJSON(w, pattern, kept)
 		}
-		return export.SelectionText(w, pattern)
+		return native.SelectionText(w, pattern)
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/sempath/sempath/internal/criteria/mutate"
-	"github.com/sempath/sempath/internal/export"
 	"github.com/sempath/sempath/internal/suite"
 )
 
@@ -74,7 +73,7 @@ func (c *mutation) run(operands []string) error {
 	}
 	status := statusOf(report.Runs)
 	if c.out.format == yamlFormat.name {
-		c.notify("%s", export.MutateSummary(report))
+		c.notify("%s", report.Summary())
 		status = c.reportFailures(report.Runs)
 	}
 	if err := c.gateOnScore(report.Counts.Score(), c.failUnder); err != nil {
@@ -90,9 +89,9 @@ func (c *mutation) run(operands []string) error {
 func (c *mutation) write(w io.Writer, report *mutate.Report) error {
 	switch {
 	case c.out.isJSON():
-		return export.MutateJSON(w, report)
+		return report.WriteJSON(w)
 	case c.out.format == textFormat.name:
-		return export.MutateText(w, report, c.out.textOptions(c.all))
+		return report.WriteText(w, c.out.textOptions(c.all))
 	case report.Minimal != nil:
 		return suite.WriteYAML(w, report.Minimal.Tests)
 	}

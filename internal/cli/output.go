@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sempath/sempath/internal/export"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/safefile"
 	"github.com/sempath/sempath/lts"
 )
@@ -113,8 +113,8 @@ func (o *output) write(result func(io.Writer) error) error {
 
 func (o *output) isJSON() bool { return o.format == jsonFormat.name }
 
-func (o *output) textOptions(all bool) export.TextOptions {
-	return export.TextOptions{All: all, Color: o.file == "" && isTerminal(o.stdout) && colorWanted()}
+func (o *output) textOptions(all bool) render.Options {
+	return render.Options{All: all, Color: o.file == "" && isTerminal(o.stdout) && colorWanted()}
 }
 
 func colorWanted() bool { return os.Getenv("NO_COLOR") == "" }

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/export"
+	"github.com/sempath/sempath/internal/report/native"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -46,8 +46,8 @@ func setupPaths(inv *invocation) func([]string) error {
 }
 
 // partition returns the paths of the tests or, if there are none, the subject's.
-func (j *job) partition(limit int) (export.Paths, error) {
-	paths := export.Paths{Subject: j.subject.Describe().Name, Graph: j.subject.Graph(), EndNames: j.subject.Describe().EndNames, PassingOnly: j.opts.PassingOnly}
+func (j *job) partition(limit int) (native.Paths, error) {
+	paths := native.Paths{Subject: j.subject.Describe().Name, Graph: j.subject.Graph(), EndNames: j.subject.Describe().EndNames, PassingOnly: j.opts.PassingOnly}
 	finder, ok := j.subject.(coverage.PathFinder)
 	if !ok {
 		return paths, j.cannot("tell its paths")

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/export"
+	"github.com/sempath/sempath/internal/report/native"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/kwords"
@@ -38,7 +38,7 @@ type poset struct {
 	viz.PosetOptions
 	few    int // with no test, so many paths are still all drawn from
 	report *coverage.Report
-	among  export.Among
+	among  native.Among
 	whole  bool // no smallest covering set is left out
 }
 
@@ -73,7 +73,7 @@ func setupPoset(inv *invocation) func([]string) error {
 		p.findBounds()
 		p.report.Interrupted = inv.ctx.Err() != nil
 		if out.isJSON() {
-			err = out.write(export.Bounds{Report: p.report, Paths: p.Paths, Among: p.among, Sets: p.Bounds, Complete: p.whole}.WriteJSON)
+			err = out.write(native.Bounds{Report: p.report, Paths: p.Paths, Among: p.among, Sets: p.Bounds, Complete: p.whole}.WriteJSON)
 		} else {
 			err = out.draw(viz.Poset(p.report, p.PosetOptions))
 		}
@@ -106,7 +106,7 @@ func (p *poset) findPaths() error {
 	case !p.report.Subject.KeepsPaths():
 		return nil
 	case len(p.report.Runs) > 0:
-		p.Paths, p.among = lts.Partition(p.opts.Counted(p.report.Runs)), export.AmongTests
+		p.Paths, p.among = lts.Partition(p.opts.Counted(p.report.Runs)), native.AmongTests
 		return nil
 	}
 	opts, err := p.opts.Resolve()
@@ -116,7 +116,7 @@ func (p *poset) findPaths() error {
 	if finder, ok := p.subject.(coverage.PathFinder); ok {
 		complete := false
 		p.timed(opts, func(ctx context.Context) { p.Paths, complete = finder.Paths(ctx, p.few, opts) })
-		if p.among = export.AmongAll; complete {
+		if p.among = native.AmongAll; complete {
 			return nil
 		}
 	}
@@ -128,7 +128,7 @@ func (p *poset) findPaths() error {
 			}
 		})
 	})
-	p.Paths, p.among = lts.Partition(runs), export.AmongWitnesses
+	p.Paths, p.among = lts.Partition(runs), native.AmongWitnesses
 	return err
 }
 
@@ -198,10 +198,10 @@ func (p *poset) addWordsOfRun(words *kwords.Set, test lts.Test) {
 	}
 }
 
-var noPath = map[export.Among]string{
-	export.AmongTests:     "none of the tests' paths",
-	export.AmongAll:       "no path of the subject",
-	export.AmongWitnesses: "none of the witnesses' paths",
+var noPath = map[native.Among]string{
+	native.AmongTests:     "none of the tests' paths",
+	native.AmongAll:       "no path of the subject",
+	native.AmongWitnesses: "none of the witnesses' paths",
 }
 
 func (p *poset) findBounds() {
@@ -218,7 +218,7 @@ func (p *poset) findBounds() {
 		hint := ""
 		if e, _ := p.report.Lookup(w); e.Witness != nil {
 			hint = fmt.Sprintf("; the test %q runs it", e.Witness.String())
-		} else if len(w) > p.report.K && p.among != export.AmongAll {
+		} else if len(w) > p.report.K && p.among != native.AmongAll {
 			hint = fmt.Sprintf("; -k %d looks for a test that runs it", len(w))
 		}
 		p.notify("%s is on %s%s", p.report.Graph.Format(w), noPath[p.among], hint)

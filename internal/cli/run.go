@@ -5,7 +5,8 @@ import (
 	"io"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/export"
+	"github.com/sempath/sempath/internal/report/native"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -31,7 +32,7 @@ func setupRun(inv *invocation) func([]string) error {
 			return j.cannot("be run step by step")
 		}
 		var status error
-		traces := func(yield func(export.Trace) bool) {
+		traces := func(yield func(native.Trace) bool) {
 			for _, test := range j.tests {
 				trace := j.trace(tracer, test)
 				if wentWrong(trace.Run) {
@@ -44,9 +45,9 @@ func setupRun(inv *invocation) func([]string) error {
 		}
 		err := out.write(func(w io.Writer) error {
 			if out.isJSON() {
-				return export.TracesJSON(w, j.subject.Graph(), traces, func() export.Cutoff { return export.Cutoff{Interrupted: inv.ctx.Err() != nil} })
+				return native.TracesJSON(w, j.subject.Graph(), traces, func() render.Cutoff { return render.Cutoff{Interrupted: inv.ctx.Err() != nil} })
 			}
-			return export.TracesText(w, j.subject.Graph(), traces, out.textOptions(false))
+			return native.TracesText(w, j.subject.Graph(), traces, out.textOptions(false))
 		})
 		return cmp.Or(err, status)
 	})
@@ -54,10 +55,10 @@ func setupRun(inv *invocation) func([]string) error {
 
 // trace lets the fast run say how far the run goes and how it ends, and the
 // reference say what happens on the way.
-func (j *job) trace(tracer coverage.Tracer, test lts.Test) export.Trace {
+func (j *job) trace(tracer coverage.Tracer, test lts.Test) native.Trace {
 	run, _ := j.subject.Run(j.ctx, test, lts.RunOptions{Steps: cmp.Or(j.opts.Steps, defaultShownSteps)})
 	graph, alphabet := j.subject.Graph(), j.subject.Describe().Alphabet
-	return export.Trace{Run: run, Flag: j.subject.Describe().EndNames[run.End], Transitions: func(yield func(lts.Transition) bool) {
+	return native.Trace{Run: run, Flag: j.subject.Describe().EndNames[run.End], Transitions: func(yield func(lts.Transition) bool) {
 		tracer.Trace(test, run.Steps, func(t lts.Transition) bool {
 			if !alphabet.Keeps(graph.Info(t.Edge.Label).Kind) {
 				t.Edge.Label = lts.Silent

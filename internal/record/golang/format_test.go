@@ -15,9 +15,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/export"
 	"github.com/sempath/sempath/internal/record"
 	"github.com/sempath/sempath/internal/record/golang"
+	"github.com/sempath/sempath/internal/report/native"
+	"github.com/sempath/sempath/internal/report/render"
 )
 
 // frozen was written by the first sempath that had format 1, and must never change.
@@ -134,6 +135,6 @@ func reportOrRefuse(t *testing.T, dirs ...string) (reported bool) {
 	}
 	report, err := coverage.Measure(t.Context(), s, nil, coverage.Options{Timeout: time.Second})
 	require.NoError(t, err)
-	require.NoError(t, export.CoverText(io.Discard, report, export.TextOptions{All: true}))
+	require.NoError(t, native.CoverText(io.Discard, report, native.Options{Options: render.Options{All: true}}))
 	return true
 }

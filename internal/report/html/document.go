@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/export"
+	"github.com/sempath/sempath/internal/report/native"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -75,12 +75,12 @@ func newDocument(r *coverage.Report, opts Options) *document {
 		doc.Scores = append(doc.Scores, scoreOf(r.Counts(k)))
 	}
 	doc.Words = newWordTable(r, doc.layout, maxListed)
-	for _, g := range export.Gaps(r) {
+	for _, g := range native.Gaps(r) {
 		if len(g.Cause.Word) <= doc.Words.Longest {
 			doc.Gaps = append(doc.Gaps, gap{g.Cause.Word, g.Folded})
 		}
 	}
-	for _, remark := range export.Remarks(r) {
+	for _, remark := range native.Remarks(r) {
 		doc.Remarks = append(doc.Remarks, text.Safe(remark))
 	}
 	doc.Faults = wordsOf(r.Faults())

@@ -19,16 +19,17 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/export"
+	"github.com/sempath/sempath/internal/report/baseline"
+	"github.com/sempath/sempath/internal/report/native"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/kwords"
 )
 
 // Options add to what the report itself holds. The zero value adds nothing.
 type Options struct {
-	Change   *export.Change // since a baseline
-	Suspects []Suspect      // the most suspect first
-	Ranking  string         // a sentence on how the suspects were scored
+	Change   *baseline.Change // since a baseline
+	Suspects []Suspect        // the most suspect first
+	Ranking  string           // a sentence on how the suspects were scored
 }
 
 // Suspect is a word that goes with failure.
@@ -62,7 +63,7 @@ func Write(ctx context.Context, w io.Writer, r *coverage.Report, opts Options) e
 	}
 	script, style := join(scripts...), join(styles...)
 	_, err = strings.NewReplacer(
-		"{{title}}", html.EscapeString(text.Safe(r.Subject.Name)+": "+export.Headline(r)),
+		"{{title}}", html.EscapeString(text.Safe(r.Subject.Name)+": "+native.Headline(r)),
 		"{{policy}}", "default-src 'none'; img-src data:; script-src "+digest(script)+"; style-src "+digest(style),
 		"{{style}}", style,
 		"{{report}}", packed,

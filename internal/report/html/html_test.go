@@ -16,9 +16,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/export"
 	"github.com/sempath/sempath/internal/graphviz"
 	"github.com/sempath/sempath/internal/randprog"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
@@ -82,7 +82,7 @@ func TestTheTableHoldsEveryWordWithItsEvidence(t *testing.T) {
 				case coverage.Covered:
 					require.Equal(t, cover{e.Runs, len(e.Runs)}, table.Covers[evidence])
 				case coverage.Missing:
-					require.Equal(t, export.Flags(*e.Witness), table.Witnesses[evidence])
+					require.Equal(t, render.Flags(*e.Witness), table.Witnesses[evidence])
 					require.Equal(t, r.Cause(e).Word, table.word(cmp.Or(table.Cause[row], row)))
 				case coverage.Infeasible:
 					require.Equal(t, e.Reason, table.Reasons[evidence])

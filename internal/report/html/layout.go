@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/export"
+	"github.com/sempath/sempath/internal/report/native"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -75,7 +75,7 @@ func newLayout(r *coverage.Report) *layout {
 	for e := range r.Level(1) {
 		info := g.Info(e.Word[0])
 		l.Labels[e.Word[0]] = &label{
-			Name: text.Safe(info.Name()), Outcome: export.Outcome(info.Kind), Unit: info.Unit, Place: -1,
+			Name: text.Safe(info.Name()), Outcome: native.Outcome(info.Kind), Unit: info.Unit, Place: -1,
 			Unnamed: strings.Contains(info.Site, fmt.Sprintf("%d:%d", info.Pos.Line, info.Pos.Col)),
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/export"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -97,7 +97,7 @@ func evidenceOf(t *wordTable) func(coverage.Entry) int {
 			c := cover{e.Runs[:min(len(e.Runs), maxNamedRuns)], len(e.Runs)}
 			return intern(covers, &t.Covers, fmt.Sprint(c), func() cover { return c })
 		case coverage.Missing:
-			return intern(witnesses, &t.Witnesses, e.Witness, func() string { return export.Flags(*e.Witness) })
+			return intern(witnesses, &t.Witnesses, e.Witness, func() string { return render.Flags(*e.Witness) })
 		case coverage.Infeasible:
 			return intern(reasons, &t.Reasons, e.Reason, func() string { return text.Safe(e.Reason) })
 		default:

@@ -1,4 +1,4 @@
-package export
+package native
 
 import (
 	"fmt"
@@ -6,16 +6,17 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
 // SelectionJSON writes the tests that minimize kept, with the pattern that picks them.
 func SelectionJSON(w io.Writer, pattern string, kept []lts.Run) error {
-	o := newObject(w)
-	member(o, "run", pattern)
-	list(o, "tests", slices.Values(kept), func(run lts.Run) string { return run.Test.Title() })
-	return o.close()
+	o := render.NewObject(w)
+	render.Member(o, "run", pattern)
+	render.List(o, "tests", slices.Values(kept), func(run lts.Run) string { return run.Test.Title() })
+	return o.Close()
 }
 
 // SelectionText writes the pattern alone, so that a shell can pass it on.

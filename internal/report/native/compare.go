@@ -1,4 +1,4 @@
-package export
+package native
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/internal/text"
 )
@@ -19,23 +20,23 @@ func CompareJSON(w io.Writer, c *coverage.Comparison) error {
 		Covered  int               `json:"covered"`
 		Total    *suite.JSONValue  `json:"total"`
 	}
-	o := newObject(w)
-	subjectMembers(o, c.Report)
-	list(o, "criteria", slices.Values(c.Criteria), func(c coverage.Criterion) jsonCriterion {
+	o := render.NewObject(w)
+	SubjectMembers(o, c.Report)
+	render.List(o, "criteria", slices.Values(c.Criteria), func(c coverage.Criterion) jsonCriterion {
 		j := jsonCriterion{Name: c.Name, Counting: c.Counting, Verdict: c.Verdict, Covered: c.Covered}
 		if c.Total != nil {
 			j.Total = new(suite.JSONValue(c.Total.String()))
 		}
 		return j
 	})
-	return o.close()
+	return o.Close()
 }
 
 // CompareText writes the result of the compare command as a table, with a
 // column for each way of counting.
-func CompareText(w io.Writer, c *coverage.Comparison, opts TextOptions) error {
-	p, r := newPage(w, opts), c.Report
-	p.line("%s, %s\n", text.Safe(r.Subject.Name), text.Count(len(r.Runs), "run"))
+func CompareText(w io.Writer, c *coverage.Comparison, opts render.Options) error {
+	p, r := NewReportPage(w, c.Report, opts), c.Report
+	p.Line("%s, %s\n", text.Safe(r.Subject.Name), text.Count(len(r.Runs), "run"))
 	rows := [][]string{{"criterion", "counting every run", "counting terminated runs"}}
 	someTotalLacks := false
 	for _, criterion := range c.Criteria {
@@ -53,14 +54,14 @@ func CompareText(w io.Writer, c *coverage.Comparison, opts TextOptions) error {
 		}
 		rows[len(rows)-1][column] = fmt.Sprintf("%-10s  %d of %s", criterion.Verdict, criterion.Covered, total)
 	}
-	p.table("", rows)
-	p.line("\n* demands only what is feasible.")
+	p.Table("", rows)
+	p.Line("\n* demands only what is feasible.")
 	if someTotalLacks {
-		p.line("? is infinite, or not known.")
+		p.Line("? is infinite, or not known.")
 	}
-	p.cutoff(cutoffOf(r))
-	coverPage{page: p, report: r}.contradictions()
-	p.failures(r.Runs)
-	p.notes(r.Subject.Notes)
-	return p.close()
+	p.Cutoff(render.CutoffOf(r))
+	p.Contradictions()
+	p.Failures(r.Runs)
+	p.Notes(r.Subject.Notes)
+	return p.Flush()
 }

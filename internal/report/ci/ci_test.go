@@ -1,15 +1,20 @@
-package export
+package ci
 
 import (
 	"encoding/json"
 	"errors"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/report/baseline"
+	"github.com/sempath/sempath/internal/report/native"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
 	"github.com/sempath/sempath/sos/feasible"
@@ -63,9 +68,11 @@ func TestNoFormatLetsAnEscapeThrough(t *testing.T) {
 	r := measure(t, "if (x // "+hostile+"\n > 0) skip", 2,
 		lts.Test{Name: hostile, Inputs: map[string]lts.Value{"x": "0"}, Expect: &lts.Expect{End: lts.Faulted}})
 	for name, write := range map[string]func(io.Writer) error{
-		"text":      func(w io.Writer) error { return CoverText(w, r, TextOptions{All: true}) },
-		"json":      func(w io.Writer) error { return CoverJSON(w, r, nil) },
-		"markdown":  func(w io.Writer) error { return Markdown(w, r, TextOptions{}) },
+		"text": func(w io.Writer) error {
+			return native.CoverText(w, r, native.Options{Options: render.Options{All: true}})
+		},
+		"json":      func(w io.Writer) error { return native.CoverJSON(w, r, nil) },
+		"markdown":  func(w io.Writer) error { return native.Markdown(w, r, native.Options{}) },
 		"sarif":     func(w io.Writer) error { return SARIF(w, r) },
 		"lcov":      func(w io.Writer) error { return LCOV(w, r) },
 		"cobertura": func(w io.Writer) error { return Cobertura(w, r) },
@@ -84,11 +91,13 @@ func (brokenWriter) Write([]byte) (int, error) { return 0, io.ErrShortWrite }
 func FuzzBaseline(f *testing.F) {
 	r := measure(f, coin, 2, lts.Test{Stream: []lts.Value{"1", "0"}})
 	var own strings.Builder
-	require.NoError(f, CoverJSON(&own, r, nil))
+	require.NoError(f, native.CoverJSON(&own, r, nil))
 	f.Add([]byte(own.String()))
 	f.Add([]byte(`{"format": 1, "k": 2, "labels": [], "words": [{"word": ["ε"], "status": "covered"}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		b, err := parseBaseline("b.json", data)
+		file := filepath.Join(t.TempDir(), "b.json")
+		require.NoError(t, os.WriteFile(file, data, 0o600))
+		b, err := baseline.Read(file)
 		if err != nil {
 			_, placed := errors.AsType[*lts.InputError](err)
 			require.True(t, placed, "%#v", err)

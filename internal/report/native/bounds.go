@@ -1,10 +1,11 @@
-package export
+package native
 
 import (
 	"io"
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -29,17 +30,17 @@ type Bounds struct {
 
 // WriteJSON writes the sets for a program.
 func (b Bounds) WriteJSON(w io.Writer) error {
-	o, r := newObject(w), b.Report
-	member(o, "among", b.Among)
-	member(o, "complete", b.Complete)
-	member(o, "partial", r.Interrupted)
-	member(o, "timed_out", r.TimedOut)
-	list(o, "bounds", slices.Values(b.Sets), func(set []int) []jsonPath {
+	o, r := render.NewObject(w), b.Report
+	render.Member(o, "among", b.Among)
+	render.Member(o, "complete", b.Complete)
+	render.Member(o, "partial", r.Interrupted)
+	render.Member(o, "timed_out", r.TimedOut)
+	render.List(o, "bounds", slices.Values(b.Sets), func(set []int) []jsonPath {
 		paths := make([]jsonPath, len(set))
 		for i, index := range set {
 			paths[i] = pathToJSON(r.Graph, b.Paths[index].Path)
 		}
 		return paths
 	})
-	return o.close()
+	return o.Close()
 }

@@ -1,4 +1,4 @@
-package export
+package ci
 
 import (
 	"crypto/sha256"
@@ -11,6 +11,9 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/report/baseline"
+	"github.com/sempath/sempath/internal/report/native"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
@@ -97,7 +100,7 @@ func SARIF(w io.Writer, r *coverage.Report) error {
 		{"missing-word", sarifText("No test runs this sequence, though one can")},
 		{"unknown-word", sarifText("No test runs this sequence, and it is not proved impossible")},
 	}
-	names := stableNames(r)
+	names := baseline.StableNames(r)
 	for rank := range 3 {
 		for e := range r.Words(r.K) {
 			if len(run.Results) == maxResults {
@@ -108,7 +111,7 @@ func SARIF(w io.Writer, r *coverage.Report) error {
 			}
 		}
 	}
-	notes, counts := Remarks(r), r.Counts(r.K)
+	notes, counts := native.Remarks(r), r.Counts(r.K)
 	if left := counts.Missing + counts.Unknown - len(run.Results); left > 0 {
 		notes = append(notes, fmt.Sprintf("%s left out, beyond the limit of 5,000 results.", text.Count(left, "more word")))
 	}
@@ -143,7 +146,7 @@ func resultOf(r *coverage.Report, e coverage.Entry, names map[lts.Label]string) 
 	}
 	message := "No test runs " + g.Format(e.Word) + "."
 	if e.Witness != nil {
-		message += " This one does: " + new(page).flags(*e.Witness)
+		message += " This one does: " + new(render.Page).Flags(*e.Witness)
 	}
 	return sarifResult{
 		Rule: string(e.Status) + "-word", Level: []string{"error", "warning", "note"}[urgency(g, e)], Message: sarifText(message),
@@ -158,7 +161,7 @@ func locationOf(g *lts.Graph, e lts.Edge) sarifLocation {
 	if filepath.IsAbs(e.Pos.File) {
 		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
 	}
-	l := sarifLocation{Message: sarifText(strings.TrimSuffix(e.Text+": "+outcomes[g.Info(e.Label).Kind], ": "))}
+	l := sarifLocation{Message: sarifText(strings.TrimSuffix(e.Text+": "+native.Outcome(g.Info(e.Label).Kind), ": "))}
 	l.Physical.Artifact.URI = uri.String()
 	l.Physical.Region.Line, l.Physical.Region.Column = max(e.Pos.Line, 1), e.Pos.Col
 	return l

@@ -1,4 +1,6 @@
-package export
+// Package native writes sempath's own formats, text and JSON, for cover and the
+// commands that share its report.
+package native
 
 import (
 	"fmt"
@@ -7,39 +9,46 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/report/baseline"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
 
-// How much of each section is shown without --all.
-const (
-	roomForProblems = 5
-	roomForListing  = 100
-)
-
-// coverPage is the text report of the cover command.
-type coverPage struct {
-	*page
+// ReportPage is a page of text about a report.
+type ReportPage struct {
+	*render.Page
 	report *coverage.Report
 	counts coverage.Counts
 }
 
-// CoverText writes the report of the cover command: the verdict, then what
-// went wrong, then what to test next.
-func CoverText(w io.Writer, r *coverage.Report, opts TextOptions) error {
-	p := coverPage{newPage(w, opts), r, r.Counts(r.K)}
-	p.summary()
-	p.findings(opts.Change)
-	return p.close()
+// Options say how to write the report of the cover command.
+type Options struct {
+	render.Options
+	Change *baseline.Change // since a baseline, if there is one
 }
 
-func (p coverPage) findings(change *Change) {
+// NewReportPage starts a page about a report.
+func NewReportPage(w io.Writer, r *coverage.Report, opts render.Options) ReportPage {
+	return ReportPage{render.NewPage(w, opts), r, r.Counts(r.K)}
+}
+
+// CoverText writes the report of the cover command: the verdict, then what
+// went wrong, then what to test next.
+func CoverText(w io.Writer, r *coverage.Report, opts Options) error {
+	p := NewReportPage(w, r, opts.Options)
+	p.summary()
+	p.findings(opts.Change)
+	return p.Flush()
+}
+
+func (p ReportPage) findings(change *baseline.Change) {
 	r := p.report
-	p.contradictions()
+	p.Contradictions()
 	p.units()
 	p.faults()
-	p.failures(r.Runs)
+	p.Failures(r.Runs)
 	p.change(change)
 	if len(r.Runs) == 0 && !r.Subject.Observed {
 		p.listing()
@@ -50,10 +59,10 @@ func (p coverPage) findings(change *Change) {
 	if p.All {
 		p.settled()
 	}
-	p.notes(r.Subject.Notes)
+	p.Notes(r.Subject.Notes)
 }
 
-func (p coverPage) unknownTitle() string {
+func (p ReportPage) unknownTitle() string {
 	if p.report.Subject.Observed {
 		return "Not covered"
 	}
@@ -61,25 +70,25 @@ func (p coverPage) unknownTitle() string {
 }
 
 // Headline gives a report's verdict and score in a few words.
-func Headline(r *coverage.Report) string { return new(page).headline(r.K, r.Counts(r.K)) }
+func Headline(r *coverage.Report) string { return headline(new(render.Page), r.K, r.Counts(r.K)) }
 
-func (p *page) headline(k int, c coverage.Counts) string {
-	verdict := p.paint(verdictStyles[c.Verdict()], string(c.Verdict()))
-	return fmt.Sprintf("%s for All-%d-words, %s", verdict, k, p.paint(bold, percent(c.Score())))
+func headline(p *render.Page, k int, c coverage.Counts) string {
+	verdict := p.Verdict(c.Verdict())
+	return fmt.Sprintf("%s for All-%d-words, %s", verdict, k, p.Paint(render.Bold, render.Percent(c.Score())))
 }
 
 // Remarks lists what a reader must be told beside a report's figures.
 func Remarks(r *coverage.Report) []string {
-	remarks := slices.Concat(r.Subject.Notes, cutoffOf(r).remarks())
+	remarks := slices.Concat(r.Subject.Notes, render.CutoffOf(r).Remarks())
 	if len(r.Contradictions) > 0 {
 		remarks = append(remarks, "SEMPATH HAS A BUG: it had thought "+r.Graph.Format(r.Contradictions[0])+" impossible, and that ran. Please report it.")
 	}
 	return remarks
 }
 
-func (p coverPage) summary() {
+func (p ReportPage) summary() {
 	r := p.report
-	p.line("%s: %s", text.Safe(r.Subject.Name), p.headline(r.K, p.counts))
+	p.Line("%s: %s", text.Safe(r.Subject.Name), headline(p.Page, r.K, p.counts))
 	rows := [][]string{{"words", p.tallyWords()}}
 	if r.K > 1 && len(r.Runs) > 0 {
 		rows = append(rows, []string{"shorter", p.shorterScores()})
@@ -91,13 +100,13 @@ func (p coverPage) summary() {
 		rows = append(rows, []string{"ends", tallyEnds(r)})
 	}
 	if len(r.Subject.Inputs) > 0 {
-		rows = append(rows, []string{"inputs", p.shorten(describeInputs(r.Subject.Inputs), 200)})
+		rows = append(rows, []string{"inputs", p.Shorten(describeInputs(r.Subject.Inputs), 200)})
 	}
-	p.table("  ", rows)
-	p.cutoff(cutoffOf(r))
+	p.Table("  ", rows)
+	p.Cutoff(render.CutoffOf(r))
 }
 
-func (p coverPage) tallyWords() string {
+func (p ReportPage) tallyWords() string {
 	c, unknown := p.counts, "unknown"
 	if p.report.Subject.Observed {
 		unknown = "not covered"
@@ -114,11 +123,11 @@ func appendCount(parts []string, count int, what string) []string {
 	return append(parts, text.Number(count)+" "+what)
 }
 
-func (p coverPage) shorterScores() string {
+func (p ReportPage) shorterScores() string {
 	const room = 7
 	var scores []string
 	for k := 1; k < p.report.K && (k <= room || p.All); k++ {
-		scores = append(scores, fmt.Sprintf("%s at k=%d", percent(p.report.Counts(k).Score()), k))
+		scores = append(scores, fmt.Sprintf("%s at k=%d", render.Percent(p.report.Counts(k).Score()), k))
 	}
 	return strings.Join(scores, ", ")
 }
@@ -154,7 +163,7 @@ func tallyEnds(r *coverage.Report) string {
 	}
 	var parts []string
 	for _, end := range []lts.End{lts.Terminated, lts.Faulted, lts.Waiting, lts.Diverges, lts.Truncated} {
-		parts = appendCount(parts, counts[end], flagged(end, r.Subject.EndNames[end]))
+		parts = appendCount(parts, counts[end], render.End(end, r.Subject.EndNames[end]))
 	}
 	return strings.Join(parts, ", ")
 }
@@ -170,73 +179,54 @@ func describeInputs(inputs []coverage.Input) string {
 	return strings.Join(described, ", ")
 }
 
-func (p coverPage) word(w kwords.Word) string { return text.Safe(p.report.Graph.Format(w)) }
+func (p ReportPage) word(w kwords.Word) string { return text.Safe(p.report.Graph.Format(w)) }
 
-func (p coverPage) contradictions() {
+// Contradictions lists the words that ran though they were refuted.
+func (p ReportPage) Contradictions() {
 	words := p.report.Contradictions
 	if len(words) == 0 {
 		return
 	}
-	p.line("\n%s", p.paint(red, "SEMPATH HAS A BUG: these words ran, and it had thought them impossible. Please report it."))
-	shown := p.shown(len(words), roomForProblems)
+	p.Line("\n%s", p.Paint(render.Red, "SEMPATH HAS A BUG: these words ran, and it had thought them impossible. Please report it."))
+	shown := p.Shown(len(words), render.RoomForProblems)
 	for _, w := range words[:shown] {
-		p.line("  %s", p.word(w))
+		p.Line("  %s", p.word(w))
 	}
-	p.more(len(words) - shown)
+	p.More(len(words) - shown)
 }
 
-func (p coverPage) faults() {
+func (p ReportPage) faults() {
 	faults := p.report.Faults()
 	if len(faults) == 0 {
 		return
 	}
-	p.line("\n%s", p.paint(red, "Reachable faults"))
-	shown := p.shown(len(faults), roomForProblems)
+	p.Line("\n%s", p.Paint(render.Red, "Reachable faults"))
+	shown := p.Shown(len(faults), render.RoomForProblems)
 	for _, e := range faults[:shown] {
 		if e.Status == coverage.Covered {
 			e.Witness = &p.report.Runs[e.Runs[0]].Test
 		}
-		p.finding(e, "")
+		p.Finding(e, "")
 	}
-	p.more(len(faults) - shown)
-}
-
-// failures lists the runs whose verdict is fail or error.
-func (p *page) failures(runs []lts.Run) {
-	var lines []string
-	for _, run := range runs {
-		if outcome, why := coverage.Judge(run); outcome == coverage.Fail || outcome == coverage.Error {
-			if run.At != (lts.Pos{}) && why == run.Reason {
-				why = run.At.String() + ": " + why
-			}
-			lines = append(lines, fmt.Sprintf("  %s  %s: %s", p.paint(red, string(outcome)), p.title(run.Test), p.shorten(why, 400)))
-		}
-	}
-	if len(lines) == 0 {
-		return
-	}
-	p.heading("Tests that went wrong")
-	shown := p.shown(len(lines), roomForProblems)
-	p.line("%s", strings.Join(lines[:shown], "\n"))
-	p.more(len(lines) - shown)
+	p.More(len(faults) - shown)
 }
 
 // listing gives L^k, for a report with no tests.
-func (p coverPage) listing() {
+func (p ReportPage) listing() {
 	title := fmt.Sprintf("Feasible %d-words, each with a witness", p.report.K)
-	p.section(title, coverage.Missing, p.counts.Missing, func(e coverage.Entry) string { return p.flags(*e.Witness) })
+	p.section(title, coverage.Missing, p.counts.Missing, func(e coverage.Entry) string { return p.Flags(*e.Witness) })
 	p.section(p.unknownTitle(), coverage.Unknown, p.counts.Unknown, noRemark)
 }
 
 func noRemark(coverage.Entry) string { return "" }
 
 // section lists the words of one status, each with a remark beside it.
-func (p coverPage) section(title string, status coverage.Status, count int, remark func(coverage.Entry) string) {
+func (p ReportPage) section(title string, status coverage.Status, count int, remark func(coverage.Entry) string) {
 	if count == 0 {
 		return
 	}
-	p.heading(title)
-	shown := p.shown(count, roomForListing)
+	p.Heading(title)
+	shown := p.Shown(count, render.RoomForListing)
 	rows := make([][]string, 0, shown)
 	for e := range p.report.Words(p.report.K) {
 		if len(rows) == shown {
@@ -246,19 +236,19 @@ func (p coverPage) section(title string, status coverage.Status, count int, rema
 			rows = append(rows, []string{p.word(e.Word), remark(e)})
 		}
 	}
-	p.table("  ", rows)
-	p.more(count - shown)
+	p.Table("  ", rows)
+	p.More(count - shown)
 }
 
 // settled lists what needs no more work.
-func (p coverPage) settled() {
+func (p ReportPage) settled() {
 	r := p.report
 	titles := make([]string, len(r.Runs))
 	rows := [][]string{{"test", "verdict", "end", "steps", "last new word"}}
 	for i, run := range r.Runs {
 		outcome, _ := coverage.Judge(run)
-		titles[i] = text.Shorten(p.title(run.Test), 60)
-		rows = append(rows, []string{titles[i], string(outcome), flagged(run.End, r.Subject.EndNames[run.End]), text.Number(run.Steps), text.Number(run.LastNewWordAt)})
+		titles[i] = text.Shorten(p.Title(run.Test), 60)
+		rows = append(rows, []string{titles[i], string(outcome), render.End(run.End, r.Subject.EndNames[run.End]), text.Number(run.Steps), text.Number(run.LastNewWordAt)})
 	}
 	p.section("Infeasible", coverage.Infeasible, p.counts.Infeasible, func(e coverage.Entry) string { return text.Safe(e.Reason) })
 	p.section("Excluded", coverage.Excluded, p.counts.Excluded, noRemark)
@@ -266,16 +256,30 @@ func (p coverPage) settled() {
 		return strings.Join(appendCount([]string{titles[e.Runs[0]]}, len(e.Runs)-1, "more"), ", and ")
 	})
 	if len(r.Runs) > 0 && r.Subject.RecordedK == 0 {
-		p.heading("Runs")
-		p.table("  ", rows)
+		p.Heading("Runs")
+		p.Table("  ", rows)
 	}
 }
 
-func (p *page) notes(notes []string) {
-	if len(notes) > 0 {
-		p.line("")
+// change lists the words lost and gained.
+func (p ReportPage) change(c *baseline.Change) {
+	if c == nil {
+		return
 	}
-	for _, note := range notes {
-		p.line("Note: %s", text.Safe(note))
+	p.Heading("Since the baseline: " + changeSummary(c))
+	shown := p.Shown(len(c.Lost), render.RoomForProblems)
+	for _, e := range c.Lost[:shown] {
+		p.Finding(e, "(lost)")
 	}
+	p.More(len(c.Lost) - shown)
+	shown = p.Shown(len(c.Gained), render.RoomForProblems)
+	for _, e := range c.Gained[:shown] {
+		p.Line("  %s  %s", p.word(e.Word), p.Paint(render.Dim, "(gained)"))
+	}
+	p.More(len(c.Gained) - shown)
+}
+
+func changeSummary(c *baseline.Change) string {
+	parts := []string{text.Count(len(c.Lost), "word") + " lost", text.Number(len(c.Gained)) + " gained"}
+	return strings.Join(appendCount(parts, c.Gone, "no longer asked for"), ", ")
 }

@@ -1,4 +1,4 @@
-package export
+package baseline
 
 import (
 	"fmt"
@@ -11,8 +11,8 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// jsonLabel describes a label well enough to find it again after its line has moved.
-type jsonLabel struct {
+// Label describes a label well enough to find it again after its line has moved.
+type Label struct {
 	Name    string `json:"name"`
 	File    string `json:"file"`
 	Line    int    `json:"line"`
@@ -24,9 +24,9 @@ type jsonLabel struct {
 	label lts.Label
 }
 
-// describeLabels lists the labels of the report's alphabet.
-func describeLabels(r *coverage.Report) []jsonLabel {
-	var labels []jsonLabel
+// Labels lists the labels of the report's alphabet.
+func Labels(r *coverage.Report) []Label {
+	var labels []Label
 	sources := map[string][]string{}
 	for e := range r.Level(1) {
 		info := r.Graph.Info(e.Word[0])
@@ -35,7 +35,7 @@ func describeLabels(r *coverage.Report) []jsonLabel {
 			source, _ := r.Graph.Source(file)
 			sources[file] = strings.Split(source, "\n")
 		}
-		labels = append(labels, jsonLabel{
+		labels = append(labels, Label{
 			info.Name(), file, info.Pos.Line, info.Pos.Col, info.Text, r.Graph.Units()[info.Unit].Name,
 			codeAbove(sources[file], info.Pos.Line), e.Word[0],
 		})
@@ -55,7 +55,7 @@ func codeAbove(lines []string, line int) string {
 
 // essence is what a label is wherever it stands: the name that the user gave
 // it or, if its name is a position, its text and outcome.
-func (l jsonLabel) essence() string {
+func (l Label) essence() string {
 	if _, outcome, positional := strings.Cut(l.Name, fmt.Sprintf("%d:%d", l.Line, l.Column)); positional {
 		return l.Text + "\x00" + outcome
 	}
@@ -68,10 +68,10 @@ func (l jsonLabel) essence() string {
 // instructionLabel matches a thread, the number of an instruction, which is a position too, and an outcome.
 var instructionLabel = regexp.MustCompile(`^(.*\.)?i\d+(\.\w+)?$`)
 
-// stableNames gives each label a name that survives the moving of lines, and a ./ before its file.
-func stableNames(r *coverage.Report) map[lts.Label]string {
+// StableNames gives each label a name that survives the moving of lines, and a ./ before its file.
+func StableNames(r *coverage.Report) map[lts.Label]string {
 	names, seen := map[lts.Label]string{}, map[string]int{}
-	for _, l := range describeLabels(r) {
+	for _, l := range Labels(r) {
 		name := filepath.ToSlash(filepath.Clean(l.File)) + "\x00" + l.soleUnit() + "\x00" + l.essence()
 		seen[name]++
 		names[l.label] = fmt.Sprintf("%s\x00%d", name, seen[name])
@@ -81,14 +81,14 @@ func stableNames(r *coverage.Report) map[lts.Label]string {
 
 // matchLabels pairs the labels of an earlier report with today's, by name.
 // It pairs those that agree in most first, and equals in source order.
-func matchLabels(earlier, today []jsonLabel) map[string]lts.Label {
+func matchLabels(earlier, today []Label) map[string]lts.Label {
 	matched, taken := map[string]lts.Label{"ε": lts.Epsilon}, map[lts.Label]bool{}
-	for _, key := range []func(jsonLabel) [3]string{
-		func(l jsonLabel) [3]string { return [3]string{l.essence(), l.File + l.Unit, l.Context} },
-		func(l jsonLabel) [3]string { return [3]string{l.essence(), l.File + l.Unit} },
-		func(l jsonLabel) [3]string { return [3]string{l.essence(), l.Unit} },    // moved to another file
-		func(l jsonLabel) [3]string { return [3]string{l.essence(), l.Context} }, // in a renamed function or file
-		func(l jsonLabel) [3]string { return [3]string{l.essence(), l.soleUnit()} },
+	for _, key := range []func(Label) [3]string{
+		func(l Label) [3]string { return [3]string{l.essence(), l.File + l.Unit, l.Context} },
+		func(l Label) [3]string { return [3]string{l.essence(), l.File + l.Unit} },
+		func(l Label) [3]string { return [3]string{l.essence(), l.Unit} },    // moved to another file
+		func(l Label) [3]string { return [3]string{l.essence(), l.Context} }, // in a renamed function or file
+		func(l Label) [3]string { return [3]string{l.essence(), l.soleUnit()} },
 	} {
 		waiting := map[[3]string][]lts.Label{}
 		for _, l := range today {
@@ -107,7 +107,7 @@ func matchLabels(earlier, today []jsonLabel) map[string]lts.Label {
 
 // soleUnit is the unit's name, unless the unit is a whole file, which may have
 // been named by another path.
-func (l jsonLabel) soleUnit() string {
+func (l Label) soleUnit() string {
 	if l.Unit == l.File {
 		return ""
 	}

@@ -1,4 +1,4 @@
-package export
+package native
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
@@ -22,7 +23,7 @@ type Paths struct {
 	// EndNames are the subject's own names for the ends of runs, if it has any.
 	EndNames    map[lts.End]string
 	PassingOnly bool // Classes holds only the runs that pass
-	Cutoff
+	render.Cutoff
 }
 
 // WriteJSON writes the paths for a program.
@@ -34,41 +35,41 @@ func (r Paths) WriteJSON(w io.Writer) error {
 		Tests   []string        `json:"tests"`
 		Witness *suite.JSONTest `json:"witness,omitzero"`
 	}
-	o := newObject(w)
-	member(o, "complete", r.Complete)
-	r.members(o)
-	list(o, "paths", slices.Values(r.Classes), func(c lts.Class) jsonClass {
+	o := render.NewObject(w)
+	render.Member(o, "complete", r.Complete)
+	r.Members(o)
+	render.List(o, "paths", slices.Values(r.Classes), func(c lts.Class) jsonClass {
 		j := jsonClass{jsonPath: pathToJSON(r.Graph, c.Path), End: c.End, Flag: r.EndNames[c.End], Tests: []string{}}
 		for _, test := range c.Tests {
 			j.Tests = append(j.Tests, test.Title())
 		}
 		if len(r.Runs) == 0 && len(c.Tests) > 0 {
-			j.Witness = witnessToJSON(&c.Tests[0])
+			j.Witness = render.Witness(&c.Tests[0])
 		}
 		return j
 	})
-	return o.close()
+	return o.Close()
 }
 
 // WriteText writes the paths for a person.
-func (r Paths) WriteText(w io.Writer, opts TextOptions) error {
-	p := newPage(w, opts)
-	p.line("%s: %s", text.Safe(r.Subject), r.headline())
-	p.cutoff(r.Cutoff)
+func (r Paths) WriteText(w io.Writer, opts render.Options) error {
+	p := render.NewPage(w, opts)
+	p.Line("%s: %s", text.Safe(r.Subject), r.headline())
+	p.Cutoff(r.Cutoff)
 	for i, c := range r.Classes {
-		path := p.shorten(c.Path.Format(r.Graph), 600)
+		path := p.Shorten(c.Path.Format(r.Graph), 600)
 		if path == "" {
 			path = "(no label)"
 		}
-		p.line("\n%3d  %s", i+1, p.paint(bold, path))
-		end := flagged(c.End, r.EndNames[c.End])
+		p.Line("\n%3d  %s", i+1, p.Paint(render.Bold, path))
+		end := render.End(c.End, r.EndNames[c.End])
 		if c.End.CutShort() {
 			end += ", so only known this far"
 		}
-		p.line("     %s: %s", end, r.tests(p, c))
+		p.Line("     %s: %s", end, r.tests(p, c))
 	}
-	p.failures(r.Runs)
-	return p.close()
+	p.Failures(r.Runs)
+	return p.Flush()
 }
 
 func (r Paths) headline() string {
@@ -98,14 +99,14 @@ func (r Paths) headline() string {
 	return count + "; there may be others"
 }
 
-func (r Paths) tests(p *page, c lts.Class) string {
-	shown := p.shown(len(c.Tests), 3)
+func (r Paths) tests(p *render.Page, c lts.Class) string {
+	shown := p.Shown(len(c.Tests), 3)
 	var names []string
 	for _, test := range c.Tests[:shown] {
 		if len(r.Runs) == 0 || test.Name == "" {
-			names = append(names, p.flags(test))
+			names = append(names, p.Flags(test))
 		} else {
-			names = append(names, p.title(test))
+			names = append(names, p.Title(test))
 		}
 	}
 	return strings.Join(appendCount(names, len(c.Tests)-shown, "more"), ", ")

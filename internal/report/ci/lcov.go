@@ -1,4 +1,4 @@
-package export
+package ci
 
 import (
 	"io"
@@ -6,14 +6,15 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/text"
 )
 
 // LCOV writes line and branch data as a tracefile.
 func LCOV(w io.Writer, r *coverage.Report) error {
-	p := newPage(w, TextOptions{})
+	p := render.NewPage(w, render.Options{})
 	for _, f := range sourceFiles(r) {
-		p.line("TN:\nSF:%s", text.Safe(f.path))
+		p.Line("TN:\nSF:%s", text.Safe(f.path))
 		lcovUnits(p, f.units)
 		for _, line := range f.lines {
 			for _, b := range line.branches {
@@ -21,31 +22,31 @@ func LCOV(w io.Writer, r *coverage.Report) error {
 				if b.reached {
 					taken = strconv.Itoa(b.hits)
 				}
-				p.line("BRDA:%d,%d,%d,%s", line.number, b.decision, b.outcome, taken)
+				p.Line("BRDA:%d,%d,%d,%s", line.number, b.decision, b.outcome, taken)
 			}
 		}
 		lines, branches := sharesOf(f.lines)
-		p.line("BRF:%d\nBRH:%d", branches.total, branches.covered)
+		p.Line("BRF:%d\nBRH:%d", branches.total, branches.covered)
 		for _, line := range f.lines {
-			p.line("DA:%d,%d", line.number, len(line.hits))
+			p.Line("DA:%d,%d", line.number, len(line.hits))
 		}
-		p.line("LF:%d\nLH:%d\nend_of_record", lines.total, lines.covered)
+		p.Line("LF:%d\nLH:%d\nend_of_record", lines.total, lines.covered)
 	}
-	return p.close()
+	return p.Flush()
 }
 
-func lcovUnits(p *page, units []*sourceUnit) {
+func lcovUnits(p *render.Page, units []*sourceUnit) {
 	if len(units) == 0 {
 		return
 	}
 	name := func(u *sourceUnit) string { return strings.ReplaceAll(text.Safe(u.name), ",", ";") } // a comma ends a name
 	for _, u := range units {
-		p.line("FN:%d,%s", u.line, name(u))
+		p.Line("FN:%d,%s", u.line, name(u))
 	}
 	var called share
 	for _, u := range units {
-		p.line("FNDA:%d,%s", len(u.hits), name(u))
+		p.Line("FNDA:%d,%s", len(u.hits), name(u))
 		called.add(len(u.hits))
 	}
-	p.line("FNF:%d\nFNH:%d", called.total, called.covered)
+	p.Line("FNF:%d\nFNH:%d", called.total, called.covered)
 }

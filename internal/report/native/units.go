@@ -1,4 +1,4 @@
-package export
+package native
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/kwords"
 )
@@ -59,7 +60,7 @@ func tallies(r *coverage.Report) (groups, units []*tally) {
 
 // units gives the scores by package and function. Where there is no room for
 // all, it shows those with the most words left to cover.
-func (p coverPage) units() {
+func (p ReportPage) units() {
 	groups, units := tallies(p.report)
 	if !p.All { // as with --diff, which leaves most functions nothing to cover
 		idle := func(t *tally) bool { t.hidden = t.words.Obligations() == 0; return t.hidden }
@@ -72,7 +73,7 @@ func (p coverPage) units() {
 	rows := [][]string{{"", "words", "", "branches"}}
 	row := func(indent string, t *tally) {
 		rows = append(rows, []string{
-			indent + p.shorten(t.name, 70), scoreOf(t.words),
+			indent + p.Shorten(t.name, 70), scoreOf(t.words),
 			text.Number(t.words.Covered) + " of " + text.Number(t.words.Obligations()), scoreOf(t.branches),
 		})
 	}
@@ -89,9 +90,9 @@ func (p coverPage) units() {
 			}
 		}
 	}
-	p.heading("By package and function")
-	p.table("  ", rows)
-	p.more(hidden)
+	p.Heading("By package and function")
+	p.Table("  ", rows)
+	p.More(hidden)
 }
 
 // scoreOf does not give 100% to a function that has nothing to cover.
@@ -99,20 +100,20 @@ func scoreOf(c coverage.Counts) string {
 	if c.Obligations() == 0 {
 		return "-"
 	}
-	return percent(c.Score())
+	return render.Percent(c.Score())
 }
 
-func (p coverPage) hideBest(list []*tally, room int) (hidden int) {
+func (p ReportPage) hideBest(list []*tally, room int) (hidden int) {
 	worstFirst := slices.SortedStableFunc(slices.Values(list), func(a, b *tally) int { return cmp.Compare(b.uncovered(), a.uncovered()) })
-	for _, t := range worstFirst[p.shown(len(list), room):] {
+	for _, t := range worstFirst[p.Shown(len(list), room):] {
 		t.hidden = true
 		hidden++
 	}
 	return hidden
 }
 
-// inUnit puts a word's function before a remark on it, if the subject has functions.
-func (p coverPage) inUnit(w kwords.Word, remark string) string {
+// InUnit puts a word's function before a remark on it, if the subject has functions.
+func (p ReportPage) InUnit(w kwords.Word, remark string) string {
 	g := p.report.Graph
 	if u := g.Units()[g.Info(w[0]).Unit]; u.Group != "" {
 		return strings.TrimSpace("in " + text.Safe(u.Name) + " " + remark)

@@ -1,4 +1,4 @@
-package export
+package ci
 
 import (
 	"encoding/json"
@@ -12,6 +12,8 @@ import (
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/lang/fsm"
 	"github.com/sempath/sempath/internal/lang/fsm/diagram"
+	"github.com/sempath/sempath/internal/report/native"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -41,8 +43,10 @@ func TestHostileTextShowsAsTextInEveryFormat(t *testing.T) {
 		require.False(t, strings.ContainsAny(out.String(), "\x1b\t"), out.String())
 		return out.String()
 	}
-	plain := written(func(w io.Writer, r *coverage.Report) error { return CoverText(w, r, TextOptions{All: true}) })
-	comment := written(func(w io.Writer, r *coverage.Report) error { return Markdown(w, r, TextOptions{}) })
+	plain := written(func(w io.Writer, r *coverage.Report) error {
+		return native.CoverText(w, r, native.Options{Options: render.Options{All: true}})
+	})
+	comment := written(func(w io.Writer, r *coverage.Report) error { return native.Markdown(w, r, native.Options{}) })
 	for _, source := range []string{"file", "name", "event"} {
 		require.Contains(t, plain, source+`"'`+shown)
 		require.Contains(t, comment, source+`"'`+shown)
@@ -54,7 +58,7 @@ func TestHostileTextShowsAsTextInEveryFormat(t *testing.T) {
 	var doc struct {
 		Words []struct{ Word, Tests []string }
 	}
-	require.NoError(t, json.Unmarshal([]byte(written(func(w io.Writer, r *coverage.Report) error { return CoverJSON(w, r, nil) })), &doc))
+	require.NoError(t, json.Unmarshal([]byte(written(func(w io.Writer, r *coverage.Report) error { return native.CoverJSON(w, r, nil) })), &doc))
 	require.Equal(t, []string{"state" + hostile + " -" + event + "-> b"}, doc.Words[0].Word)
 	require.Equal(t, []string{test.Name}, doc.Words[0].Tests)
 

@@ -1,4 +1,4 @@
-package export
+package locate
 
 import (
 	"fmt"
@@ -6,15 +6,15 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/criteria/locate"
+	"github.com/sempath/sempath/internal/report/native"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/text"
-	"github.com/sempath/sempath/lts"
 )
 
 const roomForSuspects = 5
 
-// SuspectsJSON writes the result of the locate command for a program.
-func SuspectsJSON(w io.Writer, ranking *locate.Ranking) error {
+// WriteJSON writes the result of the locate command for a program.
+func (ranking *Ranking) WriteJSON(w io.Writer) error {
 	type jsonSuspect struct {
 		Word      []string `json:"word"`
 		Score     float64  `json:"score"`
@@ -22,49 +22,48 @@ func SuspectsJSON(w io.Writer, ranking *locate.Ranking) error {
 		Passing   int      `json:"passing"`
 		Redundant bool     `json:"redundant"`
 	}
-	o, r := newObject(w), ranking.Report
-	member(o, "k", r.K)
-	member(o, "failing", ranking.Failing)
-	member(o, "passing", ranking.Passing)
-	subjectMembers(o, r)
-	list(o, "suspects", slices.Values(ranking.Suspects), func(s locate.Suspect) jsonSuspect {
+	o, r := render.NewObject(w), ranking.Report
+	render.Member(o, "k", r.K)
+	render.Member(o, "failing", ranking.Failing)
+	render.Member(o, "passing", ranking.Passing)
+	native.SubjectMembers(o, r)
+	render.List(o, "suspects", slices.Values(ranking.Suspects), func(s Suspect) jsonSuspect {
 		return jsonSuspect{r.Graph.Names(s.Word), s.Score, s.Failing, s.Passing, s.Redundant}
 	})
-	list(o, "runs", slices.Values(r.Runs), func(run lts.Run) jsonRun { return runToJSON(r.Graph, run, r.Subject.EndNames[run.End]) })
-	list(o, "labels", slices.Values(describeLabels(r)), func(l jsonLabel) jsonLabel { return l })
-	return o.close()
+	native.RunsAndLabels(o, r)
+	return o.Close()
 }
 
-// SuspectsText writes the best suspects as source lines.
-func SuspectsText(w io.Writer, ranking *locate.Ranking, opts TextOptions) error {
+// WriteText writes the best suspects as source lines.
+func (ranking *Ranking) WriteText(w io.Writer, opts render.Options) error {
 	r := ranking.Report
-	p := coverPage{page: newPage(w, opts), report: r}
-	p.line("%s: %s", text.Safe(r.Subject.Name), Evidence(ranking))
-	p.cutoff(cutoffOf(r))
-	p.contradictions()
-	p.failures(r.Runs)
+	p := native.NewReportPage(w, r, opts)
+	p.Line("%s: %s", text.Safe(r.Subject.Name), ranking.Evidence())
+	p.Cutoff(render.CutoffOf(r))
+	p.Contradictions()
+	p.Failures(r.Runs)
 
 	suspects := ranking.Suspects
 	if !p.All {
 		suspects = ranking.Leads()
 	}
-	shown := p.shown(len(suspects), roomForSuspects)
+	shown := p.Shown(len(suspects), roomForSuspects)
 	if shown > 0 {
-		p.heading("Suspects, best first")
+		p.Heading("Suspects, best first")
 	}
 	for _, s := range suspects[:shown] {
 		remark := fmt.Sprintf("(score %.3f, in %s failing and %s passing)", s.Score, text.Number(s.Failing), text.Number(s.Passing))
-		p.finding(coverage.Entry{Word: s.Word}, p.inUnit(s.Word, remark))
+		p.Finding(coverage.Entry{Word: s.Word}, p.InUnit(s.Word, remark))
 	}
 	if shown < len(suspects) {
-		p.more(len(ranking.Suspects) - shown)
+		p.More(len(ranking.Suspects) - shown)
 	}
-	p.notes(slices.Concat(advice(ranking), r.Subject.Notes))
-	return p.close()
+	p.Notes(slices.Concat(advice(ranking), r.Subject.Notes))
+	return p.Flush()
 }
 
 // Evidence says in a few words what a ranking rests on.
-func Evidence(ranking *locate.Ranking) string {
+func (ranking *Ranking) Evidence() string {
 	if ranking.Failing == 0 {
 		return "no run fails, so there is nothing to locate"
 	}
@@ -73,7 +72,7 @@ func Evidence(ranking *locate.Ranking) string {
 }
 
 // advice says what would make a ranking sharper.
-func advice(ranking *locate.Ranking) (notes []string) {
+func advice(ranking *Ranking) (notes []string) {
 	if leftOut := len(ranking.Report.Runs) - ranking.Failing - ranking.Passing; leftOut > 0 {
 		notes = append(notes, "left out, with a verdict that is neither pass nor fail: "+text.Count(leftOut, "run"))
 	}
@@ -83,7 +82,7 @@ func advice(ranking *locate.Ranking) (notes []string) {
 		notes = append(notes, "the failing runs have no word to rank; they ended before their first label, or all their words are excluded")
 	case ranking.Passing == 0:
 		notes = append(notes, "no run passes, so nothing clears a word; add tests that pass")
-	case !slices.ContainsFunc(ranking.Suspects, func(s locate.Suspect) bool { return s.Passing == 0 }):
+	case !slices.ContainsFunc(ranking.Suspects, func(s Suspect) bool { return s.Passing == 0 }):
 		notes = append(notes, "every suspect is in a passing run too; a larger k may tell the runs apart")
 	}
 	return notes

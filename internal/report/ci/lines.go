@@ -1,4 +1,5 @@
-package export
+// Package ci writes a report in the formats that other tools read.
+package ci
 
 import (
 	"cmp"

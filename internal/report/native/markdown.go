@@ -1,4 +1,4 @@
-package export
+package native
 
 import (
 	"io"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/text"
 )
 
@@ -14,37 +15,37 @@ const roomInComment = 60_000
 
 // Markdown writes a comment for a pull request. Whatever came from the user
 // stands in code, where nothing is markup.
-func Markdown(w io.Writer, r *coverage.Report, opts TextOptions) error {
+func Markdown(w io.Writer, r *coverage.Report, opts Options) error {
 	var findings strings.Builder
-	inner := coverPage{newPage(&findings, TextOptions{All: opts.All}), r, r.Counts(r.K)}
+	inner := NewReportPage(&findings, r, render.Options{All: opts.All})
 	inner.findings(opts.Change)
-	if err := inner.close(); err != nil {
+	if err := inner.Flush(); err != nil {
 		return err
 	}
 
-	p, name := newPage(w, TextOptions{}), text.Safe(r.Subject.Name)
+	p, name := render.NewPage(w, render.Options{}), text.Safe(r.Subject.Name)
 	ticks := fenceFor(name, 1)
-	p.line("### %s %s %s: %s\n", ticks, name, ticks, Headline(r))
+	p.Line("### %s %s %s: %s\n", ticks, name, ticks, Headline(r))
 	unknown := "unknown"
 	if r.Subject.Observed {
 		unknown = "not covered"
 	}
-	p.line("| k | score | covered | missing | %s | infeasible | excluded |\n|%s", unknown, strings.Repeat(" ---: |", 7))
+	p.Line("| k | score | covered | missing | %s | infeasible | excluded |\n|%s", unknown, strings.Repeat(" ---: |", 7))
 	for k := 1; k <= r.K; k++ {
 		c := r.Counts(k)
-		p.line("| %d | %s | %d | %d | %d | %d | %d |", k, percent(c.Score()), c.Covered, c.Missing, c.Unknown, c.Infeasible, c.Excluded)
+		p.Line("| %d | %s | %d | %d | %d | %d | %d |", k, render.Percent(c.Score()), c.Covered, c.Missing, c.Unknown, c.Infeasible, c.Excluded)
 	}
 	if hasTests(r) {
-		p.line("\nTests: %s.", tallyRuns(r.Runs))
+		p.Line("\nTests: %s.", tallyRuns(r.Runs))
 	}
-	for _, remark := range cutoffOf(r).remarks() {
-		p.line("\n**%s**", remark)
+	for _, remark := range render.CutoffOf(r).Remarks() {
+		p.Line("\n**%s**", remark)
 	}
 	if body := text.Shorten(strings.Trim(findings.String(), "\n"), roomInComment); body != "" {
 		fence := fenceFor(body, 3)
-		p.line("\n%stext\n%s\n%s", fence, body, fence)
+		p.Line("\n%stext\n%s\n%s", fence, body, fence)
 	}
-	return p.close()
+	return p.Flush()
 }
 
 var backticks = regexp.MustCompile("`+")

@@ -1,4 +1,4 @@
-package export
+package native
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package export
+package native
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
@@ -24,26 +25,28 @@ type Trace struct {
 // roomForState is how many variables a line can hold. Of a larger state, only what changed is shown.
 const roomForState = 10
 
+type tracePage struct{ *render.Page }
+
 // TracesText writes each transition as it comes.
-func TracesText(w io.Writer, g *lts.Graph, traces iter.Seq[Trace], opts TextOptions) error {
-	p := newPage(w, opts)
+func TracesText(w io.Writer, g *lts.Graph, traces iter.Seq[Trace], opts render.Options) error {
+	p := tracePage{render.NewPage(w, opts)}
 	width := 0
 	for label := range lts.Label(g.NumLabels()) {
 		width = max(width, min(len(g.Info(label).Name()), 32))
 	}
 	gap := ""
 	for trace := range traces {
-		p.line("%s%s", gap, p.paint(bold, "test "+p.title(trace.Run.Test)))
+		p.Line("%s%s", gap, p.Paint(render.Bold, "test "+p.Title(trace.Run.Test)))
 		if err := p.transitions(g, trace, width); err != nil {
 			return err
 		}
 		p.ending(g, trace.Run, trace.Flag)
 		gap = "\n"
 	}
-	return p.close()
+	return p.Flush()
 }
 
-func (p *page) transitions(g *lts.Graph, trace Trace, width int) error {
+func (p tracePage) transitions(g *lts.Graph, trace Trace, width int) error {
 	state := newShownState(trace.Run.Test)
 	step := 0
 	for t := range trace.Transitions {
@@ -53,49 +56,49 @@ func (p *page) transitions(g *lts.Graph, trace Trace, width int) error {
 		}
 		after := text.Safe(state.apply(t.Changed))
 		if len(t.Output) > 0 {
-			after = strings.TrimSpace(after + "  " + p.paint(cyan, "output "+p.values(t.Output)))
+			after = strings.TrimSpace(after + "  " + p.Paint(render.Cyan, "output "+p.values(t.Output)))
 		}
-		p.line("%6d  %-*s  %-34s  %s", step, width, text.Safe(g.Info(t.Edge.Label).Name()), text.Safe(text.Shorten(t.Edge.Text, 34)), after)
-		if err := p.w.Flush(); err != nil {
+		p.Line("%6d  %-*s  %-34s  %s", step, width, text.Safe(g.Info(t.Edge.Label).Name()), text.Safe(text.Shorten(t.Edge.Text, 34)), after)
+		if err := p.Flush(); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (p *page) values(values []lts.Value) string {
+func (p tracePage) values(values []lts.Value) string {
 	spelled := make([]string, len(values))
 	for i, v := range values {
 		spelled[i] = string(v)
 	}
-	return p.shorten(strings.Join(spelled, " "), 400)
+	return p.Shorten(strings.Join(spelled, " "), 400)
 }
 
-func (p *page) ending(g *lts.Graph, run lts.Run, flag string) {
+func (p tracePage) ending(g *lts.Graph, run lts.Run, flag string) {
 	outcome, why := coverage.Judge(run)
-	end := fmt.Sprintf("%s after %s", flagged(run.End, flag), text.Count(run.Steps, "step"))
+	end := fmt.Sprintf("%s after %s", render.End(run.End, flag), text.Count(run.Steps, "step"))
 	if run.At != (lts.Pos{}) {
 		end += " at " + run.At.String()
 	}
 	if run.Reason != "" {
 		end += ": " + run.Reason
 	}
-	p.line("end      %s", text.Safe(end))
+	p.Line("end      %s", text.Safe(end))
 	if run.End == lts.Diverges {
-		p.line("path     %s", p.shorten(run.Path.Format(g), 600))
+		p.Line("path     %s", p.Shorten(run.Path.Format(g), 600))
 	}
 	if run.Outputs > 0 {
 		output := p.values(run.Output)
 		if run.MoreOutput || run.Outputs > int64(len(run.Output)) {
 			output = strings.TrimSuffix(output, "…") + " …"
 		}
-		p.line("output   %s", output)
+		p.Line("output   %s", output)
 	}
 	switch outcome {
 	case coverage.Pass:
-		p.line("verdict  %s", p.paint(green, string(outcome)))
+		p.Line("verdict  %s", p.Paint(render.Green, string(outcome)))
 	case coverage.Fail, coverage.Error:
-		p.line("verdict  %s: %s", p.paint(red, string(outcome)), text.Safe(why))
+		p.Line("verdict  %s: %s", p.Paint(render.Red, string(outcome)), text.Safe(why))
 	case coverage.None:
 	}
 }
@@ -133,7 +136,7 @@ func (s *shownState) apply(changed []lts.Binding) string {
 }
 
 // TracesJSON writes the runs with their transitions. cutoff is asked once they are done.
-func TracesJSON(w io.Writer, g *lts.Graph, traces iter.Seq[Trace], cutoff func() Cutoff) error {
+func TracesJSON(w io.Writer, g *lts.Graph, traces iter.Seq[Trace], cutoff func() render.Cutoff) error {
 	type jsonTransition struct {
 		Label   string                     `json:"label"`
 		Rule    string                     `json:"rule,omitzero"`
@@ -146,24 +149,19 @@ func TracesJSON(w io.Writer, g *lts.Graph, traces iter.Seq[Trace], cutoff func()
 		Output  []suite.JSONValue `json:"output"`
 		NoWords struct{}          `json:"last_new_word_at,omitzero"` // hides that of jsonRun
 	}
-	o := newObject(w)
-	o.raw(",\n \"runs\": [")
-	separator := "\n "
-	for trace := range traces {
-		// The object is left open, so that its transitions can stream.
-		head := encode(o, jsonOutcome{jsonRun: runToJSON(g, trace.Run, trace.Flag), Output: orEmpty(suite.JSONValues(trace.Run.Output))})
-		o.raw(separator + strings.TrimSuffix(head, "}"))
-		list(o, "transitions", trace.Transitions, func(t lts.Transition) jsonTransition {
+	o := render.NewObject(w)
+	head := func(trace Trace) jsonOutcome {
+		return jsonOutcome{jsonRun: runToJSON(g, trace.Run, trace.Flag), Output: render.OrEmpty(suite.JSONValues(trace.Run.Output))}
+	}
+	render.Nested(o, "runs", traces, head, func(trace Trace) {
+		render.List(o, "transitions", trace.Transitions, func(t lts.Transition) jsonTransition {
 			j := jsonTransition{g.Info(t.Edge.Label).Name(), t.Rule, t.Edge.Pos.Line, map[string]suite.JSONValue{}, suite.JSONValues(t.Output)}
 			for _, b := range t.Changed {
 				j.Changed[b.Name] = suite.JSONValue(b.Value)
 			}
 			return j
 		})
-		o.raw("}")
-		separator = ",\n "
-	}
-	o.raw("]")
-	cutoff().members(o)
-	return o.close()
+	})
+	cutoff().Members(o)
+	return o.Close()
 }

@@ -1,4 +1,5 @@
-package export
+// Package baseline compares a report with an earlier one, whose lines may have moved.
+package baseline
 
 import (
 	"encoding/json"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -21,18 +23,18 @@ type Baseline struct {
 }
 
 type storedReport struct {
-	Format  int         `json:"format"`
-	K       int         `json:"k"`
-	Subject jsonSubject `json:"subject"`
-	Labels  []jsonLabel `json:"labels"`
+	Format  int     `json:"format"`
+	K       int     `json:"k"`
+	Subject Subject `json:"subject"`
+	Labels  []Label `json:"labels"`
 	Words   []struct {
 		Word   []string        `json:"word"`
 		Status coverage.Status `json:"status"`
 	} `json:"words"`
 }
 
-// ReadBaseline reads a report.
-func ReadBaseline(file string) (*Baseline, error) {
+// Read reads a report.
+func Read(file string) (*Baseline, error) {
 	f, err := os.Open(file)
 	if err != nil {
 		return nil, text.FileError(file, err)
@@ -55,8 +57,8 @@ func parseBaseline(file string, data []byte) (*Baseline, error) {
 		return nil, pos.Errorf("this is not JSON: %v; %s", err, advice)
 	}
 	switch {
-	case b.stored.Format > Format:
-		return nil, pos.Errorf("this report has format %d, and this sempath reads format %d; upgrade sempath", b.stored.Format, Format)
+	case b.stored.Format > render.Format:
+		return nil, pos.Errorf("this report has format %d, and this sempath reads format %d; upgrade sempath", b.stored.Format, render.Format)
 	case err != nil, b.stored.Format < 1, b.stored.K < 1, b.stored.K > kwords.MaxK, b.stored.Words == nil, b.stored.Labels == nil:
 		return nil, pos.Errorf("this is not a report of coverage; %s", advice)
 	}
@@ -90,7 +92,7 @@ type Change struct {
 // report's [coverage.Options].
 func (b *Baseline) Against(r *coverage.Report, exclude func(lts.Label) bool) *Change {
 	leftOut := func(l lts.Label) bool { return r.Graph.Info(l).Ignored || exclude != nil && exclude(l) }
-	labels := matchLabels(b.stored.Labels, describeLabels(r))
+	labels := matchLabels(b.stored.Labels, Labels(r))
 	change, was, count := &Change{}, kwords.NewSet(r.K), 0
 	listed := map[kwords.ID]bool{}
 	for _, old := range b.stored.Words {
@@ -126,42 +128,9 @@ func (b *Baseline) Against(r *coverage.Report, exclude func(lts.Label) bool) *Ch
 	return change
 }
 
-// change lists the words lost and gained.
-func (p coverPage) change(c *Change) {
-	if c == nil {
-		return
-	}
-	p.heading("Since the baseline: " + c.summary())
-	shown := p.shown(len(c.Lost), roomForProblems)
-	for _, e := range c.Lost[:shown] {
-		p.finding(e, "(lost)")
-	}
-	p.more(len(c.Lost) - shown)
-	shown = p.shown(len(c.Gained), roomForProblems)
-	for _, e := range c.Gained[:shown] {
-		p.line("  %s  %s", p.word(e.Word), p.paint(dim, "(gained)"))
-	}
-	p.more(len(c.Gained) - shown)
-}
-
-func (c *Change) summary() string {
-	parts := []string{text.Count(len(c.Lost), "word") + " lost", text.Number(len(c.Gained)) + " gained"}
-	return strings.Join(appendCount(parts, c.Gone, "no longer asked for"), ", ")
-}
-
-type jsonChange struct {
-	Gained [][]string `json:"gained"`
-	Lost   [][]string `json:"lost"`
-	Gone   int        `json:"gone"`
-}
-
-func (c *Change) toJSON(g *lts.Graph) jsonChange {
-	names := func(entries []coverage.Entry) [][]string {
-		words := make([][]string, len(entries))
-		for i, e := range entries {
-			words[i] = g.Names(e.Word)
-		}
-		return words
-	}
-	return jsonChange{names(c.Gained), names(c.Lost), c.Gone}
+// Subject says what a JSON report is about.
+type Subject struct {
+	Name   string `json:"name"`
+	Kind   string `json:"kind"`
+	Labels string `json:"labels"`
 }

@@ -1,4 +1,4 @@
-package export
+package native
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -23,29 +24,29 @@ type Gap struct {
 }
 
 // gaps lists the words of one status, folded under their causes.
-func (p coverPage) gaps(status coverage.Status, title string) {
+func (p ReportPage) gaps(status coverage.Status, title string) {
 	gaps := fold(p.report, status, p.All)
 	if len(gaps) == 0 {
 		return
 	}
-	p.heading(title)
+	p.Heading(title)
 	lines := 0
 	for i, g := range gaps {
 		if lines += len(g.Cause.Word) + 2; lines > roomForGaps && i > 0 && !p.All {
-			p.more(len(gaps) - i)
+			p.More(len(gaps) - i)
 			return
 		}
 		remark := ""
 		if g.Folded > 0 {
 			remark = "(explains " + text.Count(g.Folded, "word") + ")"
 		}
-		p.finding(g.Cause, p.inUnit(g.Cause.Word, remark))
+		p.Finding(g.Cause, p.InUnit(g.Cause.Word, remark))
 		for _, e := range g.words {
 			line := "      " + p.word(e.Word)
 			if e.Witness != nil {
-				line += "  " + p.flags(*e.Witness)
+				line += "  " + p.Flags(*e.Witness)
 			}
-			p.line("%s", line)
+			p.Line("%s", line)
 		}
 	}
 }
@@ -116,13 +117,13 @@ var outcomes = map[lts.Kind]string{
 // Outcome says in a word what happened at a label of this kind; for a statement, nothing.
 func Outcome(kind lts.Kind) string { return outcomes[kind] }
 
-// finding shows a word as source lines, and then its witness.
-func (p coverPage) finding(e coverage.Entry, remark string) {
+// Finding shows a word as source lines, and then its witness.
+func (p ReportPage) Finding(e coverage.Entry, remark string) {
 	steps := p.report.EdgesOf(e.Word)
 	if remark != "" {
-		remark = "  " + p.paint(dim, remark)
+		remark = "  " + p.Paint(render.Dim, remark)
 	}
-	p.line("  %s%s", p.paint(bold, p.word(e.Word)), remark)
+	p.Line("  %s%s", p.Paint(render.Bold, p.word(e.Word)), remark)
 	var rows [][]string
 	for _, step := range steps {
 		rows = append(rows, []string{p.place(step.Pos), text.Safe(text.Shorten(step.Text, 64)), outcomes[p.report.Graph.Info(step.Label).Kind]})
@@ -130,14 +131,14 @@ func (p coverPage) finding(e coverage.Entry, remark string) {
 	if len(steps) < len(e.Word) && p.report.Graph.Info(steps[len(steps)-1].Label).Kind != lts.Fault {
 		rows = append(rows, []string{"", "(the end)"})
 	}
-	p.table("    ", rows)
+	p.Table("    ", rows)
 	if e.Witness != nil {
-		p.line("    %s", p.paint(cyan, p.flags(*e.Witness)))
+		p.Line("    %s", p.Paint(render.Cyan, p.Flags(*e.Witness)))
 	}
 }
 
 // place leaves out the file if the subject is that one file.
-func (p coverPage) place(pos lts.Pos) string {
+func (p ReportPage) place(pos lts.Pos) string {
 	if pos.File == p.report.Subject.Name {
 		return "line " + strconv.Itoa(pos.Line)
 	}
