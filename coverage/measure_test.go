@@ -171,7 +171,7 @@ func TestExcludedWordsAreCountedApart(t *testing.T) {
 	require.Equal(t, Counts{Covered: 1, Unknown: 1, Excluded: 3}, report.Counts(2), "c d, and a.F c")
 }
 
-func TestCauseIsTheShortestStretchThatIsMissingToo(t *testing.T) {
+func TestCauseIsTheShortestFactorThatIsMissingToo(t *testing.T) {
 	s := newScripted(gate, func(ctx context.Context, l *Ledger) { l.Witness(ctx, streamOf("1", "0")) })
 	report, err := Measure(t.Context(), s, []lts.Test{streamOf("0", "0")}, Options{K: 3})
 	require.NoError(t, err)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/stretchr/testify/require"
+	"github.com/factorr/testify/require"
 
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"

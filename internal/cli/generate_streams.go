@@ -14,8 +14,9 @@ import (
 
 // streamEncoder is a subject whose compiled form does not take one value a line.
 type streamEncoder interface {
-	// WriteStream writes the first count events of a test as the program reads them.
-	WriteStream(w io.Writer, test lts.Test, count int64) error
+	// WriteStream writes the first count events of a test as the program reads them
+	// within so many steps. The note, if any, says what the file could not hold.
+	WriteStream(w io.Writer, test lts.Test, count, steps int64) (note string, err error)
 }
 
 // writeStreams writes each test's events as a file in a folder, and removes nothing.
@@ -30,17 +31,13 @@ func (j *job) writeStreams(folder string, tests []lts.Test, operands []string) e
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return text.FileError(folder, err)
 	}
-	write := writeLines
-	if encoder, ok := j.subject.(streamEncoder); ok {
-		write = encoder.WriteStream
-	}
 	for i, test := range tests {
 		count := int64(len(test.Stream))
 		if len(test.Cycle) > 0 {
 			run, _ := j.subject.Run(context.WithoutCancel(j.ctx), test, lts.RunOptions{Steps: j.opts.Steps})
 			count = max(count, run.Reads)
 		}
-		if err := safefile.Write(filepath.Join(folder, names[i]), func(w io.Writer) error { return write(w, test, count) }); err != nil {
+		if err := safefile.Write(filepath.Join(folder, names[i]), func(w io.Writer) error { return j.writeStream(w, test, count) }); err != nil {
 			return err
 		}
 	}
@@ -53,7 +50,14 @@ func (j *job) writeStreams(folder string, tests []lts.Test, operands []string) e
 	return nil
 }
 
-func writeLines(w io.Writer, test lts.Test, count int64) error {
+func (j *job) writeStream(w io.Writer, test lts.Test, count int64) error {
+	if encoder, ok := j.subject.(streamEncoder); ok {
+		note, err := encoder.WriteStream(w, test, count, lts.RunOptions{Steps: j.opts.Steps}.Bound(test))
+		if note != "" {
+			j.notify("%s", note)
+		}
+		return err
+	}
 	for i := range count {
 		event, _ := test.Event(i)
 		if _, err := fmt.Fprintln(w, event); err != nil {

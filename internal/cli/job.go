@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/kwords"
@@ -186,13 +185,9 @@ func (j *job) alphabet(usual lts.Alphabet) lts.Alphabet {
 	return usual
 }
 
-// programSubject serves every front end that lowers to a program.
-func (j *job) programSubject(p *ir.Program, trace program.Trace, usual lts.Alphabet) (coverage.Subject, error) {
-	subject, err := program.New(p, program.Options{Alphabet: j.alphabet(usual), Solver: j.solver, Trace: trace})
-	if err != nil {
-		return nil, err
-	}
-	return subject, nil
+// programOptions serves every front end that lowers to the IR.
+func (j *job) programOptions(usual lts.Alphabet) program.Options {
+	return program.Options{Alphabet: j.alphabet(usual), Solver: j.solver}
 }
 
 // cannot refuses a command that the subject has no means for.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"io"
 	"os"
 	"path"
 	"regexp"
@@ -9,9 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/c"
-	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -33,27 +30,8 @@ func setupC(f *pflag.FlagSet) opener {
 		if err != nil {
 			return nil, err
 		}
-		subject, err := j.programSubject(code, nil, lts.Decisions)
-		if plain, ok := subject.(*program.Subject); ok && c.ReadsCharacters(code) {
-			subject = characterReader{plain, code, j}
-		}
-		return subject, err
+		return c.NewSubject(code, j.programOptions(lts.Decisions))
 	}
-}
-
-// characterReader is a C program whose standard input is not just numbers.
-type characterReader struct {
-	*program.Subject
-	program *ir.Program
-	job     *job
-}
-
-func (r characterReader) WriteStream(w io.Writer, test lts.Test, count int64) error {
-	whole, err := c.WriteStream(w, r.program, test, count, lts.RunOptions{Steps: r.job.opts.Steps}.Bound(test))
-	if err == nil && !whole {
-		r.job.notify("the file for %s stops short: no file can give a digit straight after a number, or more input after EOF", test.Title())
-	}
-	return err
 }
 
 var macroDefinition = regexp.MustCompile(`^[A-Za-z_]\w*(\([\w, .]*\))?(=.*)?$`)

@@ -7,8 +7,8 @@ function curveChart(width) {
   const total = totalSteps || runs.length;
   const lastNew = report.curves.at(-1).points.at(-1)[0];
   const logarithmic = total > 5000 || total > 50 * Math.max(lastNew, 2);
-  const stretch = logarithmic ? Math.log1p : (step) => step;
-  const x = (step) => left + ((width - left - right) * stretch(step)) / stretch(total);
+  const scale = logarithmic ? Math.log1p : (step) => step;
+  const x = (step) => left + ((width - left - right) * scale(step)) / scale(total);
   const y = (share) => top + (height - top - bottom) * (1 - share);
 
   const lines = report.curves.map(({ k, points }) => {
