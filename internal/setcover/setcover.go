@@ -5,8 +5,9 @@ package setcover
 
 import (
 	"cmp"
-	"container/heap"
 	"slices"
+
+	"github.com/sempath/sempath/internal/pqueue"
 )
 
 // maxWork counts visits to elements: about a second's worth.
@@ -141,25 +142,27 @@ func (s *search) lowerBound() (needed int, rarest int32) {
 // greedy keeps taking the set that adds most. Gains only fall, so a stale one
 // is recounted only when it comes to the top.
 func (s *search) greedy() []int {
-	queue := make(byGain, len(s.sets))
+	var queue pqueue.Queue[int]
 	for i, set := range s.sets {
-		queue[i] = offer{i, len(set)}
+		queue.Push(i, -int64(len(set)), int64(i))
 	}
-	heap.Init(queue)
 	var chosen []int
-	for len(queue) > 0 && queue[0].gain > 0 {
-		top, gain := &queue[0], 0
-		for _, e := range s.sets[top.set] {
+	for queue.Len() > 0 {
+		set, counted := queue.Pop()
+		var gain int64
+		for _, e := range s.sets[set] {
 			if s.times[e] == 0 {
 				gain++
 			}
 		}
-		if gain == top.gain {
-			chosen, gain = append(chosen, top.set), 0
-			s.count(top.set, 1)
+		switch gain {
+		case 0:
+		case -counted:
+			chosen = append(chosen, set)
+			s.count(set, 1)
+		default:
+			queue.Push(set, -gain, int64(set))
 		}
-		top.gain = gain
-		heap.Fix(queue, 0)
 	}
 	clear(s.times)
 	return s.prune(chosen)
@@ -182,16 +185,3 @@ func (s *search) prune(chosen []int) []int {
 	slices.Sort(kept)
 	return kept
 }
-
-type offer struct{ set, gain int }
-
-// byGain is a heap of fixed length.
-type byGain []offer
-
-func (q byGain) Len() int      { return len(q) }
-func (q byGain) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
-func (q byGain) Less(i, j int) bool {
-	return q[i].gain > q[j].gain || q[i].gain == q[j].gain && q[i].set < q[j].set
-}
-func (byGain) Push(any) {}
-func (byGain) Pop() any { return nil }

@@ -53,7 +53,7 @@ func (r *refuter) findSure() {
 		return
 	}
 	r.sure = slices.Repeat([]bool{true}, len(r.variables))
-	for _, at := range r.order {
+	for _, at := range r.Order {
 		for _, s := range r.before[at] {
 			for x, v := range r.variables {
 				r.sure[x] = r.sure[x] && (s.has[x] == present || r.alwaysSet[v] || !r.relevance.Has(at, v))
@@ -130,16 +130,15 @@ func (r *refuter) bestArgument(path route) string {
 	return r.gesture(path)
 }
 
-func (r *refuter) edgesInto(at lts.Node) []edge {
-	if r.incoming == nil {
-		r.incoming = map[lts.Node][]edge{}
-		for from := range r.Nodes {
-			for _, e := range r.edgesFrom(lts.Node(from)) {
-				r.incoming[r.target(e)] = append(r.incoming[r.target(e)], e)
+func (l *layout) edgesInto(at lts.Node) (edges []edge) {
+	for _, in := range l.Into[at] {
+		for _, e := range l.edgesFrom(in.From) {
+			if l.target(e) == at && !slices.Contains(edges, e) {
+				edges = append(edges, e)
 			}
 		}
 	}
-	return r.incoming[at]
+	return edges
 }
 
 // withLeadIn puts before a route the steps by which alone it can be reached.

@@ -17,7 +17,7 @@ import (
 type solver struct {
 	*space
 	heads   map[lts.Node]*partition
-	waiting agenda
+	waiting worklist
 
 	descents int                     // begun so far
 	next     map[lts.Node]*partition // the heads that this descent is gathering
@@ -59,7 +59,7 @@ const (
 )
 
 func newSolver(sp *space) *solver {
-	s := &solver{space: sp, heads: map[lts.Node]*partition{}, waiting: newAgenda(sp)}
+	s := &solver{space: sp, heads: map[lts.Node]*partition{}, waiting: newWorklist(sp)}
 	s.arrive(sp.Entry, false, []*state{sp.initial()})
 	return s
 }
@@ -88,7 +88,7 @@ func (s *solver) advance() bool {
 		states = head.changes()
 	}
 	if s.found != nil {
-		limit := max(1, maxRecorded/(len(s.order)*s.stateCost))
+		limit := max(1, maxRecorded/(len(s.Order)*s.stateCost))
 		s.found.before[at] = atMost(clones(states), limit)
 	}
 	for w, after := range s.step(at, states) {
@@ -96,7 +96,7 @@ func (s *solver) advance() bool {
 			if s.found != nil {
 				s.found.taken[at][w] = true
 			}
-			s.arrive(s.target(e), s.rank[s.target(e)] <= s.rank[at], after)
+			s.arrive(s.target(e), s.Rank[s.target(e)] <= s.Rank[at], after)
 		}
 	}
 	return true
@@ -133,7 +133,7 @@ func (s *solver) arrive(at lts.Node, back bool, states []*state) {
 	switch {
 	case at == lts.Exit:
 		s.exited = true
-	case !s.isHead[at]:
+	case !s.LoopHead[at]:
 		s.waiting.add(at, states)
 	case s.found != nil:
 	case s.descents > 0:
@@ -216,7 +216,7 @@ func (p *partition) changes() (states []*state) {
 // knowingNothing returns the invariants that hold of any program.
 func knowingNothing(sp *space) *invariants {
 	inv, anything := newInvariants(sp), []*state{sp.anything()}
-	for _, at := range sp.order {
+	for _, at := range sp.Order {
 		inv.before[at], inv.taken[at] = anything, [numWays]bool{true, true, true}
 	}
 	return inv
@@ -225,10 +225,10 @@ func knowingNothing(sp *space) *invariants {
 // valuesAtHeads returns, for each variable, the values that it has where it matters at the head of a loop.
 func (inv *invariants) valuesAtHeads() []value.Set {
 	values := slices.Repeat([]value.Set{value.None}, len(inv.variables))
-	for _, at := range inv.order {
+	for _, at := range inv.Order {
 		for _, s := range inv.before[at] {
 			for x, v := range inv.variables {
-				if inv.isHead[at] && s.has[x] != absent && inv.relevance.Has(at, v) {
+				if inv.LoopHead[at] && s.has[x] != absent && inv.relevance.Has(at, v) {
 					values[x] = values[x].Join(s.value(slot(x)))
 				}
 			}

@@ -230,7 +230,7 @@ func distinct(xs []arith.Int) []arith.Int {
 
 func (s *surveyor) findFlags() {
 	varies := make([]bool, len(s.variables))
-	for _, at := range s.order {
+	for _, at := range s.Order {
 		n := &s.Nodes[at]
 		if n.Action != ir.Assign && n.Action != ir.Read || s.slotOf[n.Var] == untracked {
 			continue

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sempath/sempath/internal/engine/absint/linear"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/analysis"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -25,6 +26,7 @@ const (
 // layout is what all analyses of one program share.
 type layout struct {
 	*ir.Program
+	*analysis.CFG
 	relevance ir.Relevance
 	matters   []bool // by node; the others are not evaluated, so nothing is ever known of a variable that is not relevant
 
@@ -38,17 +40,13 @@ type layout struct {
 	gaps       []gap
 	dependents [][]slot // by slot of a variable: the ghosts that read it
 
-	order  []lts.Node // the nodes that the control flow reaches, in reverse postorder
-	rank   []int32    // by node: its place in order
-	isHead []bool     // by node: an edge leads back to it
-	dying  [][2][]slot
+	dying [][2][]slot
 }
 
 func newLayout(p *ir.Program) *layout {
-	l := &layout{Program: p, relevance: p.Relevance(), dying: make([][2][]slot, len(p.Nodes))}
-	l.orderNodes()
+	l := &layout{Program: p, CFG: analysis.NewCFG(p), relevance: p.Relevance(), dying: make([][2][]slot, len(p.Nodes))}
 	l.matters = make([]bool, len(p.Nodes))
-	for _, at := range l.order {
+	for _, at := range l.Order {
 		l.matters[at] = l.steers(&p.Nodes[at])
 	}
 	l.placeVariables()
@@ -60,40 +58,6 @@ func newLayout(p *ir.Program) *layout {
 func (l *layout) numSlots() int { return len(l.variables) + len(l.ghosts) }
 
 func (l *layout) isGhost(x slot) bool { return int(x) >= len(l.variables) }
-
-// orderNodes searches depth first, Else before Next, which puts the body of a
-// loop before what follows it.
-func (l *layout) orderNodes() {
-	type visit struct {
-		at      lts.Node
-		leaving bool
-	}
-	open, seen := make([]bool, len(l.Nodes)), make([]bool, len(l.Nodes))
-	l.isHead, l.rank = make([]bool, len(l.Nodes)), make([]int32, len(l.Nodes))
-	seen[lts.Exit] = true
-	l.order = append(make([]lts.Node, 0, len(l.Nodes)), lts.Exit)
-	for stack := []visit{{at: l.Entry}}; len(stack) > 0; {
-		v := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		switch n := &l.Nodes[v.at]; {
-		case v.leaving:
-			open[v.at] = false
-			l.order = append(l.order, v.at)
-		case open[v.at]:
-			l.isHead[v.at] = true
-		case !seen[v.at]:
-			seen[v.at], open[v.at] = true, true
-			stack = append(stack, visit{v.at, true}, visit{at: n.Next})
-			if n.Action == ir.Branch {
-				stack = append(stack, visit{at: n.Else})
-			}
-		}
-	}
-	slices.Reverse(l.order)
-	for i, at := range l.order {
-		l.rank[at] = int32(i)
-	}
-}
 
 // steers reports whether what a node computes can steer a run.
 func (l *layout) steers(n *ir.Node) bool {
@@ -119,7 +83,7 @@ func written(n *ir.Node) ir.VarID {
 
 // expressions yields the expressions that matter, each with its node.
 func (l *layout) expressions(yield func(*ir.Node, *ir.Expr) bool) {
-	for _, at := range l.order {
+	for _, at := range l.Order {
 		n := &l.Nodes[at]
 		for _, e := range [...]*ir.Expr{n.Index, n.Expr} {
 			if e != nil && l.matters[at] && !yield(n, e) {
@@ -144,7 +108,7 @@ func (l *layout) placeVariables() {
 		length int32
 	}
 	stored, read := map[array]bool{}, map[array]bool{}
-	for _, at := range l.order {
+	for _, at := range l.Order {
 		switch n := &l.Nodes[at]; {
 		case n.Action == ir.Store && !stored[array{n.Var, n.Len}]:
 			stored[array{n.Var, n.Len}] = true

@@ -12,9 +12,8 @@ type refuter struct {
 	emitters map[lts.Label][]edge
 
 	// For reasons, filled as they need it.
-	incoming map[lts.Node][]edge
-	untaken  map[edge]string       // why no run takes an edge
-	guards   map[lts.Node][]string // why none reaches a node
+	untaken map[edge]string       // why no run takes an edge
+	guards  map[lts.Node][]string // why none reaches a node
 
 	// The last word, and where each of its prefixes leads. Words mostly come in
 	// order, so the next shares all but its end.
@@ -111,7 +110,7 @@ func (r *refuter) expand(f *frontier) {
 		}
 		f.next[label].places = append(f.next[label].places, p)
 	}
-	waiting := newAgenda(r.space)
+	waiting := newWorklist(r.space)
 	for _, p := range f.places {
 		waiting.add(p.at, p.states)
 	}
@@ -122,7 +121,7 @@ func (r *refuter) expand(f *frontier) {
 			emit(lts.Epsilon, place{at: lts.Exit})
 			continue
 		}
-		if r.isHead[at] {
+		if r.LoopHead[at] {
 			// A silent loop could turn for ever. Its invariant covers every turn.
 			if visits[at]++; visits[at] == 3 {
 				states = clones(r.before[at])

@@ -3,6 +3,7 @@ package smt
 import (
 	"slices"
 
+	"github.com/sempath/sempath/internal/ir/analysis"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -54,24 +55,17 @@ func newSystem(c *encoder, maxWork int64) (*system, bool) {
 
 // cut starts a block at each loop, and wherever two blocks meet.
 func (s *system) cut() {
-	from := make([][]lts.Node, len(s.program.Nodes))
-	for _, at := range s.order {
-		for e := range s.program.Edges(at) {
-			from[e.To] = append(from[e.To], at)
-		}
-	}
-	for _, at := range s.order {
+	for _, at := range s.Order {
 		if at == lts.Exit {
 			continue
 		}
-		apart := func(other lts.Node) bool {
-			return s.rank[other] >= s.rank[at] || s.blockOf[other] != s.blockOf[from[at][0]]
-		}
-		if at == s.program.Entry || slices.ContainsFunc(from[at], apart) {
+		from := slices.DeleteFunc(slices.Clone(s.Into[at]), func(e analysis.InEdge) bool { return s.Rank[e.From] < 0 })
+		apart := func(e analysis.InEdge) bool { return s.blockOf[e.From] != s.blockOf[from[0].From] }
+		if at == s.program.Entry || s.LoopHead[at] || slices.ContainsFunc(from, apart) {
 			s.blockOf[at] = &block{head: at}
 			s.blocks = append(s.blocks, s.blockOf[at])
 		} else {
-			s.blockOf[at] = s.blockOf[from[at][0]]
+			s.blockOf[at] = s.blockOf[from[0].From]
 		}
 	}
 }
@@ -85,7 +79,7 @@ func (s *system) sweep(start store) (again bool) {
 	var origins []origin
 	s.flows = make([]flow, len(s.program.Nodes))
 	enter := func(from, to *block, f flow) {
-		again = s.widen(to, f.store) && from != nil && s.rank[to.head] <= s.rank[from.head] || again
+		again = s.widen(to, f.store) && from != nil && s.Rank[to.head] <= s.Rank[from.head] || again
 		if leaving[origin{from, to}] == nil {
 			origins = append(origins, origin{from, to})
 		}
@@ -94,7 +88,7 @@ func (s *system) sweep(start store) (again bool) {
 	if first := s.blockOf[s.program.Entry]; first != nil {
 		enter(nil, first, s.always(start))
 	}
-	for _, at := range s.order {
+	for _, at := range s.Order {
 		b := s.blockOf[at]
 		switch {
 		case at != lts.Exit && at == b.head && b.store != nil:

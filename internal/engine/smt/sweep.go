@@ -5,6 +5,7 @@ import (
 
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/analysis"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -34,21 +35,13 @@ type encoder struct {
 
 // layout is the order in which a program is swept.
 type layout struct {
-	order   []lts.Node // every edge goes forwards in it, unless it closes a loop
-	rank    []int      // by node: the index into order
+	*analysis.CFG
 	sources map[lts.Label][]lts.Node
 }
 
 func newLayout(p *ir.Program) *layout {
-	l := &layout{rank: make([]int, len(p.Nodes)), sources: map[lts.Label][]lts.Node{}}
-	l.order = reversePostorder(p.Entry, func(at lts.Node) (next []lts.Node) {
-		for e := range p.Edges(at) {
-			next = append(next, e.To)
-		}
-		return next
-	})
-	for i, at := range l.order {
-		l.rank[at] = i
+	l := &layout{analysis.NewCFG(p), map[lts.Label][]lts.Node{}}
+	for _, at := range l.Order {
 		for e := range p.Edges(at) {
 			if from := l.sources[e.Label]; len(from) == 0 || from[len(from)-1] != at {
 				l.sources[e.Label] = append(from, at)

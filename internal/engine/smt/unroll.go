@@ -42,13 +42,13 @@ func (u *unrolling) addLayer() {
 	layer, arrivals := make([]visit, len(u.program.Nodes)), u.pending
 	u.pending = make([][]flow, len(u.program.Nodes))
 	u.work += int64(len(layer))
-	for _, at := range u.order {
+	for _, at := range u.Order {
 		if at == lts.Exit || len(arrivals[at]) == 0 {
 			continue
 		}
 		layer[at] = visit{u.join(arrivals[at]), len(u.reads)}
 		event := u.step(at, layer[at].flow, func(_ lts.Label, to lts.Node, f flow) {
-			if u.rank[to] > u.rank[at] {
+			if u.Rank[to] > u.Rank[at] {
 				arrivals[to] = append(arrivals[to], f)
 			} else {
 				u.pending[to] = append(u.pending[to], f)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sempath/sempath/internal/engine/symbolic/concolic"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/analysis"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -38,7 +39,7 @@ func (e *explorer) push(t *thread) {
 func (e *explorer) follow(ctx context.Context, t *thread, deadline int64) {
 	var news news
 	defer func() { e.witness(ctx, t, news) }()
-	for steps, forks := 0, 0; e.distances[t.At] != concolic.Unreachable; steps++ {
+	for steps, forks := 0, 0; e.distances[t.At] != analysis.Unreachable; steps++ {
 		reads := e.program.Nodes[t.At].Action == ir.Read
 		if steps > 0 && (reads || steps >= sliceSteps || forks >= sliceForks || e.Executor.Work > deadline) {
 			e.push(t)
@@ -67,8 +68,8 @@ func (e *explorer) follow(ctx context.Context, t *thread, deadline int64) {
 
 // arrive reports whether a thread that has come to a node is worth following.
 func (e *explorer) arrive(t *thread) bool {
-	head := e.shape.Heads[t.At]
-	if !head && !e.shape.Joins(t.At) {
+	head := e.cfg.LoopHead[t.At]
+	if !head && !e.cfg.Joins(t.At) {
 		return true
 	}
 	if head || t.joins < eagerJoins {

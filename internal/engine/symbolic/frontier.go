@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"github.com/sempath/sempath/internal/engine/symbolic/concolic"
+	"github.com/sempath/sempath/internal/pqueue"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -18,7 +19,7 @@ type thread struct {
 
 // frontier holds the threads that wait, each in two queues.
 type frontier struct {
-	queues [2]concolic.Queue[*slot] // the shallow first, and the novel first
+	queues [2]pqueue.Queue[*slot] // the shallow first, and the novel first
 	turn   int
 	visits map[place]int64
 	plain  int   // the threads that have not leapt
@@ -63,7 +64,7 @@ func (f *frontier) push(t *thread, distance int32) bool {
 func (f *frontier) pop() *thread {
 	f.turn = 1 - f.turn
 	for q := &f.queues[f.turn]; q.Len() > 0; {
-		s := q.Pop()
+		s, _ := q.Pop()
 		t := s.thread
 		if t == nil {
 			f.room += slotBytes

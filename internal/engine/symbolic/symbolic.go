@@ -11,11 +11,13 @@ package symbolic
 
 import (
 	"context"
+	"slices"
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/engine"
 	"github.com/sempath/sempath/internal/engine/symbolic/concolic"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/analysis"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -31,7 +33,7 @@ const (
 type explorer struct {
 	program *ir.Program
 	*concolic.Executor
-	shape concolic.Shape
+	cfg *analysis.CFG
 
 	ledger   *coverage.Ledger
 	frontier frontier
@@ -53,7 +55,7 @@ func New(p *ir.Program) engine.Engine { return &explorer{program: p} }
 func (e *explorer) Work(ctx context.Context, ledger *coverage.Ledger, effort int) bool {
 	first := e.Executor == nil
 	if first {
-		e.Executor, e.shape = concolic.New(e.program), concolic.ShapeOf(e.program)
+		e.Executor, e.cfg = concolic.New(e.program), analysis.NewCFG(e.program)
 		e.ledger, e.words = ledger, kwords.NewSet(ledger.Options().K)
 		e.seen, e.leaps = map[string]struct{}{}, map[string]int{}
 		e.frontier = newFrontier(min(ledger.Options().Memory/4, maxMemory))
@@ -76,7 +78,7 @@ func (e *explorer) Work(ctx context.Context, ledger *coverage.Ledger, effort int
 		e.follow(ctx, t, deadline)
 	}
 	least := leastEffort
-	if !e.shape.Looping && e.Exact() {
+	if !slices.Contains(e.cfg.LoopHead, true) && e.Exact() {
 		least = leastEffortWithoutLoops
 	}
 	return effort < max(least, e.gainedAt+2) || e.release()

@@ -101,7 +101,7 @@ func (e *explorer) steer() {
 		wanted[label] = (wanted[label] || count == maxSteering) && (e.wanted == nil || e.wanted[label])
 	}
 	e.wanted = wanted
-	e.distances = e.shape.Distances(func(at lts.Node) bool {
+	e.distances = e.cfg.Distances(func(at lts.Node) bool {
 		for _, edge := range e.program.Graph.Out(at) {
 			if edge.Label != lts.Silent && wanted[edge.Label] {
 				return true

@@ -1,14 +1,14 @@
 package paths
 
 import (
-	"github.com/sempath/sempath/internal/engine/symbolic/concolic"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/analysis"
 	"github.com/sempath/sempath/lts"
 )
 
 // flow is what the control flow says of the paths through each node.
 type flow struct {
-	concolic.Shape
+	*analysis.CFG
 	nodes []ir.Node
 	// The fewest labels up to a loop, a read, and a loop or the exit.
 	toLoop, toRead, toEnd []int32
@@ -17,10 +17,10 @@ type flow struct {
 }
 
 func flowOf(p *ir.Program) flow {
-	f := flow{Shape: concolic.ShapeOf(p), nodes: p.Nodes, silentLoop: hasSilentLoop(p.Graph)}
-	f.toLoop = f.Distances(func(at lts.Node) bool { return f.Heads[at] })
+	f := flow{CFG: analysis.NewCFG(p), nodes: p.Nodes, silentLoop: hasSilentLoop(p.Graph)}
+	f.toLoop = f.Distances(func(at lts.Node) bool { return f.LoopHead[at] })
 	f.toRead = f.Distances(f.reads)
-	f.toEnd = f.Distances(func(at lts.Node) bool { return at == lts.Exit || f.Heads[at] })
+	f.toEnd = f.Distances(func(at lts.Node) bool { return at == lts.Exit || f.LoopHead[at] })
 	return f
 }
 
@@ -40,7 +40,7 @@ func (f *flow) rank(t *thread) int64 {
 // labels behind its thread. But it is offered as soon as its first read comes
 // again, which is after its last read and within twice its length.
 func (f *flow) shortest(t *thread) int64 {
-	if t.State != nil && (t.mark == nil || f.toLoop[t.At] == concolic.Unreachable) {
+	if t.State != nil && (t.mark == nil || f.toLoop[t.At] == analysis.Unreachable) {
 		return t.labels + int64(f.toEnd[t.At])
 	}
 	return max(t.lastRead, t.labels/2)

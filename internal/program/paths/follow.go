@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/internal/engine/symbolic/concolic"
+	"github.com/sempath/sempath/internal/ir/analysis"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -64,7 +65,7 @@ func (l *Lister) push(t *thread) {
 }
 
 func (l *Lister) pop() *thread {
-	t := l.queue.Pop()
+	t, _ := l.queue.Pop()
 	l.room += t.bytes
 	if t.State != nil {
 		l.states--
@@ -163,7 +164,7 @@ func (l *Lister) emit(ctx context.Context, t *thread, label lts.Label) {
 
 // arrive reports whether a thread that has come to a node is to be followed further.
 func (l *Lister) arrive(ctx context.Context, t *thread) bool {
-	head := l.flow.Heads[t.At]
+	head := l.flow.LoopHead[t.At]
 	if (head || l.flow.Joins(t.At) || l.flow.reads(t.At)) && l.metBefore(t) {
 		// Round a silent loop it has met itself, and no other thread stands in for it.
 		l.lost = l.lost || l.flow.silentLoop
@@ -172,7 +173,7 @@ func (l *Lister) arrive(ctx context.Context, t *thread) bool {
 	if !head {
 		return true
 	}
-	if l.flow.toRead[t.At] == concolic.Unreachable && l.x.Concrete(t.State) {
+	if l.flow.toRead[t.At] == analysis.Unreachable && l.x.Concrete(t.State) {
 		l.end(ctx, t)
 		return false
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/sempath/sempath/internal/engine/symbolic/concolic"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/ir/compose"
+	"github.com/sempath/sempath/internal/pqueue"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -45,7 +46,7 @@ type Lister struct {
 
 	x      *concolic.Executor
 	flow   flow
-	queue  concolic.Queue[*thread]
+	queue  pqueue.Queue[*thread]
 	states int // the threads in the queue that are states
 	begun  bool
 	lost   bool  // some tests are neither in the queue nor on a path found
