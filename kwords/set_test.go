@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/factorr/testify/require"
+	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -86,7 +86,7 @@ func TestBelow(t *testing.T) {
 	require.True(t, kwords.Below([]kwords.Word{ab}, []kwords.Word{ab}))
 	require.True(t, kwords.Below(nil, nil))
 	require.False(t, kwords.Below([]kwords.Word{abc}, []kwords.Word{ab, bc}))
-	require.False(t, kwords.Below([]kwords.Word{{2, 4}}, []kwords.Word{abc}), "a stretch has no gaps")
+	require.False(t, kwords.Below([]kwords.Word{{2, 4}}, []kwords.Word{abc}), "a factor has no gaps")
 }
 
 func TestAWordOnNoPathHasNoBound(t *testing.T) {

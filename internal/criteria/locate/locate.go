@@ -91,7 +91,7 @@ func count(side coverage.Outcome, failing, passing *int) {
 // That does not hold of a watched program, where it may be a skipped test.
 func sidesOf(r *coverage.Report) []coverage.Outcome {
 	sides := make([]coverage.Outcome, len(r.Runs))
-	onlyFaults := !r.Subject.Observed
+	onlyFaults := r.Subject.TakesTests()
 	for i, run := range r.Runs {
 		sides[i], _ = coverage.Judge(run)
 		onlyFaults = onlyFaults && (sides[i] != coverage.Fail || run.End == lts.Faulted)

@@ -14,11 +14,13 @@ import (
 // document is what the page's script reads. It travels with that script, so it
 // is no stored format. Each of its strings has been through text.Safe.
 type document struct {
-	Name     string   `json:"name"`
-	K        int      `json:"k"`
-	Alphabet string   `json:"alphabet"`
-	Observed bool     `json:"observed"`
-	Remarks  []string `json:"remarks,omitempty"`
+	Name       string   `json:"name"`
+	K          int      `json:"k"`
+	Alphabet   string   `json:"alphabet"`
+	Unknown    string   `json:"unknown"` // the name of that status
+	TakesTests bool     `json:"takesTests"`
+	KeepsPaths bool     `json:"keepsPaths"`
+	Remarks    []string `json:"remarks,omitempty"`
 
 	Edges  score         `json:"edges"`
 	Scores []score       `json:"scores"` // for each k from 1
@@ -67,7 +69,8 @@ type change struct {
 
 func newDocument(r *coverage.Report, opts Options) *document {
 	doc := &document{
-		Name: text.Safe(r.Subject.Name), K: r.K, Alphabet: r.Subject.Alphabet.String(), Observed: r.Subject.Observed,
+		Name: text.Safe(r.Subject.Name), K: r.K, Alphabet: r.Subject.Alphabet.String(),
+		Unknown: r.Subject.StatusName(coverage.Unknown), TakesTests: r.Subject.TakesTests(), KeepsPaths: r.Subject.KeepsPaths(),
 		Edges: scoreOf(r.EdgeCounts()), Parts: partsOf(r), Curves: curvesOf(r), Runs: runsOf(r),
 		layout: newLayout(r), Ranking: text.Safe(opts.Ranking),
 	}

@@ -50,7 +50,7 @@ func (p ReportPage) findings(change *baseline.Change) {
 	p.faults()
 	p.Failures(r.Runs)
 	p.change(change)
-	if len(r.Runs) == 0 && !r.Subject.Observed {
+	if len(r.Runs) == 0 && r.Subject.TakesTests() {
 		p.listing()
 	} else {
 		p.gaps(coverage.Missing, "Missing")
@@ -63,8 +63,8 @@ func (p ReportPage) findings(change *baseline.Change) {
 }
 
 func (p ReportPage) unknownTitle() string {
-	if p.report.Subject.Observed {
-		return "Not covered"
+	if name := p.report.Subject.StatusName(coverage.Unknown); name != string(coverage.Unknown) {
+		return strings.ToUpper(name[:1]) + name[1:]
 	}
 	return "Unknown: no witness and no proof"
 }
@@ -107,10 +107,7 @@ func (p ReportPage) summary() {
 }
 
 func (p ReportPage) tallyWords() string {
-	c, unknown := p.counts, "unknown"
-	if p.report.Subject.Observed {
-		unknown = "not covered"
-	}
+	c, unknown := p.counts, p.report.Subject.StatusName(coverage.Unknown)
 	parts := []string{fmt.Sprintf("%s of %s covered", text.Number(c.Covered), text.Number(c.Obligations()))}
 	tally := strings.Join(appendCount(appendCount(parts, c.Missing, "missing"), c.Unknown, unknown), ", ")
 	return strings.Join(appendCount(appendCount([]string{tally}, c.Infeasible, "proved infeasible"), c.Excluded, "excluded"), "; ")
@@ -134,7 +131,7 @@ func (p ReportPage) shorterScores() string {
 
 // hasTests is false for a subject that was only watched, with no test to end.
 func hasTests(r *coverage.Report) bool {
-	return !r.Subject.Observed || slices.ContainsFunc(r.Runs, func(run lts.Run) bool { return run.End.Stopped() })
+	return r.Subject.TakesTests() || slices.ContainsFunc(r.Runs, func(run lts.Run) bool { return run.End.Stopped() })
 }
 
 func tallyRuns(runs []lts.Run) string {
@@ -255,7 +252,7 @@ func (p ReportPage) settled() {
 	p.section("Covered", coverage.Covered, p.counts.Covered, func(e coverage.Entry) string {
 		return strings.Join(appendCount([]string{titles[e.Runs[0]]}, len(e.Runs)-1, "more"), ", and ")
 	})
-	if len(r.Runs) > 0 && r.Subject.RecordedK == 0 {
+	if len(r.Runs) > 0 && r.Subject.KeepsPaths() {
 		p.Heading("Runs")
 		p.Table("  ", rows)
 	}

@@ -26,10 +26,7 @@ func Markdown(w io.Writer, r *coverage.Report, opts Options) error {
 	p, name := render.NewPage(w, render.Options{}), text.Safe(r.Subject.Name)
 	ticks := fenceFor(name, 1)
 	p.Line("### %s %s %s: %s\n", ticks, name, ticks, Headline(r))
-	unknown := "unknown"
-	if r.Subject.Observed {
-		unknown = "not covered"
-	}
+	unknown := r.Subject.StatusName(coverage.Unknown)
 	p.Line("| k | score | covered | missing | %s | infeasible | excluded |\n|%s", unknown, strings.Repeat(" ---: |", 7))
 	for k := 1; k <= r.K; k++ {
 		c := r.Counts(k)

@@ -10,7 +10,7 @@ function testsPage() {
     { title: "#", key: (run) => run.position, numeric: true },
     { title: "Test", key: (run) => run.name, cell: (run) => [run.name, run.why && h("span.within", run.why)] },
     { title: "Verdict", key: (run) => run.verdict, cell: runVerdict },
-    ...(report.observed ? [] : [
+    ...(!report.keepsPaths ? [] : [
       { title: "End", key: (run) => run.end, cell: (run) => [run.end, run.flag && h("span.within", run.flag)] },
       { title: "Steps", key: (run) => run.steps, numeric: true },
       { title: "Last new word at", key: (run) => run.lastNew, numeric: true }]),

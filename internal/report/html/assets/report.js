@@ -12,14 +12,13 @@ const { words, labels, units, places = [], files = [], runs = [], states } = rep
 
 // A Go program's recordings count no steps, and are a single run unless made test by test.
 const totalSteps = sum(runs.map((run) => run.steps));
-const hasTests = runs.length > (report.observed ? 1 : 0) || runs.some((run) => run.verdict !== "none");
+const hasTests = runs.length > (report.takesTests ? 0 : 1) || runs.some((run) => run.verdict !== "none");
 
 const EPSILON = 1;
 const STATUSES = ["covered", "missing", "unknown", "infeasible", "excluded"];
 const MARKS = { covered: "✓", missing: "✗", unknown: "?", infeasible: "∅", excluded: "–", partial: "◐" };
 
-// What can only be watched has no witnesses, so there "unknown" would mislead.
-const statusName = (status) => (status === "unknown" && report.observed ? "not covered" : status);
+const statusName = (status) => (status === "unknown" ? report.unknown : status);
 const statusOf = (row) => STATUSES[words.status[row]];
 const isOpen = (row) => statusOf(row) === "missing" || statusOf(row) === "unknown";
 const obligations = ({ counts }) => counts[0] + counts[1] + counts[2];

@@ -56,7 +56,7 @@ function stepList(row, room = Infinity) {
       return h("li", stepNumber(i),
         h("span.what", h("code", shorten(place.text, 70)), tells(outcome) && h("b.outcome", outcome)), h("span.where", where));
     }),
-    steps.length > room ? h("li.quiet", `and ${count(steps.length - room, "more step")}`) : ends && h("li", h("span.step.end", "ε"), h("span.what", report.observed ? "the call returns" : "the run ends")));
+    steps.length > room ? h("li.quiet", `and ${count(steps.length - room, "more step")}`) : ends && h("li", h("span.step.end", "ε"), h("span.what", unitOf(row).group ? "the call returns" : "the run ends")));
 }
 
 function witnessBox(row) {
@@ -83,7 +83,7 @@ function evidenceOf(row) {
     case "excluded":
       return h("p", "It was left out on request, and does not count toward the score.");
     default:
-      return h("p", report.observed
+      return h("p", !report.takesTests
         ? "No recording holds it, and it was not proved impossible."
         : "No test runs it. Neither a witness nor a proof that there is none was found.");
   }
