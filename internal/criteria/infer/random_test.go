@@ -40,18 +40,18 @@ func TestEveryClaimHoldsOnRandomPrograms(t *testing.T) {
 	verdicts := map[coverage.Verdict]int{}
 	for seed := range *programs {
 		source := strings.Replace(randprog.Source(seed), "while (true) {", "while (true) { print x + y;", 1) + "print x + a; print y * b;"
-		program, lowered := parse(t, source), randprog.Lower(source)
+		p, lowered := parse(t, source), randprog.Lower(source)
 		draw := newSampler(seed+1, lowered, lowered, nil, 1000)
 		var tests []lts.Test
 		for range 30 {
-			if test := lowered.Encode(draw.next()); behaviour(t, program, test) != "" {
+			if test := lowered.Encode(draw.next()); behaviour(t, p, test) != "" {
 				tests = append(tests, test)
 			}
 		}
 		given, further := tests[:len(tests)/4], tests[len(tests)/4:]
 		opts := Options{Solver: program.None, Steps: 20_000, Timeout: time.Minute, Random: 50, effort: 50_000}
 		// As its own specification the program may fault.
-		r, err := Judge(t.Context(), program, program, given, opts)
+		r, err := Judge(t.Context(), p, p, given, opts)
 		require.NoError(t, err)
 		require.Empty(t, r.Faults, source)
 		if verdicts[r.Verdict()]++; r.Inferred == nil {
@@ -59,18 +59,18 @@ func TestEveryClaimHoldsOnRandomPrograms(t *testing.T) {
 		}
 		inferred := parse(t, r.Inferred.Source)
 		for _, test := range given {
-			require.Equal(t, behaviour(t, program, test), behaviour(t, inferred, test), "seed %d, %s", seed, test)
+			require.Equal(t, behaviour(t, p, test), behaviour(t, inferred, test), "seed %d, %s", seed, test)
 		}
 		for _, test := range r.Counterexamples() {
-			require.NotEqual(t, behaviour(t, program, test), behaviour(t, inferred, test), "seed %d, %s", seed, test)
+			require.NotEqual(t, behaviour(t, p, test), behaviour(t, inferred, test), "seed %d, %s", seed, test)
 		}
-		reordered, err := Judge(t.Context(), program, program, slices.Concat(given[min(1, len(given)):], given), opts)
+		reordered, err := Judge(t.Context(), p, p, slices.Concat(given[min(1, len(given)):], given), opts)
 		require.NoError(t, err)
 		require.Equal(t, r.Inferred.Source, reordered.Inferred.Source, "seed %d", seed)
 
 		if r.Verdict() == coverage.Adequate {
 			opts.Random, opts.Timeout = 0, 2*time.Second
-			exact, err := Judge(t.Context(), program, program, given, opts)
+			exact, err := Judge(t.Context(), p, p, given, opts)
 			require.NoError(t, err)
 			for _, test := range further {
 				if exact.WithProgram != nil && exact.WithProgram.Result == Equivalent {
