@@ -152,16 +152,22 @@ func (l *Ledger) Refute(w kwords.Word, reason string) {
 // Set test.Steps to the steps that the words need, if that is known: the replay
 // stops there, and the report keeps the bound only if a default run is too short.
 func (l *Ledger) Witness(ctx context.Context, test lts.Test) int {
+	return l.WitnessBy(ctx, test, l.subject.Run)
+}
+
+// WitnessBy is [Ledger.Witness] with another way to run the subject, such as
+// one that leaves out the words that it has returned before.
+func (l *Ledger) WitnessBy(ctx context.Context, test lts.Test, replay func(context.Context, lts.Test, lts.RunOptions) (lts.Run, *kwords.Set)) int {
 	if l.subject.Check(test) != nil {
 		return 0
 	}
 	opts := lts.RunOptions{K: l.opts.K, Steps: l.opts.Steps, WordsOnly: true}
-	run, words := l.subject.Run(ctx, test, opts)
+	run, words := replay(ctx, test, opts)
 	if test.Steps > 0 && run.Steps <= min(opts.Steps, lts.DefaultSteps) {
 		test.Steps = 0
 		// A longer run could come to a value that it must reject.
 		if run.End == lts.Truncated && (len(test.Cycle) > 0 || run.Reads < int64(len(test.Stream))) {
-			run, words = l.subject.Run(ctx, test, opts)
+			run, words = replay(ctx, test, opts)
 		}
 	}
 	if run.Rejected {

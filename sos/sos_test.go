@@ -7,9 +7,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/internal/lang/while"
 	"github.com/sempath/sempath/internal/program"
-	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sempath/sempath/internal/randprog"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/lts"
 )

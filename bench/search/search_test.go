@@ -12,8 +12,8 @@ import (
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/engine/explicit"
 	"github.com/sempath/sempath/internal/ir"
-	"github.com/sempath/sempath/internal/oracle"
-	"github.com/sempath/sempath/internal/randprog"
+	"github.com/sempath/sempath/internal/ir/irtest/oracle"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -78,7 +78,7 @@ func (s subject) Run(ctx context.Context, test lts.Test, opts lts.RunOptions) (l
 }
 
 func (s subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
-	engine := explicit.New(s.program, s.machine)
+	engine := explicit.New(s.program, s.machine, nil)
 	for effort := 0; engine.Work(ctx, ledger, effort); effort++ {
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/sempath/sempath/internal/engine/enginetest"
 	"github.com/sempath/sempath/internal/engine/smt"
-	"github.com/sempath/sempath/internal/randprog"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/lts"
 )
 

@@ -32,13 +32,13 @@ var layers = [][]string{
 	{"internal/lang/c", "internal/lang/pga", "internal/lang/fsm"},
 	{"sos/feasible"},
 	{"sos"},
-	{"internal/engine/enginetest", "internal/randprog"},
+	{"internal/engine/enginetest", "internal/ir/irtest/randprog"},
 	{"internal/lang/while"},
 	{"internal/program"},
 
 	// The IR and its engines
 	{"internal/engine"},
-	{"internal/oracle"},
+	{"internal/ir/irtest/oracle"},
 	{"internal/vm"},
 	{"internal/ir"},
 

@@ -1,5 +1,5 @@
 // Package engine says what a feasibility engine is. The engines are the
-// packages below it; sos/feasible takes turns among them.
+// packages below it; internal/program takes turns among them.
 package engine
 
 import (

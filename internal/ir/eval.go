@@ -46,17 +46,18 @@ func (p *Program) Explain(f Failure) string {
 
 // Eval returns the value of e in a state.
 func (s *State) Eval(e *Expr) (arith.Int, Failure) {
-	if e.Op == Const {
-		return e.Value, Failure{}
-	}
-	if e.Op == Load {
-		return s.load(e.Var)
-	}
-	x, failure := s.Eval(e.X)
-	if failure.Cause != OK {
-		return x, failure
+	var x arith.Int
+	if e.X != nil {
+		var failure Failure
+		if x, failure = s.Eval(e.X); failure.Cause != OK {
+			return x, failure
+		}
 	}
 	switch e.Op {
+	case Const:
+		return e.Value, Failure{}
+	case Load:
+		return s.load(e.Var)
 	case Neg:
 		return x.Neg(), Failure{}
 	case Not:
@@ -85,7 +86,7 @@ func (s *State) Eval(e *Expr) (arith.Int, Failure) {
 		}
 		y, failure := s.Eval(e.Y)
 		return arith.OfBool(!y.IsZero()), failure
-	default:
+	case Mul, Div, Rem, Add, Sub, Lt, Le, Gt, Ge, Eq, Ne, BitAnd, BitOr, BitXor, Shl, Shr:
 		y, failure := s.Eval(e.Y)
 		if failure.Cause != OK {
 			return y, failure
@@ -93,6 +94,7 @@ func (s *State) Eval(e *Expr) (arith.Int, Failure) {
 		result, cause := Apply(e.Op, x, y)
 		return result, Failure{Cause: cause}
 	}
+	panic("ir: Eval lacks " + e.Op.String())
 }
 
 func (s *State) load(v VarID) (arith.Int, Failure) {
@@ -110,6 +112,7 @@ func element(array VarID, length int32, index arith.Int) (VarID, bool) {
 // Apply returns x op y for an operator that always evaluates both operands.
 func Apply(op Op, x, y arith.Int) (arith.Int, Cause) {
 	var result arith.Int
+	//exhaustive:ignore // Eval sorts the ops, and any other panics
 	switch op {
 	case Add:
 		result = x.Add(y)
@@ -140,29 +143,13 @@ func Apply(op Op, x, y arith.Int) (arith.Int, Cause) {
 			return x.Rsh(uint(n)), OK
 		}
 		result = x.Lsh(uint(n))
-	default:
+	case Lt, Le, Gt, Ge, Eq, Ne:
 		return arith.OfBool(op.Holds(x.Cmp(y))), OK
+	default:
+		panic("ir: Apply lacks " + op.String())
 	}
 	if result.TooBig() {
 		return result, TooBig
 	}
 	return result, OK
-}
-
-// Holds reports whether a comparison is true of operands that [arith.Int.Cmp] put in this order.
-func (op Op) Holds(order int) bool {
-	switch op {
-	case Lt:
-		return order < 0
-	case Le:
-		return order <= 0
-	case Gt:
-		return order > 0
-	case Ge:
-		return order >= 0
-	case Eq:
-		return order == 0
-	default:
-		return order != 0
-	}
 }

@@ -6,43 +6,6 @@ import (
 	"github.com/sempath/sempath/internal/arith"
 )
 
-// Op is the operator of an expression. All work on integers of any size.
-type Op uint8
-
-// The operators. While uses those up to Or; the rest serve C and Go.
-const (
-	Const Op = iota // Value
-	Load            // Var; fails if it has no value
-	Neg
-	Not
-	Mul
-	Div // toward zero; fails if Y is 0
-	Rem // with the sign of X; fails if Y is 0
-	Add
-	Sub
-	Lt
-	Le
-	Gt
-	Ge
-	Eq
-	Ne
-	And // Y is not evaluated if X is 0
-	Or  // Y is evaluated only if X is 0
-
-	Elem   // the variable Var + X; fails unless 0 ≤ X < Len and it has a value
-	Cond   // X ? Y : Z, evaluating only one of the two
-	BitAnd // in two's complement
-	BitOr
-	BitXor
-	Shl  // X * 2^Y; fails unless 0 ≤ Y ≤ MaxShift
-	Shr  // X / 2^Y rounded down; fails likewise
-	Wrap // X, brought into Range modulo its size
-	Fit  // X; fails unless it is in Range
-)
-
-// MaxShift is the greatest distance that can be shifted.
-const MaxShift = 64
-
 // Expr is an immutable expression. Operands are evaluated from left to right.
 type Expr struct {
 	Op      Op
@@ -77,15 +40,6 @@ func (e *Expr) Literal() (arith.Int, bool) {
 	return e.Value, e.Op == Const
 }
 
-// Compares reports whether op is one of the six comparisons.
-func (op Op) Compares() bool { return Lt <= op && op <= Ne }
-
-// Negated returns the comparison that holds exactly when op does not.
-func (op Op) Negated() Op { return [...]Op{Lt: Ge, Le: Gt, Gt: Le, Ge: Lt, Eq: Ne, Ne: Eq}[op] }
-
-// Mirrored returns the comparison that says the same with its operands swapped.
-func (op Op) Mirrored() Op { return [...]Op{Lt: Gt, Le: Ge, Gt: Lt, Ge: Le, Eq: Eq, Ne: Ne}[op] }
-
 // All yields e and every expression within it, parents first. e may be nil.
 func (e *Expr) All() iter.Seq[*Expr] {
 	return func(yield func(*Expr) bool) { e.visit(yield) }
@@ -116,12 +70,15 @@ func (e *Expr) Vars() iter.Seq[VarID] {
 func (e *Expr) Divisors() iter.Seq[*Expr] {
 	return func(yield func(*Expr) bool) {
 		for part := range e.All() {
-			divides := part.Op == Div || part.Op == Rem
-			if divides && (part.Y.Op != Const || part.Y.Value.IsZero()) && !yield(part.Y) {
+			if part.mayDivideByZero() && !yield(part.Y) {
 				return
 			}
 		}
 	}
+}
+
+func (e *Expr) mayDivideByZero() bool {
+	return ops[e.Op].fails == DivideByZero && (e.Y.Op != Const || e.Y.Value.IsZero())
 }
 
 // Equal reports whether two expressions of While, which may be nil, are spelled alike.

@@ -7,24 +7,6 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-var symbols = [...]string{
-	Neg: "-", Not: "!", Mul: "*", Div: "/", Rem: "%", Add: "+", Sub: "-", Shl: "<<", Shr: ">>",
-	Lt: "<", Le: "<=", Gt: ">", Ge: ">=", Eq: "==", Ne: "!=", BitAnd: "&", BitXor: "^", BitOr: "|",
-	And: "&&", Or: "||", Fit: "",
-}
-
-// precedences are C's. A greater number binds more tightly.
-var precedences = [...]int{
-	Const: 13, Load: 13, Elem: 13, Wrap: 13, Fit: 13, Neg: 12, Not: 12, Mul: 11, Div: 11, Rem: 11, Add: 10, Sub: 10,
-	Shl: 9, Shr: 9, Lt: 8, Le: 8, Gt: 8, Ge: 8, Eq: 7, Ne: 7, BitAnd: 6, BitXor: 5, BitOr: 4, And: 3, Or: 2, Cond: 1,
-}
-
-// Symbol returns the operator as source code spells it.
-func (op Op) Symbol() string { return symbols[op] }
-
-// Precedence ranks operators as C does. A greater number binds more tightly.
-func (op Op) Precedence() int { return precedences[op] }
-
 // Format spells e as source code, with no more parentheses than it needs.
 // A Fit does not show, as it does not in C.
 func Format(e *Expr, vars []Var) string {
@@ -44,6 +26,7 @@ func (f *formatter) expr(e *Expr, context int) {
 		f.WriteByte('(')
 		defer f.WriteByte(')')
 	}
+	//exhaustive:ignore // the table of ops spells the infix ones
 	switch e.Op {
 	case Const:
 		f.WriteString(e.Value.String())
@@ -107,10 +90,10 @@ func (p *Program) formatAction(n *Node) string {
 	case Assert:
 		return "assert " + Format(n.Expr, p.Vars)
 	case Read:
-		return "read " + p.Vars[n.Var].Name + " in " + n.Range.String()
+		return [...]string{FromInput: "read ", FromSchedule: "schedule ", Havoc: "havoc "}[n.Source] + p.Vars[n.Var].Name + " in " + n.Range.String()
 	case Branch:
 		return "if " + Format(n.Expr, p.Vars)
-	default:
-		return "skip"
+	case Skip:
 	}
+	return "skip"
 }

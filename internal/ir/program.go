@@ -1,6 +1,6 @@
-// Package ir is the labelled program form: a graph of simple steps over
-// integer variables, to which every language with a semantics is lowered, and
-// on which the machine and the engines work.
+// Package ir is the intermediate representation: a control-flow graph of
+// labelled steps over integer variables. Every language with a semantics is
+// lowered to it, and the VM and the engines work on it.
 //
 //	while ([x > 0]b) [x := x - 1]c
 //
@@ -11,7 +11,7 @@
 //
 // Node 0 is [lts.Exit]: a run that comes to it has terminated. Every other
 // node is one step, and emits one label or none. [Program.Step] is the meaning
-// of the form; whatever is faster or cleverer is tested against it.
+// of the IR; whatever is faster or cleverer is tested against it.
 //
 // A step fails if its expression does, or if it is a false assertion. It then
 // emits the node's Fault label and the run ends, padded with ε. If the node has
@@ -21,6 +21,7 @@ package ir
 
 import (
 	"iter"
+	"testing"
 
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/lts"
@@ -71,9 +72,20 @@ const (
 	Branch        // goes to Next if Expr is not 0, and otherwise to Else
 )
 
+// Source says what the value of a Read stands for. A test gives all three alike, in its stream.
+type Source uint8
+
+// The sources.
+const (
+	FromInput    Source = iota // the environment's
+	FromSchedule               // which thread or interrupt runs next
+	Havoc                      // one that the front end does not know, such as that of an uninitialised variable
+)
+
 // Node is one step. Its labels may be lts.Silent.
 type Node struct {
 	Action Action
+	Source Source // of a Read
 	Var    VarID
 	Len    int32
 	Expr   *Expr
@@ -106,6 +118,11 @@ func (p *Program) AddNode(n Node) lts.Node {
 
 // Link gives the graph the program's nodes and edges, as a single unit.
 func (p *Program) Link() {
+	if testing.Testing() {
+		if err := p.Verify(); err != nil {
+			panic("ir: " + p.Name + ": " + err.Error())
+		}
+	}
 	for range p.Nodes[1:] {
 		p.Graph.AddNode("")
 	}

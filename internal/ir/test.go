@@ -28,6 +28,16 @@ func (t Test) Event(i int64) (arith.Int, bool) {
 	return arith.Int{}, false
 }
 
+// Cut returns the test with just its first so many events, as a stream.
+func (t Test) Cut(events int64) Test {
+	cut := Test{Inputs: t.Inputs}
+	for i := range events {
+		event, _ := t.Event(i)
+		cut.Stream = append(cut.Stream, event)
+	}
+	return cut
+}
+
 // Decode checks that a test gives exactly the program's inputs, and nothing
 // but integers. A value out of range is no mistake here: the run rejects it.
 func (p *Program) Decode(t lts.Test) (Test, error) {

@@ -15,15 +15,12 @@ const maxEffort = 16
 
 // Decide implements [coverage.Subject].
 func (s *Subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
-	s.decide(ctx, ledger, maxEffort)
+	takeTurns(ctx, ledger, s.engines(), maxEffort)
 }
 
-// decide lets the engines take turns, with efforts up to the one given.
-func (s *Subject) decide(ctx context.Context, ledger *coverage.Ledger, lastEffort int) {
-	takeTurns(ctx, ledger, s.engines(), lastEffort)
-}
-
-func takeTurns(ctx context.Context, ledger *coverage.Ledger, turns []turn, lastEffort int) {
+// takeTurns runs the engines round robin, with efforts up to the one given. It
+// reports whether that bound stopped an engine that could do more.
+func takeTurns(ctx context.Context, ledger *coverage.Ledger, turns []turn, lastEffort int) (working bool) {
 	defer func() {
 		for _, t := range turns {
 			if closer, ok := t.engine.(io.Closer); ok {
@@ -31,7 +28,8 @@ func takeTurns(ctx context.Context, ledger *coverage.Ledger, turns []turn, lastE
 			}
 		}
 	}()
-	for effort, working := 0, true; working && effort <= lastEffort && engine.MayWork(ctx, effort); effort++ {
+	working = true
+	for effort := 0; working && effort <= lastEffort; effort++ {
 		working = false
 		for i := range turns {
 			t := &turns[i]
@@ -39,7 +37,7 @@ func takeTurns(ctx context.Context, ledger *coverage.Ledger, turns []turn, lastE
 				continue
 			}
 			if ctx.Err() != nil || ledger.Settled() {
-				return
+				return false
 			}
 			ledger.Options().Progress(fmt.Sprintf("%s (round %d)", t.doing, effort+1))
 			if t.engine == nil {
@@ -51,6 +49,7 @@ func takeTurns(ctx context.Context, ledger *coverage.Ledger, turns []turn, lastE
 			working = working || !t.finished
 		}
 	}
+	return working
 }
 
 // turn is an engine's place in the round. The engine is made when first needed.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/engine"
-	"github.com/sempath/sempath/internal/randprog"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 )
 
 // scripted is an engine that refutes a word at each effort up to a last one.

@@ -16,7 +16,7 @@ func (s *Subject) engines() []turn {
 	p := s.program
 	turns := []turn{
 		{doing: "finding invariants", start: func() engine.Engine { return absint.New(p) }},
-		{doing: "searching states", start: func() engine.Engine { return explicit.New(p, s.machine) }},
+		{doing: "searching states", start: func() engine.Engine { return explicit.New(p, s.machine, s.repeats) }},
 		{doing: "solving paths", start: func() engine.Engine { return symbolic.New(p) }},
 	}
 	if s.z3 != "" {

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/internal/program"
-	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/lts"
 )
 

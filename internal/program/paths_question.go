@@ -38,23 +38,30 @@ func (s *Subject) ask(ctx context.Context, a compose.Automaton, effort int, opts
 	case !p.CanFlag:
 		return answer{status: coverage.Infeasible}
 	}
-	q := question{newSubject(p.Program, s.z3), onlyLabel(p.Graph, p.Flag), effort}
-	report, err := coverage.Measure(ctx, q, nil, opts)
-	if err != nil {
-		return answer{status: coverage.Unknown}
-	}
-	entry, _ := report.Lookup(kwords.Word{p.Flag})
+	q := newSubject(p.Program, s.z3)
+	entry, _ := q.Reach(ctx, p.Flag, effort+1, opts)
 	if entry.Status != coverage.Missing {
 		return answer{status: cmp.Or(entry.Status, coverage.Unknown)}
 	}
 	run, _ := q.Run(ctx, *entry.Witness, lts.RunOptions{Steps: opts.Steps})
 	offered, _ := p.Decode(*entry.Witness) // the ledger has checked it
-	witness := ir.Test{Inputs: offered.Inputs}
-	for i := range run.Reads {
-		event, _ := offered.Event(i)
-		witness.Stream = append(witness.Stream, event)
+	return answer{coverage.Missing, offered.Cut(run.Reads), run.Steps}
+}
+
+// Reach decides whether some run emits a label, in so many rounds of the engines,
+// or in any number if that is 0. It also reports whether more rounds could help.
+func (s *Subject) Reach(ctx context.Context, label lts.Label, rounds int, opts coverage.Options) (entry coverage.Entry, more bool) {
+	q := &question{Subject: s, graph: onlyLabel(s.Graph(), label), effort: min(rounds-1, maxEffort)}
+	if rounds == 0 {
+		q.effort = maxEffort
 	}
-	return answer{coverage.Missing, witness, run.Steps}
+	opts.K = 1
+	report, err := coverage.Measure(ctx, q, nil, opts)
+	if err != nil { // with one label, only the end of ctx can cause it
+		return coverage.Entry{Status: coverage.Unknown}, true
+	}
+	entry, _ = report.Lookup(kwords.Word{label})
+	return entry, q.more
 }
 
 // question is a subject of which a single label is to be decided.
@@ -62,12 +69,13 @@ type question struct {
 	*Subject
 	graph  *lts.Graph
 	effort int
+	more   bool
 }
 
-func (q question) Graph() *lts.Graph { return q.graph }
+func (q *question) Graph() *lts.Graph { return q.graph }
 
-func (q question) Decide(ctx context.Context, ledger *coverage.Ledger) {
-	q.decide(ctx, ledger, q.effort)
+func (q *question) Decide(ctx context.Context, ledger *coverage.Ledger) {
+	q.more = takeTurns(ctx, ledger, q.engines(), q.effort)
 }
 
 // onlyLabel returns a graph with the labels of g whose one word is the label given.

@@ -7,16 +7,17 @@ import (
 
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/analysis"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
 // States implements [coverage.Explorer]. A state is a point of control with the
-// variables that can still steer the run. Steps that emit nothing are passed
+// variables that are live. Steps that emit nothing are passed
 // over, but for reads. The graph has one unit for each first state.
 func (s *Subject) States(ctx context.Context, tests []lts.Test, limit int) (*lts.Graph, bool) {
 	p := s.program
-	l := &layout{ctx: ctx, program: p, relevant: p.Relevance(), limit: limit, complete: true,
+	l := &layout{ctx: ctx, program: p, live: analysis.Live(p), limit: limit, complete: true,
 		graph: lts.NewGraph(), nodes: map[string]lts.Node{}, drawn: map[lts.Edge]bool{}}
 	for label := lts.Epsilon + 1; int(label) < p.Graph.NumLabels(); label++ {
 		l.graph.AddLabel(p.Graph.Info(label))
@@ -36,10 +37,10 @@ func (s *Subject) States(ctx context.Context, tests []lts.Test, limit int) (*lts
 }
 
 type layout struct {
-	ctx      context.Context
-	program  *ir.Program
-	relevant ir.Relevance
-	limit    int
+	ctx     context.Context
+	program *ir.Program
+	live    analysis.Liveness
+	limit   int
 
 	graph    *lts.Graph
 	nodes    map[string]lts.Node
@@ -154,17 +155,17 @@ func (l *layout) place(state *ir.State) (placed, bool) {
 	if state.At == lts.Exit {
 		return placed{state, lts.Exit}, true
 	}
-	steering := &ir.State{At: state.At, Values: make([]arith.Int, len(p.Vars)), Has: make([]bool, len(p.Vars))}
+	kept := &ir.State{At: state.At, Values: make([]arith.Int, len(p.Vars)), Has: make([]bool, len(p.Vars))}
 	var shown []string
 	for v, variable := range p.Vars {
-		if state.Has[v] && l.relevant.Has(state.At, ir.VarID(v)) {
-			steering.Set(ir.VarID(v), state.Values[v])
+		if state.Has[v] && l.live.Has(state.At, ir.VarID(v)) {
+			kept.Set(ir.VarID(v), state.Values[v])
 			if !variable.Hidden {
 				shown = append(shown, variable.Name+"="+text.Shorten(state.Values[v].String(), 20))
 			}
 		}
 	}
-	key := steering.Key()
+	key := kept.Key()
 	node, known := l.nodes[key]
 	if !known {
 		if len(l.states) >= l.limit-1 || l.ctx.Err() != nil {

@@ -6,9 +6,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/oracle"
+	"github.com/sempath/sempath/internal/ir/irtest/oracle"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/internal/program"
-	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/lts"
 )
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/analysis"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -13,10 +14,10 @@ import (
 // as in a switch or the rules of a state machine. The constants cut the values
 // of each variable into classes, and the classes alone say which way a run
 // takes. So a table can remember the way, and the next run need not take it.
-type chain struct{ dials []dial }
+type chain struct{ switches []switchVar }
 
-// dial is a variable of a chain, with the least value of each of its classes.
-type dial struct {
+// switchVar is a variable of a chain, with the least value of each of its classes.
+type switchVar struct {
 	v    register
 	cuts []int64
 }
@@ -26,7 +27,7 @@ var minChain = 32
 
 // classes numbers the combination of classes that the variables are in.
 func (ch *chain) classes(registers []int64) (number uint64) {
-	for _, d := range ch.dials {
+	for _, d := range ch.switches {
 		x, class := registers[d.v], 0
 		for n := len(d.cuts); n > 1; n -= n / 2 {
 			class += n / 2 & int((d.cuts[class+n/2]-1-x)>>63) // a branch here would often be mispredicted
@@ -39,13 +40,13 @@ func (ch *chain) classes(registers []int64) (number uint64) {
 // chainFinder cuts a program into trees of such decisions, with one way into each.
 type chainFinder struct {
 	program    *ir.Program
-	unassigned ir.Unassigned
+	unassigned analysis.Assignment
 	ways       []int32 // into each node
 }
 
 // findChains returns the chains, the node that heads each, and for every node
 // 1 + the chain that it is a part of, or else 0.
-func findChains(p *ir.Program, unassigned ir.Unassigned) (chains []chain, heads []lts.Node, within []int32) {
+func findChains(p *ir.Program, unassigned analysis.Assignment) (chains []chain, heads []lts.Node, within []int32) {
 	f := chainFinder{p, unassigned, make([]int32, len(p.Nodes))}
 	f.ways[p.Entry]++
 	for _, n := range p.Nodes[1:] {
@@ -112,17 +113,17 @@ func (f *chainFinder) chainOf(members []lts.Node) (ch chain, worthwhile bool) {
 			decisions++
 			comparisons(n.Expr, func(v ir.VarID, constant int64) bool {
 				if _, ok := index[v]; !ok {
-					index[v], ch.dials = len(ch.dials), append(ch.dials, dial{register(v), []int64{minSmall}})
+					index[v], ch.switches = len(ch.switches), append(ch.switches, switchVar{register(v), []int64{minSmall}})
 				}
-				d := &ch.dials[index[v]]
+				d := &ch.switches[index[v]]
 				d.cuts = append(d.cuts, constant, constant+1)
 				return true
 			})
 		}
 	}
 	combinations := uint64(1)
-	for i := range ch.dials {
-		d := &ch.dials[i]
+	for i := range ch.switches {
+		d := &ch.switches[i]
 		slices.Sort(d.cuts)
 		d.cuts = slices.Clone(slices.Compact(d.cuts))
 		if combinations > math.MaxUint64/uint64(len(d.cuts)) {
@@ -130,7 +131,7 @@ func (f *chainFinder) chainOf(members []lts.Node) (ch chain, worthwhile bool) {
 		}
 		combinations *= uint64(len(d.cuts))
 	}
-	return ch, decisions >= max(minChain, len(ch.dials))
+	return ch, decisions >= max(minChain, len(ch.switches))
 }
 
 // comparisons reports whether a condition is made of comparisons of a variable

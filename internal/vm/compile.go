@@ -6,6 +6,7 @@ import (
 
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/analysis"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -13,20 +14,20 @@ import (
 // returns the first instruction of its own.
 type compiler struct {
 	*Machine
-	unassigned  ir.Unassigned // only its loads are checked for a value
-	heads       []lts.Node    // of the chains
-	within      []int32       // by node: 1 + its chain, or 0
+	unassigned  analysis.Assignment // only its loads are checked for a value
+	heads       []lts.Node          // of the chains
+	within      []int32             // by node: 1 + its chain, or 0
 	constants   map[int64]register
 	temporaries []register
-	blocks      [][]instr // all the code
-	spare       []instr   // what is left of the last block
+	chunks      [][]instr // all the code
+	spare       []instr   // what is left of the last chunk
 	at          lts.Node
 	giveUp      *instr // for the node at, once it is needed
 }
 
 func (m *Machine) compile() {
 	p := m.program
-	c := compiler{Machine: m, unassigned: p.Unassigned(), constants: map[int64]register{}}
+	c := compiler{Machine: m, unassigned: analysis.Assigned(p), constants: map[int64]register{}}
 	m.chains, c.heads, c.within = findChains(p, c.unassigned)
 	// Code first points to a link for each node, which is bypassed once all the code is there.
 	links := make([]instr, len(p.Nodes))
@@ -51,15 +52,15 @@ func (m *Machine) compile() {
 	for at, entry := range m.entries {
 		m.entries[at] = entry.linked()
 	}
-	for _, block := range c.blocks {
-		for i := range block {
-			block[i].next, block[i].other = block[i].next.linked(), block[i].other.linked()
-			block[i].orient()
+	for _, chunk := range c.chunks {
+		for i := range chunk {
+			chunk[i].next, chunk[i].other = chunk[i].next.linked(), chunk[i].other.linked()
+			chunk[i].orient()
 		}
 	}
-	for _, block := range c.blocks {
-		for i := range block {
-			block[i].fuse(register(len(p.Vars)))
+	for _, chunk := range c.chunks {
+		for i := range chunk {
+			chunk[i].fuse(register(len(p.Vars)))
 		}
 	}
 }
@@ -91,9 +92,9 @@ func (c *compiler) node(n *ir.Node, next *instr) *instr {
 		yes := c.emit(instr{op: opProbe, k: toNext, next: c.outcome(n.Next)})
 		no := c.emit(instr{op: opProbe, k: toElse, next: c.outcome(n.Else)})
 		return c.condition(n.Expr, 0, yes, no)
-	default:
-		return next
+	case ir.Skip:
 	}
+	return next
 }
 
 // outcome returns the code for going from the branch at hand to a node.
@@ -175,7 +176,7 @@ func (c *compiler) value(e *ir.Expr, d register, depth int, next *instr) *instr 
 		return c.unary(in, e.X, depth)
 	case ir.Fit, ir.Wrap:
 		return c.convert(in, e, depth)
-	default:
+	case ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Rem, ir.BitAnd, ir.BitOr, ir.BitXor, ir.Shl, ir.Shr:
 		k := int64(absent)
 		if e.Y.Op == ir.Const {
 			k = toRegister(e.Y.Value)
@@ -199,6 +200,7 @@ func (c *compiler) value(e *ir.Expr, d register, depth int, next *instr) *instr 
 		}
 		return c.unary(in, e.X, depth)
 	}
+	panic("vm: no code for " + e.Op.String())
 }
 
 // convert completes in as a Fit or a Wrap. A Wrap that no mask can do is
@@ -235,6 +237,7 @@ func (c *compiler) binary(in instr, x, y *ir.Expr, depth int) *instr {
 
 // place returns the register in which an operand will be.
 func (c *compiler) place(e *ir.Expr, depth int) register {
+	//exhaustive:ignore // any other is computed
 	switch e.Op {
 	case ir.Const:
 		return c.constant(toRegister(e.Value))
@@ -287,7 +290,7 @@ func (c *compiler) fallback() *instr {
 func (c *compiler) emit(in instr) *instr {
 	if len(c.spare) == 0 {
 		c.spare = make([]instr, min(2*len(c.program.Nodes), 1024))
-		c.blocks = append(c.blocks, c.spare)
+		c.chunks = append(c.chunks, c.spare)
 	}
 	emitted := &c.spare[0]
 	in.node, c.spare = c.at, c.spare[1:]

@@ -46,7 +46,7 @@ type core struct {
 	*Machine
 	ctx     context.Context
 	table   *table
-	maxBits int // if not 0, a limit on integers below that of package num
+	maxBits int // if not 0, a limit on integers below that of package arith
 
 	registers []int64
 	// plain holds the point of control, and the variables whose register is
@@ -56,8 +56,8 @@ type core struct {
 	tape     tape
 	position int // on the tape
 	window   kwords.ID
-	row      *row // of the stretch under way, or of an earlier one
-	began    *row // where the last sprint did, as the hops from one state all do
+	row      *row // of the block under way, or of an earlier one
+	began    *row // where the last runCompiled did, as a search's steps from one state all do
 
 	stop    Stop
 	failure ir.Failure
@@ -147,11 +147,11 @@ const maxFuel = 1 << 20
 func (c *core) runTo(steps int64) { c.advance(steps, steps) }
 
 // advance runs until the run stops or has taken enough steps. It may finish
-// the stretch or chain that it is in, but never takes more than most.
+// the block or chain that it is in, but never takes more than most.
 func (c *core) advance(enough, most int64) {
 	for enough = min(enough, most); c.goesOn() && c.steps < enough; {
-		if until := min(enough, most-maxStretch, c.steps+maxFuel); c.wide == 0 && c.steps < until {
-			if !c.sprint(until, most-maxStretch) && c.goesOn() {
+		if until := min(enough, most-maxBlock, c.steps+maxFuel); c.wide == 0 && c.steps < until {
+			if !c.runCompiled(until, most-maxBlock) && c.goesOn() {
 				c.step()
 			}
 		} else {
@@ -177,10 +177,10 @@ func (c *core) goesOn() bool {
 
 func (c *core) node() *ir.Node { return &c.program.Nodes[c.plain.At] }
 
-// sprint runs compiled code up to the first probe at or after a step, and
+// runCompiled runs compiled code up to the first probe at or after a step, and
 // reports whether it got there. If not, it is at the node that gave up. In a
 // chain it goes on up to the latest step, or no long way would ever be looked up.
-func (c *core) sprint(until, latest int64) bool {
+func (c *core) runCompiled(until, latest int64) bool {
 	if here := (origin{c.plain.At, c.window}); c.began == nil || c.began.origin != here {
 		c.began = c.table.row(here)
 	}
@@ -192,6 +192,7 @@ func (c *core) sprint(until, latest int64) bool {
 		in, left = c.execute(in, fuel)
 		c.steps += fuel - left
 		c.plain.At, c.window = c.row.at, c.row.window
+		//exhaustive:ignore // any other has given up
 		switch in.op {
 		case opPrint:
 			c.print(arith.Of(c.registers[in.x]))
@@ -230,13 +231,13 @@ func (c *core) fuel(limit int64) int64 {
 	return max(0, limit-1-c.steps)
 }
 
-// cross accounts for the stretch that a probe ends.
+// cross accounts for the block that a probe ends.
 func (c *core) cross(probe *instr) {
 	cell, before := &c.row.cells[probe.k&1], c.steps
 	fresh := cell.to == nil
 	if fresh || len(c.path) < c.keepLabels {
 		if probe.k == toBreak {
-			c.pass(fresh) // the stretch may have begun at the same node
+			c.pass(fresh) // the block may have begun at the same node
 		}
 		for c.plain.At != probe.node {
 			c.pass(fresh)
@@ -296,7 +297,7 @@ func (c *core) print(value arith.Int) {
 	}
 }
 
-// step takes the next step, which there must be, by the plain semantics.
+// step takes the next step, which there must be, by the reference step.
 func (c *core) step() {
 	n := c.node()
 	var event arith.Int

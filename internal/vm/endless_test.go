@@ -8,7 +8,7 @@ import (
 
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
-	"github.com/sempath/sempath/internal/randprog"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/lts"
 )

@@ -12,8 +12,8 @@ type opcode uint8
 
 // In these comments d, x and y stand for the registers that those fields name.
 const (
-	opGiveUp opcode = iota // leave this node to form.Program.Step
-	opProbe                // end a stretch, with the outcome k
+	opGiveUp opcode = iota // leave this node to ir.Program.Step
+	opProbe                // end a block, with the outcome k
 	opTest                 // go to next if x - y - k ≤ span modulo 2^64, and otherwise to other
 	opAdd                  // d = x + y, and so on; a move adds 0
 	opSub
@@ -41,7 +41,7 @@ const (
 	opLink     // stands for next, while compiling
 )
 
-// The outcomes of a stretch. One that ends at a break has no other, so it shares a cell.
+// The outcomes of a block. One that ends at a break has no other, so it shares a cell.
 const (
 	toNext  = iota // the probe's node is a branch whose condition held
 	toElse         // it did not hold
@@ -89,6 +89,7 @@ func (c *core) execute(in *instr, fuel int64) (*instr, int64) {
 		var v int64
 		// The commonest come first, since a plain branch costs less than a jump by table.
 		if in.op != opTest {
+			//exhaustive:ignore // the next switch has the rest
 			switch in.op {
 			case opAdd:
 				v = r[in.x] + r[in.y]
@@ -97,6 +98,7 @@ func (c *core) execute(in *instr, fuel int64) (*instr, int64) {
 			case opRemPower:
 				v = r[in.x] - in.rounded(r[in.x])&^int64(in.span)
 			default:
+				//exhaustive:ignore // runCompiled has the rest
 				switch in.op {
 				case opDivPower:
 					v = in.rounded(r[in.x]) >> (in.shift & 63)

@@ -5,16 +5,17 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// maxStretch bounds the steps between two probes, and so how many steps before
+// maxBlock bounds the steps between two probes, and so how many steps before
 // a bound have to be taken one at a time.
-const maxStretch = 32
+const maxBlock = 32
 
-// breaks marks the nodes before which a stretch ends though no decision ends
-// it: the exit, reads, and enough others to keep every stretch short.
+// breaks marks the nodes before which a block, a run of steps with no decision, ends
+// though no decision ends
+// it: the exit, reads, and enough others to keep every block short.
 func breaks(p *ir.Program) []bool {
 	const onChain = -1
 	marked := make([]bool, len(p.Nodes))
-	length := make([]int8, len(p.Nodes)) // of the stretch from each node; 0 until known
+	length := make([]int8, len(p.Nodes)) // of the block from each node; 0 until known
 	for at := range p.Nodes {
 		marked[at] = at == int(lts.Exit) || p.Nodes[at].Action == ir.Read
 		if at == int(lts.Exit) || p.Nodes[at].Action == ir.Branch {
@@ -29,7 +30,7 @@ func breaks(p *ir.Program) []bool {
 		}
 		for i := len(chain) - 1; i >= 0; i-- {
 			next := p.Nodes[chain[i]].Next
-			if length[next] == onChain || length[next] == maxStretch {
+			if length[next] == onChain || length[next] == maxBlock {
 				marked[next] = true
 			}
 			if marked[next] {

@@ -16,41 +16,41 @@ type lasso struct {
 
 func (l lasso) end() int64 { return l.stem + l.period }
 
-// landmarks are fingerprints of states, spread evenly over the run so far.
+// checkpoints are fingerprints of states, spread evenly over the run so far.
 //
 // If the run has repeated a state, its next steps retrace earlier ones, and so
-// come to a landmark within the longest gap between two. This is Shanks's baby
+// come to a checkpoint within the longest gap between two. This is Shanks's baby
 // steps and giant steps. Unlike Brent's method it adds nothing to the compiled
 // code, and finds a repeat just before the bound without running on for long.
-type landmarks struct {
-	marks   []landmark
+type checkpoints struct {
+	marks   []checkpoint
 	spacing int64
 }
 
-type landmark struct {
+type checkpoint struct {
 	step        int64
 	fingerprint uint64
 }
 
-// maxLandmarks trades memory against the share of steps that looking ahead takes.
-const maxLandmarks = 2048
+// maxCheckpoints trades memory against the share of steps that looking ahead takes.
+const maxCheckpoints = 2048
 
-func newLandmarks(variables int) *landmarks {
-	return &landmarks{spacing: int64(max(firstCheck/2, variables))} // a fingerprint reads every variable
+func newCheckpoints(variables int) *checkpoints {
+	return &checkpoints{spacing: int64(max(firstCheck/2, variables))} // a fingerprint reads every variable
 }
 
-func (l *landmarks) add(c *core) {
-	if len(l.marks) == maxLandmarks {
-		for i := range maxLandmarks / 2 {
+func (l *checkpoints) add(c *core) {
+	if len(l.marks) == maxCheckpoints {
+		for i := range maxCheckpoints / 2 {
 			l.marks[i] = l.marks[2*i]
 		}
-		l.marks, l.spacing = l.marks[:maxLandmarks/2], 2*l.spacing
+		l.marks, l.spacing = l.marks[:maxCheckpoints/2], 2*l.spacing
 	}
-	l.marks = append(l.marks, landmark{c.steps, c.hashVariables() + c.hashControl()})
+	l.marks = append(l.marks, checkpoint{c.steps, c.hashVariables() + c.hashControl()})
 }
 
 // index returns the last step of each fingerprint, and the longest gap.
-func (l *landmarks) index() (steps map[uint64]int64, gap int64) {
+func (l *checkpoints) index() (steps map[uint64]int64, gap int64) {
 	steps = make(map[uint64]int64, len(l.marks))
 	for i, mark := range l.marks {
 		steps[mark.fingerprint] = mark.step
@@ -63,32 +63,32 @@ func (l *landmarks) index() (steps map[uint64]int64, gap int64) {
 // them, are a share of the steps so far within these bounds.
 const minLookahead, maxLookahead = 128, 1 << 16
 
-// findLasso looks ahead of c, which is at the last landmark, for a sign that the run is endless.
-func (r *runner) findLasso(c *core, marks *landmarks) (lasso, bool) {
+// findLasso looks ahead of c, which is at the last checkpoint, for a sign that the run is endless.
+func (r *runner) findLasso(c *core, marks *checkpoints) (lasso, bool) {
 	earlier, gap := marks.index()
 	lookahead := int64(0)
 	if r.prove != nil {
 		lookahead = min(max(minLookahead, min(c.steps/2, 4096), c.steps/1024), maxLookahead)
 	}
 	var moves []move
-	scout := c.fork(r.noWords())
-	for sum := scout.hashVariables(); scout.steps < c.steps+max(gap, lookahead); {
-		if !scout.goesOn() || scout.node().Action == ir.Read && scout.position < r.tape.stream {
+	ahead := c.fork(r.noWords())
+	for sum := ahead.hashVariables(); ahead.steps < c.steps+max(gap, lookahead); {
+		if !ahead.goesOn() || ahead.node().Action == ir.Read && ahead.position < r.tape.stream {
 			return lasso{}, false // each value of the stream is read only once
 		}
 		if int64(len(moves)) < lookahead {
-			moves = append(moves, move{scout.plain.At, scout.position})
+			moves = append(moves, move{ahead.plain.At, ahead.position})
 		}
-		if sum += scout.stepAndRehash(); scout.stop != Paused {
+		if sum += ahead.stepAndRehash(); ahead.stop != Paused {
 			break
 		}
-		if step, met := earlier[sum+scout.hashControl()]; met {
-			if l, ok := r.firstRepeat(scout, scout.steps-step); ok {
+		if step, met := earlier[sum+ahead.hashControl()]; met {
+			if l, ok := r.firstRepeat(ahead, ahead.steps-step); ok {
 				return l, l.end() <= r.bound
 			}
 		}
 	}
-	if scout.stop != Paused && scout.stop != TooBig {
+	if ahead.stop != Paused && ahead.stop != TooBig {
 		return lasso{}, false
 	}
 	return r.proveTurn(c, moves)

@@ -1,15 +1,15 @@
-// Package vm runs programs quickly, and records their words as it goes.
+// Package vm is a register machine. It runs programs quickly, and records their words as it goes.
 //
 // Each node is compiled to a few instructions on 64-bit registers. Those only
 // know the common case. When a step would fail, or a value would not be small,
 // they give up before changing any variable, and [ir.Program.Step] takes that
-// step. So the meaning of every rare case is written down once, in package form.
+// step. So the meaning of every rare case is written down once, in package ir.
 //
 // The labels from one decision to the next are fixed, so the code does nothing
 // for them. At a decision it looks up the outcome in a table whose row stands
-// for where that stretch began and the window at the time. The cell holds the
+// for where that basic block began and the window at the time. The cell holds the
 // next row and the number of steps. Only an empty cell costs more: filling it
-// slides the window over the stretch, which is what records the words.
+// slides the window over the block, which is what records the words.
 // The table also remembers the ways through long chains of decisions.
 //
 // [Machine.Run] runs a test, and tells when it will never stop. A [Stepper]
@@ -37,8 +37,8 @@ type Machine struct {
 	chains      []chain
 	// kept lists the variables that a Stepper saves at a node.
 	kept func(lts.Node) []ir.VarID
-	// relevant is nil unless the program is a slice.
-	relevant func(lts.Node, ir.VarID) bool
+	// live is nil unless the program is a slice.
+	live func(lts.Node, ir.VarID) bool
 }
 
 // Compile compiles a linked program.

@@ -30,32 +30,29 @@ const (
 // Run runs a test and returns its words. With prove, which may be nil, it can
 // also tell that a run diverges though it never repeats a state.
 func (m *Machine) Run(ctx context.Context, test lts.Test, opts lts.RunOptions, prove Prover) (lts.Run, *kwords.Set) {
+	t := newTable(kwords.NewSet(opts.K))
+	run := m.runOn(ctx, t, test, opts, prove)
+	if run.Rejected {
+		return run, kwords.NewSet(opts.K)
+	}
+	return run, t.words
+}
+
+func (m *Machine) runOn(ctx context.Context, t *table, test lts.Test, opts lts.RunOptions, prove Prover) lts.Run {
 	decoded, err := m.program.Decode(test)
 	if err != nil {
-		return rejected(test, err.Error(), test.Pos), kwords.NewSet(opts.K)
+		return rejected(test, err.Error(), test.Pos)
 	}
 	for i, input := range m.program.Inputs {
 		if value := decoded.Inputs[i]; !input.Range.Contains(value) {
-			return rejected(test, m.outOfRange("the input", input.Var, value, input.Range), test.Pos), kwords.NewSet(opts.K)
+			return rejected(test, m.outOfRange("the input", input.Var, value, input.Range), test.Pos)
 		}
 	}
 	r := runner{
 		Machine: m, ctx: ctx, test: test, opts: opts, prove: prove,
 		inputs: decoded.Inputs, tape: newTape(decoded), bound: min(opts.Bound(test), never),
 	}
-	recall, recalling := ctx.Value(recallKey{}).(*Recall)
-	if !recalling {
-		recall = &Recall{}
-	}
-	run := r.run(recall.tableFor(m, opts.K))
-	switch {
-	case run.Rejected:
-		recall.table = nil
-		return run, kwords.NewSet(opts.K)
-	case recalling:
-		return run, recall.news()
-	}
-	return run, recall.table.words
+	return r.run(t)
 }
 
 func rejected(test lts.Test, reason string, at lts.Pos) lts.Run {
@@ -108,7 +105,7 @@ func (r *runner) run(t *table) lts.Run {
 	if !r.opts.WordsOnly {
 		c.keepOutputs, c.keepLabels = max(lts.MaxKept, r.expectedOutputs()), lts.MaxKept+1
 	}
-	marks := newLandmarks(len(r.program.Vars))
+	marks := newCheckpoints(len(r.program.Vars))
 	check, reported, checkedAt := int64(max(firstCheck, len(r.program.Nodes))), int64(0), 0
 	for {
 		marks.add(c)

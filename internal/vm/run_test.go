@@ -12,8 +12,8 @@ import (
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/ir/irtest"
-	"github.com/sempath/sempath/internal/oracle"
-	"github.com/sempath/sempath/internal/randprog"
+	"github.com/sempath/sempath/internal/ir/irtest/oracle"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -39,21 +39,22 @@ func TestRunsAgreeWithTheOracle(t *testing.T) {
 	}
 }
 
-func TestRecallLeavesOutOnlyWhatItHasTold(t *testing.T) {
+func TestAReplayerLeavesOutOnlyWhatItHasTold(t *testing.T) {
 	vm.SetMinChain(t, 1)
 	spared := 0
 	for seed := range *seeds / 5 {
 		r := rand.New(rand.NewPCG(seed, 5))
 		p := randprog.Lower(randprog.Source(seed)).Project(lts.Alphabet(seed % 2))
 		m, k := vm.Compile(p), 1+r.IntN(5)
-		var recall vm.Recall
+		replayer := m.NewReplayer(nil)
 		told := kwords.NewSet(k)
 		for range 8 {
-			test, opts, ctx := randomTest(r, p), lts.RunOptions{K: k, Steps: 1 + r.Int64N(500)}, recall.Bind(t.Context())
+			replayer.Next()
+			test, opts := randomTest(r, p), lts.RunOptions{K: k, Steps: 1 + r.Int64N(500)}
 			_, all := m.Run(t.Context(), test, opts, nil)
 			opts.WordsOnly = true
-			m.Run(ctx, test, opts, nil) // the ledger may heed only a second run
-			_, news := m.Run(ctx, test, opts, nil)
+			replayer.Run(t.Context(), test, opts) // the ledger may heed only a second run
+			_, news := replayer.Run(t.Context(), test, opts)
 			told.Merge(news, nil)
 			for length := 1; length <= k; length++ {
 				for w := range all.Words(length) {

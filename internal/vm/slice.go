@@ -4,37 +4,26 @@ import (
 	"sync/atomic"
 
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/analysis"
 	"github.com/sempath/sempath/lts"
 )
 
-// CompileSlice compiles only what can steer p, by [ir.Relevance]. Its
+// CompileSlice compiles the slice of p that decides its labels, by [analysis.Liveness]. Its
 // Steppers save no other variable, so that states which differ in nothing else
 // are one. Its runs print nothing, and go on past undefined behaviour and huge
 // integers in the part that is left out.
 func CompileSlice(p *ir.Program) *Machine {
-	relevance := p.Relevance()
+	liveness := analysis.Live(p)
 	slice := *p
 	slice.Nodes = make([]ir.Node, len(p.Nodes))
 	for at, n := range p.Nodes {
-		matters := n.Fault != lts.Silent
-		switch n.Action {
-		case ir.Assign:
-			matters = matters || relevance.Has(n.Next, n.Var)
-		case ir.Store:
-			for i := ir.VarID(0); !matters && i < ir.VarID(n.Len); i++ {
-				matters = relevance.Has(n.Next, n.Var+i)
-			}
-		case ir.Assert, ir.Read, ir.Branch:
-			matters = true
-		case ir.Skip, ir.Print:
-		}
-		if !matters {
+		if n.Action != ir.Read && liveness.Dead(&n) || n.Action == ir.Print && n.Fault == lts.Silent {
 			n.Action, n.Expr, n.Index = ir.Skip, nil, nil
 		}
 		slice.Nodes[at] = n
 	}
 	m := Compile(&slice)
-	m.relevant = relevance.Has
+	m.live = liveness.Has
 	kept := make([]atomic.Pointer[[]ir.VarID], len(p.Nodes))
 	m.kept = func(at lts.Node) []ir.VarID {
 		if vars := kept[at].Load(); vars != nil {
@@ -42,7 +31,7 @@ func CompileSlice(p *ir.Program) *Machine {
 		}
 		var vars []ir.VarID
 		for v := range ir.VarID(len(p.Vars)) {
-			if relevance.Has(at, v) {
+			if liveness.Has(at, v) {
 				vars = append(vars, v)
 			}
 		}
@@ -54,7 +43,7 @@ func CompileSlice(p *ir.Program) *Machine {
 
 // Keeps reports whether the value of a variable before a node may matter to the machine's runs.
 func (m *Machine) Keeps(at lts.Node, v ir.VarID) bool {
-	return m.relevant == nil || m.relevant(at, v)
+	return m.live == nil || m.live(at, v)
 }
 
 // Program returns the program that the machine runs.

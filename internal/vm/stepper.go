@@ -15,7 +15,7 @@ import (
 // it saved. It serves one goroutine.
 //
 //	s.Start(inputs)
-//	if s.Advance(1000) == machine.Waiting {
+//	if s.Advance(1000) == vm.Waiting {
 //		state, window := s.Save(nil), s.Window()
 //		for _, event := range events {
 //			s.Restore(state, window)

@@ -7,7 +7,7 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// table remembers the stretches whose words are in a set already. It is filled
+// table remembers the blocks whose words are in a set already. It is filled
 // as runs go, since few of the windows that the control flow allows ever occur.
 type table struct {
 	words *kwords.Set
@@ -19,7 +19,7 @@ type table struct {
 	shortcuts shortcuts
 }
 
-// origin is where a stretch begins.
+// origin is where a block begins.
 type origin struct {
 	at     lts.Node
 	window kwords.ID

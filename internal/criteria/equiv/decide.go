@@ -8,11 +8,9 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/arith"
-	"github.com/sempath/sempath/internal/engine"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/vm"
-	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -83,7 +81,7 @@ func (j *joint) keepsInStep(ctx context.Context, test ir.Test, steps int64) bool
 }
 
 // Decide compares the programs on all tests, by running the pair as one program
-// through sos/feasible. It works until ctx ends, unless opts.Rounds stops it
+// through the engines. It works until ctx ends, unless opts.Rounds stops it
 // sooner, and may be called again with more. The error is for a missing solver.
 func (p *Pair) Decide(ctx context.Context, opts Options) (Result, error) {
 	opts.Steps = cmp.Or(opts.Steps, lts.DefaultSteps)
@@ -135,15 +133,10 @@ func (j *joint) ask(ctx context.Context, opts Options) (entry coverage.Entry, fi
 	if err != nil {
 		return entry, false, err
 	}
-	quota := &engine.Quota{Rounds: opts.Rounds}
 	const never = 1 << 62 // the caller's context keeps the time
-	report, err := coverage.Measure(quota.Bind(ctx), subject, nil, coverage.Options{K: 1, Steps: opts.Steps, Memory: opts.Memory, Timeout: never})
-	if err != nil {
-		return entry, false, nil //nolint:nilerr // with one label, only the end of ctx can cause it
-	}
-	entry, _ = report.Lookup(kwords.Word{j.flag})
+	entry, more := subject.Reach(ctx, j.flag, opts.Rounds, coverage.Options{Steps: opts.Steps, Memory: opts.Memory, Timeout: never})
 	entry.Reason = "run as one program, the pair never differs" + ofTheFlag.ReplaceAllString(entry.Reason, ": ")
-	return entry, !quota.Spent, nil
+	return entry, !more, nil
 }
 
 // shortStream is the most events that are easier to read than a cycle.
@@ -160,12 +153,7 @@ func (p *Pair) replay(ctx context.Context, j *joint, witness lts.Test, steps int
 			return result
 		}
 	}
-	cut := ir.Test{Inputs: offered.Inputs}
-	for i := range run.Reads {
-		event, _ := offered.Event(i)
-		cut.Stream = append(cut.Stream, event)
-	}
-	return p.Run(ctx, cut, steps)
+	return p.Run(ctx, offered.Cut(run.Reads), steps)
 }
 
 // firstTakes reports whether the first program refuses no value of a test within so many steps.

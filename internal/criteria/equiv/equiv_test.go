@@ -14,8 +14,8 @@ import (
 
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/internal/program"
-	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/lts"

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/compose"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -21,10 +22,10 @@ import (
 //
 // A variable that is known to be the same on both sides is held only once, and
 // a step that both take on such variables is taken only once. So the program
-// for two near neighbours is little more than one of them, and the engines need
+// for a mutant and its original is little more than one of them, and the engines need
 // no invariant to see that equal arithmetic gives equal results.
 type joiner struct {
-	*ir.Program
+	*compose.Builder[place]
 	sides    [2]*side
 	vars     int      // of one side; the second's own copy of v is v + vars
 	turns    ir.VarID // counts the turns of a side that spins alone
@@ -33,8 +34,6 @@ type joiner struct {
 
 	flag    lts.Node
 	refusal lts.Node // where a value leads that the second side refuses
-	nodes   map[place]lts.Node
-	queued  []place
 }
 
 // place is a point of control of the joint program.
@@ -69,8 +68,8 @@ func (p *Pair) join(ctx context.Context, patience int64, sharing bool) *ir.Progr
 	first, second := p.first, p.second
 	n := newNames(first, second)
 	j := &joiner{
-		Program: ir.New(first.Name, first.Language), sides: [2]*side{newSide(first, n), newSide(second, n)},
-		vars: len(n.vars), patience: patience, sharing: sharing, nodes: map[place]lts.Node{},
+		Builder: compose.NewBuilder[place](ir.New(first.Name, first.Language)), sides: [2]*side{newSide(first, n), newSide(second, n)},
+		vars: len(n.vars), patience: patience, sharing: sharing,
 	}
 	j.Vars = append(j.Vars, n.vars...)
 	for _, v := range n.vars {
@@ -99,35 +98,31 @@ func (p *Pair) join(ctx context.Context, patience int64, sharing bool) *ir.Progr
 			}
 		}
 	}
-	for i := 0; i < len(j.queued); i++ {
+	for at, place := range j.Pending() {
 		if len(j.Nodes) > maxJointNodes || ctx.Err() != nil {
 			return nil
 		}
-		next := j.expand(j.queued[i])
-		j.Nodes[j.nodes[j.queued[i]]].Next = next
+		next := j.expand(place)
+		j.Nodes[at].Next = next
 	}
-	return withoutSkips(j.Program)
+	compose.Prune(j.Program, func(n *ir.Node) bool { return n.Action == ir.Skip && n.Label == lts.Silent }) // every loop has a branch
+	return j.Program
 }
 
 func (j *joiner) copyOf(v ir.VarID) ir.VarID { return v + ir.VarID(j.vars) }
 
 func (j *joiner) matters(side int, p place, v ir.VarID) bool {
-	return j.sides[side].relevance.Has(p.at[side], v)
+	return j.sides[side].liveness.Has(p.at[side], v)
 }
 
-// node returns the node for a place: a skip, which is given its successor in its turn.
+// node returns the node for a place, at which the sides share every variable that is dead on the second.
 func (j *joiner) node(p place) lts.Node {
 	for v := range ir.VarID(j.vars) {
 		if j.sharing && p.isApart(v) && !j.matters(1, p, v) {
 			p = p.with(v, false)
 		}
 	}
-	at, known := j.nodes[p]
-	if !known {
-		at = j.AddNode(ir.Node{})
-		j.nodes[p], j.queued = at, append(j.queued, p)
-	}
-	return at
+	return j.Node(p)
 }
 
 // expand chooses who moves. Any choice is sound if no side can wait for ever
@@ -302,26 +297,4 @@ func (j *joiner) checkRange(v ir.VarID, first, second arith.Range, next lts.Node
 	value := ir.Variable(v)
 	within := both(ir.Binary(ir.Ge, value, ir.Number(second.Lo)), ir.Binary(ir.Le, value, ir.Number(second.Hi)))
 	return j.AddNode(ir.Node{Action: ir.Branch, Expr: within, Next: next, Else: j.refusal})
-}
-
-// withoutSkips keeps the reachable nodes that do something. Every cycle of p has a branch.
-func withoutSkips(p *ir.Program) *ir.Program {
-	old := p.Nodes
-	p.Nodes = make([]ir.Node, 1)
-	numbers := make([]lts.Node, len(old))
-	number := func(at lts.Node) lts.Node {
-		for at != lts.Exit && old[at].Action == ir.Skip && old[at].Label == lts.Silent {
-			at = old[at].Next
-		}
-		if at != lts.Exit && numbers[at] == 0 {
-			numbers[at] = p.AddNode(old[at])
-		}
-		return numbers[at]
-	}
-	p.Entry = number(p.Entry)
-	for at := 1; at < len(p.Nodes); at++ {
-		next, otherwise := number(p.Nodes[at].Next), number(p.Nodes[at].Else)
-		p.Nodes[at].Next, p.Nodes[at].Else = next, otherwise
-	}
-	return p
 }

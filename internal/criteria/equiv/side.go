@@ -3,6 +3,7 @@ package equiv
 import (
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/analysis"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -11,7 +12,7 @@ import (
 // would fault, it branches to the node faulted.
 type side struct {
 	*ir.Program
-	relevance ir.Relevance
+	liveness analysis.Liveness
 	// left ranks each node by how much of the source text is still to come.
 	left []int
 	// heads marks the heads of loops.
@@ -97,8 +98,10 @@ func newSide(p *ir.Program, n *names) *side {
 		case ir.Assert:
 			node.Action, node.Else = ir.Branch, faulted
 		case ir.Print:
-			node.Fault = lts.Epsilon // any label makes what is printed relevant
-		default:
+			node.Fault = lts.Epsilon // any label makes what is printed live
+		case ir.Skip, ir.Branch:
+		case ir.Store:
+			panic("equiv: While has no arrays")
 		}
 		s.left[start[at]] = left - ownPart
 		if old.Fault != lts.Silent {
@@ -118,7 +121,7 @@ func newSide(p *ir.Program, n *names) *side {
 	for _, input := range p.Inputs {
 		s.Entry = note(rename(input.Var), s.Entry, parts*(len(p.Nodes)+1))
 	}
-	s.relevance = s.Relevance()
+	s.liveness = analysis.Live(s.Program)
 	return s
 }
 

@@ -56,7 +56,7 @@ func (r *refuter) findSure() {
 	for _, at := range r.Order {
 		for _, s := range r.before[at] {
 			for x, v := range r.variables {
-				r.sure[x] = r.sure[x] && (s.has[x] == present || r.alwaysSet[v] || !r.relevance.Has(at, v))
+				r.sure[x] = r.sure[x] && (s.has[x] == present || r.alwaysSet[v] || !r.liveness.Has(at, v))
 			}
 		}
 	}

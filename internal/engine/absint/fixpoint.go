@@ -228,7 +228,7 @@ func (inv *invariants) valuesAtHeads() []value.Set {
 	for _, at := range inv.Order {
 		for _, s := range inv.before[at] {
 			for x, v := range inv.variables {
-				if inv.LoopHead[at] && s.has[x] != absent && inv.relevance.Has(at, v) {
+				if inv.LoopHead[at] && s.has[x] != absent && inv.liveness.Has(at, v) {
 					values[x] = values[x].Join(s.value(slot(x)))
 				}
 			}

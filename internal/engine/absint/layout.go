@@ -27,8 +27,8 @@ const (
 type layout struct {
 	*ir.Program
 	*analysis.CFG
-	relevance ir.Relevance
-	matters   []bool // by node; the others are not evaluated, so nothing is ever known of a variable that is not relevant
+	liveness analysis.Liveness
+	matters  []bool // by node; the others are not evaluated, so nothing is ever known of a variable that is not relevant
 
 	slotOf    []slot // by variable
 	alwaysSet []bool // by variable: it has a value from the start
@@ -44,7 +44,7 @@ type layout struct {
 }
 
 func newLayout(p *ir.Program) *layout {
-	l := &layout{Program: p, CFG: analysis.NewCFG(p), relevance: p.Relevance(), dying: make([][2][]slot, len(p.Nodes))}
+	l := &layout{Program: p, CFG: analysis.NewCFG(p), liveness: analysis.Live(p), dying: make([][2][]slot, len(p.Nodes))}
 	l.matters = make([]bool, len(p.Nodes))
 	for _, at := range l.Order {
 		l.matters[at] = l.steers(&p.Nodes[at])
@@ -62,7 +62,7 @@ func (l *layout) isGhost(x slot) bool { return int(x) >= len(l.variables) }
 // steers reports whether what a node computes can steer a run.
 func (l *layout) steers(n *ir.Node) bool {
 	for i := range written(n) {
-		if l.relevance.Has(n.Next, n.Var+i) {
+		if l.liveness.Has(n.Next, n.Var+i) {
 			return true
 		}
 	}
@@ -231,7 +231,7 @@ func (l *layout) dyingOn(e edge) []slot {
 		n, to := &l.Nodes[e.from], l.target(e)
 		for x, v := range l.variables {
 			changed := n.Var <= v && v < n.Var+written(n)
-			if !l.relevance.Has(to, v) && (changed || l.relevance.Has(e.from, v)) {
+			if !l.liveness.Has(to, v) && (changed || l.liveness.Has(e.from, v)) {
 				*cached = append(*cached, slot(x))
 			}
 		}

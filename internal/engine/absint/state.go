@@ -64,7 +64,7 @@ func (sp *space) initial() *state {
 	}
 	for x, v := range sp.variables {
 		switch {
-		case !sp.relevance.Has(sp.Entry, v):
+		case !sp.liveness.Has(sp.Entry, v):
 		case sp.alwaysSet[v]:
 			s.has[x] = present
 			s.narrow(slot(x), start[x])

@@ -11,8 +11,8 @@ import (
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/engine"
 	"github.com/sempath/sempath/internal/ir"
-	"github.com/sempath/sempath/internal/oracle"
-	"github.com/sempath/sempath/internal/randprog"
+	"github.com/sempath/sempath/internal/ir/irtest/oracle"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )

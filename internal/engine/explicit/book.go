@@ -24,7 +24,7 @@ type book struct {
 	leads []ir.Test
 
 	replayed int64 // the steps of the witnesses so far
-	recall   vm.Recall
+	replayer *vm.Replayer
 }
 
 const (
@@ -83,7 +83,8 @@ func (b *book) submit(ctx context.Context, f find) bool {
 		encoded := b.program.Encode(test)
 		encoded.Steps = f.steps
 		if b.replayed >= freshSteps {
-			return b.ledger.Witness(b.recall.Bind(ctx), encoded) > 0
+			b.replayer.Next()
+			return b.ledger.WitnessBy(ctx, encoded, b.replayer.Run) > 0
 		}
 		return b.ledger.Witness(ctx, encoded) > 0
 	}

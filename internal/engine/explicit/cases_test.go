@@ -15,7 +15,7 @@ import (
 	"github.com/sempath/sempath/internal/engine/enginetest"
 	"github.com/sempath/sempath/internal/engine/explicit"
 	"github.com/sempath/sempath/internal/ir"
-	"github.com/sempath/sempath/internal/randprog"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -120,7 +120,7 @@ func TestDeepWordsShareTheirWitnesses(t *testing.T) {
 	const lines = 1500
 	p := randprog.Lower("s := 0; while (true) {" + strings.Repeat("read e in 0..1; if (e == s) s := 1 - s else print e;\n", lines) + "}")
 	m := vm.Compile(p)
-	report, err := coverage.Measure(t.Context(), compiled{subject{program: p, engine: explicit.New(p, m)}, m}, nil, coverage.Options{K: 2})
+	report, err := coverage.Measure(t.Context(), compiled{subject{program: p, engine: explicit.New(p, m, nil)}, m}, nil, coverage.Options{K: 2})
 	require.NoError(t, err)
 	require.Equal(t, coverage.Counts{Missing: 6*lines + 2, Infeasible: 1}, report.Counts(2))
 	shown := map[*lts.Test]*kwords.Set{}

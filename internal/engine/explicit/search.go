@@ -45,9 +45,10 @@ const (
 )
 
 type searcher struct {
-	program *ir.Program
-	whole   *vm.Machine
-	workers int
+	program  *ir.Program
+	whole    *vm.Machine
+	replayer *vm.Replayer
+	workers  int
 
 	// These wait for the first work, which a program with no open word never asks for.
 	book  *book
@@ -59,13 +60,13 @@ type searcher struct {
 }
 
 // New returns the engine for a program and its compiled form.
-func New(p *ir.Program, m *vm.Machine) engine.Engine {
-	return &searcher{program: p, whole: m, workers: min(runtime.GOMAXPROCS(0), maxWorkers)}
+func New(p *ir.Program, m *vm.Machine, prove vm.Prover) engine.Engine {
+	return &searcher{program: p, whole: m, replayer: m.NewReplayer(prove), workers: min(runtime.GOMAXPROCS(0), maxWorkers)}
 }
 
 func (s *searcher) Work(ctx context.Context, ledger *coverage.Ledger, effort int) bool {
 	if s.book == nil {
-		s.book = &book{program: s.program, ledger: ledger}
+		s.book = &book{program: s.program, ledger: ledger, replayer: s.replayer}
 		slice := vm.CompileSlice(s.program)
 		splitter := newSplitter(slice)
 		s.explorations = append(s.explorations, newExploration(s.book, slice, newMenu(splitter, narrow), s.workers))

@@ -12,15 +12,15 @@ import (
 	"github.com/sempath/sempath/internal/engine/explicit"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/ir/irtest"
-	"github.com/sempath/sempath/internal/oracle"
-	"github.com/sempath/sempath/internal/randprog"
+	"github.com/sempath/sempath/internal/ir/irtest/oracle"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/lts"
 )
 
 var seeds = flag.Uint64("seeds", 100, "how many random programs of each kind to search")
 
-func newEngine(p *ir.Program) engine.Engine { return explicit.New(p, vm.Compile(p)) }
+func newEngine(p *ir.Program) engine.Engine { return explicit.New(p, vm.Compile(p), nil) }
 
 func TestNeverContradictsTheOracle(t *testing.T) {
 	counts := enginetest.AgreeOnRandomPrograms(t, *seeds, 2, newEngine)

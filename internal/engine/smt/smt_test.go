@@ -12,7 +12,7 @@ import (
 	"github.com/sempath/sempath/internal/engine"
 	"github.com/sempath/sempath/internal/engine/enginetest"
 	"github.com/sempath/sempath/internal/ir"
-	"github.com/sempath/sempath/internal/randprog"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/lts"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/sempath/sempath/internal/engine/enginetest"
 	"github.com/sempath/sempath/internal/engine/symbolic"
 	"github.com/sempath/sempath/internal/ir/irtest"
-	"github.com/sempath/sempath/internal/randprog"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 )
 
 var seeds = flag.Uint64("seeds", 120, "how many random programs to try")

@@ -1,6 +1,7 @@
-// Package compose turns a question about whole runs into one about a label.
+// Package compose builds products of programs, with a [Builder].
 //
-// An [Automaton] watches a program's labels. Their product is a program with a
+// [Of] turns a question about whole runs into one about a label. An
+// [Automaton] watches a program's labels. Their product is a program with a
 // copy of a node for each state in which the automaton can be there. It has the
 // same tests and runs, until the automaton objects: then it emits a flag and
 // stops. Whether any run is objected to is then whether the flag is feasible,
@@ -9,6 +10,7 @@ package compose
 
 import (
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/analysis"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -40,26 +42,25 @@ type Product struct {
 
 // Of returns the product of p and a, unless it has more than maxNodes nodes.
 func Of(p *ir.Program, a Automaton, maxNodes int) (Product, bool) {
-	b := builder{automaton: a, index: map[pair]lts.Node{}, pairs: make([]pair, 1)}
-	b.Program = ir.New(p.Name, p.Language)
+	b := monitor{Builder: NewBuilder[pair](ir.New(p.Name, p.Language)), automaton: a}
+	product := Product{Program: b.Program}
 	b.Alphabet, b.Vars, b.Inputs = p.Alphabet, p.Vars, p.Inputs
 	for label := lts.Epsilon + 1; int(label) < p.Graph.NumLabels(); label++ {
 		b.Graph.AddLabel(p.Graph.Info(label))
 	}
 	// No label of a program has a space in it.
-	b.Flag = b.Graph.AddLabel(lts.LabelInfo{Site: "the flag", Kind: lts.Fault})
+	product.Flag = b.Graph.AddLabel(lts.LabelInfo{Site: "the flag", Kind: lts.Fault})
 	undefined := b.Graph.AddLabel(lts.LabelInfo{Site: "undefined behaviour", Kind: lts.Fault})
 
-	unassigned := p.Unassigned()
+	unassigned := analysis.Assigned(p)
 	b.Entry = b.node(p.Entry, 0)
-	for i := 1; i < len(b.pairs); i++ {
-		if len(b.pairs) > maxNodes {
+	for own, place := range b.Pending() {
+		if len(b.Nodes) > maxNodes {
 			return Product{}, false
 		}
-		at, state := b.pairs[i].at, b.pairs[i].state
+		at, state := place.at, place.state
 		if state == Flagged {
-			b.AddNode(ir.Node{Label: b.Flag})
-			b.CanFlag = true
+			b.Nodes[own].Label, product.CanFlag = product.Flag, true
 			continue
 		}
 		n := p.Nodes[at]
@@ -70,14 +71,14 @@ func Of(p *ir.Program, a Automaton, maxNodes int) (Product, bool) {
 		switch {
 		case n.Fault == lts.Silent && !n.MayFail(func(v ir.VarID) bool { return unassigned.MayLack(at, v) }):
 		case b.flagsEnd(b.after(state, n.Fault), lts.Faulted):
-			n.Fault, b.CanFlag = b.Flag, true
+			n.Fault, product.CanFlag = product.Flag, true
 		case n.Fault == lts.Silent:
 			n.Fault = undefined
 		}
-		b.AddNode(n)
+		b.Nodes[own] = n
 	}
 	b.Link()
-	return b.Product, true
+	return product, true
 }
 
 // Exposed returns p with a label on every failure, so that an engine, which may
@@ -93,11 +94,9 @@ func (blind) Next(State, lts.Label) State { return 0 }
 
 func (blind) FlagsEnd(State, lts.End) bool { return false }
 
-type builder struct {
-	Product
+type monitor struct {
+	*Builder[pair]
 	automaton Automaton
-	pairs     []pair // by node of the product
-	index     map[pair]lts.Node
 }
 
 type pair struct {
@@ -105,29 +104,24 @@ type pair struct {
 	state State
 }
 
-func (b *builder) after(state State, label lts.Label) State {
+func (b *monitor) after(state State, label lts.Label) State {
 	if label == lts.Silent {
 		return state
 	}
 	return b.automaton.Next(state, label)
 }
 
-func (b *builder) flagsEnd(state State, end lts.End) bool {
+func (b *monitor) flagsEnd(state State, end lts.End) bool {
 	return state == Flagged || state != Ignored && b.automaton.FlagsEnd(state, end)
 }
 
-// node returns the product's node for a pair, which is built in its turn.
-func (b *builder) node(at lts.Node, state State) lts.Node {
+// node returns the product's node for a pair.
+func (b *monitor) node(at lts.Node, state State) lts.Node {
 	switch {
 	case state == Flagged, at == lts.Exit && b.flagsEnd(state, lts.Terminated):
 		at, state = lts.Exit, Flagged
 	case state == Ignored, at == lts.Exit:
 		return lts.Exit
 	}
-	n, known := b.index[pair{at, state}]
-	if !known {
-		n = lts.Node(len(b.pairs))
-		b.pairs, b.index[pair{at, state}] = append(b.pairs, pair{at, state}), n
-	}
-	return n
+	return b.Node(pair{at, state})
 }

@@ -1,5 +1,5 @@
-// Package irtest builds seeded random programs directly in the labelled
-// form, with what While cannot say: C's operators, arrays, jumps to anywhere,
+// Package irtest builds seeded random programs directly in the IR,
+// with what While cannot say: C's operators, arrays, jumps to anywhere,
 // silent steps and failures that have no label.
 package irtest
 
@@ -18,7 +18,7 @@ const scalars, elements = 4, 3
 // near the ends of machine integers, and its input and reads have no range.
 func Program(seed uint64, extreme bool) *ir.Program {
 	g := generator{rand.New(rand.NewPCG(seed, 1)), extreme}
-	p := ir.New("test.form", "form")
+	p := ir.New("test.ir", "ir")
 	for v := range scalars + elements {
 		name := fmt.Sprint("v", v)
 		if v >= scalars {

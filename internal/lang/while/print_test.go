@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/internal/lang/while"
-	"github.com/sempath/sempath/internal/randprog"
 )
 
 func TestFormat(t *testing.T) {

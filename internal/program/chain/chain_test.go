@@ -13,9 +13,9 @@ import (
 	"github.com/sempath/sempath/internal/engine/explicit"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/ir/irtest"
-	"github.com/sempath/sempath/internal/oracle"
+	"github.com/sempath/sempath/internal/ir/irtest/oracle"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/internal/program/chain"
-	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -25,7 +25,7 @@ var roomy = chain.Limits{Steps: lts.DefaultSteps, Memory: coverage.DefaultMemory
 
 // targets lists the words that a short search finds, and that need no cycle.
 func targets(t *testing.T, p *ir.Program, k int) (found []chain.Target) {
-	for e := range enginetest.Measure(t, p, explicit.New(p, vm.Compile(p)), k, 1).Words(k) {
+	for e := range enginetest.Measure(t, p, explicit.New(p, vm.Compile(p), nil), k, 1).Words(k) {
 		if e.Status == coverage.Missing && len(e.Witness.Cycle) == 0 && e.Witness.Steps == 0 {
 			found = append(found, chain.Target{Word: e.Word, Witness: e.Witness})
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/analysis"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -59,12 +60,12 @@ type move struct {
 
 // space is the part of a program's stops and moves that has been asked for.
 type space struct {
-	program   *ir.Program
-	relevance ir.Relevance
-	k         int
-	words     *kwords.Set
-	wanted    []bool // by ID
-	events    map[lts.Node][]arith.Int
+	program  *ir.Program
+	liveness analysis.Liveness
+	k        int
+	words    *kwords.Set
+	wanted   []bool // by ID
+	events   map[lts.Node][]arith.Int
 
 	states map[string]*state
 	traces map[string]*trace
@@ -91,7 +92,7 @@ type seam struct {
 
 func newSpace(p *ir.Program, k int) *space {
 	s := &space{
-		program: p, relevance: p.Relevance(), k: k, words: kwords.NewSet(k), events: map[lts.Node][]arith.Int{},
+		program: p, liveness: analysis.Live(p), k: k, words: kwords.NewSet(k), events: map[lts.Node][]arith.Int{},
 		states: map[string]*state{}, traces: map[string]*trace{}, stops: map[stopKey]*stop{}, seams: map[seamKey]seam{},
 	}
 	for at, n := range p.Nodes {
@@ -184,7 +185,7 @@ func (s *space) run(now *ir.State, values []arith.Int, fed bool) *leg {
 func (s *space) stateOf(now *ir.State) *state {
 	steering := now.Clone()
 	for v := range steering.Has {
-		steering.Has[v] = steering.Has[v] && s.relevance.Has(now.At, ir.VarID(v))
+		steering.Has[v] = steering.Has[v] && s.liveness.Has(now.At, ir.VarID(v))
 	}
 	key := steering.Key()
 	if s.states[key] == nil {

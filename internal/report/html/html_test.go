@@ -17,7 +17,7 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/graphviz"
-	"github.com/sempath/sempath/internal/randprog"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"

@@ -13,8 +13,8 @@ import (
 
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/internal/lang/while"
-	"github.com/sempath/sempath/internal/randprog"
 	"github.com/sempath/sempath/lts"
 )
 

@@ -13,7 +13,7 @@
 // followed, such as a condition that the solver gives up on, [Executor.Exact]
 // turns false for good.
 //
-// Values that cannot steer the run are not computed, as [ir.Relevance] allows.
+// Values that cannot steer the run are not computed, as [analysis.Liveness] allows.
 // A state's test may therefore stop early at undefined behaviour: run it before
 // believing it.
 package concolic
@@ -22,6 +22,7 @@ import (
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/arith/linear"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/analysis"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -38,15 +39,15 @@ type Executor struct {
 	// Work counts what has been done. Callers may add their own.
 	Work int64
 
-	program   *ir.Program
-	relevance ir.Relevance
-	live      map[lts.Node][]ir.VarID
-	lost      bool
+	program  *ir.Program
+	liveness analysis.Liveness
+	live     map[lts.Node][]ir.VarID
+	lost     bool
 }
 
 // New returns an executor for p.
 func New(p *ir.Program) *Executor {
-	return &Executor{program: p, relevance: p.Relevance(), live: map[lts.Node][]ir.VarID{}}
+	return &Executor{program: p, liveness: analysis.Live(p), live: map[lts.Node][]ir.VarID{}}
 }
 
 // Exact reports whether every test is still accounted for by some state.
@@ -126,7 +127,7 @@ func (x *Executor) liveAt(at lts.Node) []ir.VarID {
 	vars, known := x.live[at]
 	if !known {
 		for v := range ir.VarID(len(x.program.Vars)) {
-			if x.relevance.Has(at, v) {
+			if x.liveness.Has(at, v) {
 				vars = append(vars, v)
 			}
 		}

@@ -66,9 +66,9 @@ func (st *stepper) read(r arith.Range) linear.Expr {
 
 // compute runs a node whose value matters only if it is stored where it steers.
 func (st *stepper) compute(n *ir.Node) {
-	steers := n.Action == ir.Assign && st.relevance.Has(n.Next, n.Var)
+	steers := n.Action == ir.Assign && st.liveness.Has(n.Next, n.Var)
 	for i := ir.VarID(0); n.Action == ir.Store && !steers && i < ir.VarID(n.Len); i++ {
-		steers = st.relevance.Has(n.Next, n.Var+i)
+		steers = st.liveness.Has(n.Next, n.Var+i)
 	}
 	if !steers && n.Fault == lts.Silent {
 		return

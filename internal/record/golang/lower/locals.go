@@ -187,7 +187,7 @@ func (l *lowerer) temporary() ir.VarID {
 
 func (l *lowerer) unknown(r arith.Range) *ir.Expr {
 	v := l.temporary()
-	l.emit(ir.Node{Action: ir.Read, Var: v, Range: r})
+	l.emit(ir.Node{Action: ir.Read, Source: ir.Havoc, Var: v, Range: r})
 	return ir.Variable(v)
 }
 

@@ -64,7 +64,7 @@ func (l *lowerer) assign(targets, values []ast.Expr) {
 	write := func(v ir.VarID, e *ir.Expr, r arith.Range) {
 		switch {
 		case e == nil:
-			writes = append(writes, ir.Node{Action: ir.Read, Var: v, Range: r})
+			writes = append(writes, ir.Node{Action: ir.Read, Source: ir.Havoc, Var: v, Range: r})
 			return
 		case len(targets) > 1 && e.Op != ir.Const: // every value is worked out before any is assigned
 			held := l.temporary()

@@ -5,8 +5,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sempath/sempath/internal/oracle"
-	"github.com/sempath/sempath/internal/randprog"
+	"github.com/sempath/sempath/internal/ir/irtest/oracle"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 )
 
 func TestWordsOfASmallProgram(t *testing.T) {

@@ -1,4 +1,4 @@
-package ir_test
+package analysis_test
 
 import (
 	"testing"
@@ -6,7 +6,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/internal/ir"
-	"github.com/sempath/sempath/internal/randprog"
+	"github.com/sempath/sempath/internal/ir/analysis"
+	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -18,7 +19,7 @@ func TestAStepMayFailWhereWhileGivesItAFaultLabel(t *testing.T) {
 	}
 	for _, source := range sources {
 		p := randprog.Lower(source)
-		unassigned := p.Unassigned()
+		unassigned := analysis.Assigned(p)
 		for at := lts.Node(1); int(at) < len(p.Nodes); at++ {
 			n := &p.Nodes[at]
 			got := n.MayFail(func(v ir.VarID) bool { return unassigned.MayLack(at, v) })
