@@ -1,4 +1,5 @@
-// Package arith has integers of any size that cost little while they fit in 64 bits.
+// Package arith has integers of any size, which cost little while they fit in
+// 64 bits, and intervals of them.
 package arith
 
 import (
@@ -75,7 +76,10 @@ func (x Int) String() string {
 func (x Int) IsZero() bool { return x == Int{} }
 
 // TooBig reports whether x has more than [MaxBits] bits.
-func (x Int) TooBig() bool { return x.big != nil && x.big.BitLen() > MaxBits }
+func (x Int) TooBig() bool { return x.Exceeds(MaxBits) }
+
+// Exceeds reports whether x has more than so many bits, which must be at least 64.
+func (x Int) Exceeds(bits int) bool { return x.big != nil && x.big.BitLen() > bits }
 
 // Sign returns -1, 0 or 1.
 func (x Int) Sign() int { return x.Cmp(Int{}) }

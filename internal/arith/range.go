@@ -1,6 +1,7 @@
 package arith
 
-// Range is the integers from Lo to Hi, both included. The zero Range is all integers.
+// Range is the type of a value: the integers from Lo to Hi, both included, or
+// all integers if it is the zero Range. Analyses compute with its [Interval].
 type Range struct {
 	Lo, Hi  Int
 	Bounded bool

@@ -1,4 +1,5 @@
-// Package linear decides conjunctions of linear constraints over the integers.
+// Package linear has linear expressions over the integers, and decides
+// conjunctions of constraints on them.
 //
 //	x + y == 100, x - y == 2, x != 0   →   Sat, with x = 51 and y = 49
 //	2x + 4y == 7                       →   Unsat
@@ -41,6 +42,9 @@ func Variable(v Var) Expr { return Expr{Terms: []Term{{v, one}}} }
 // IsConstant reports whether e has no variable.
 func (e Expr) IsConstant() bool { return len(e.Terms) == 0 }
 
+// IsZero reports whether e is 0 whatever the variables are.
+func (e Expr) IsZero() bool { return e.IsConstant() && e.Const.IsZero() }
+
 // Equal reports whether e and f are the same expression.
 func (e Expr) Equal(f Expr) bool { return e.Const.Cmp(f.Const) == 0 && e.Parallel(f) }
 
@@ -60,35 +64,87 @@ func (e Expr) Sub(f Expr) Expr { return e.AddTimes(minusOne, f) }
 func (e Expr) Neg() Expr { return e.Times(minusOne) }
 
 // Times returns c * e.
-func (e Expr) Times(c arith.Int) Expr {
-	if c == one {
-		return e
-	}
-	return Expr{}.AddTimes(c, e)
-}
+func (e Expr) Times(c arith.Int) Expr { return Combine(c, e, one, Expr{}) }
 
 // AddTimes returns e + c*f.
-func (e Expr) AddTimes(c arith.Int, f Expr) Expr {
-	sum := e.Plus(c.Mul(f.Const))
-	if f.IsConstant() || c.IsZero() {
+func (e Expr) AddTimes(c arith.Int, f Expr) Expr { return Combine(one, e, c, f) }
+
+// Combine returns a*e + b*f.
+func Combine(a arith.Int, e Expr, b arith.Int, f Expr) Expr {
+	sum := Expr{a.Mul(e.Const).Add(b.Mul(f.Const)), e.Terms}
+	if a == one && (f.IsConstant() || b.IsZero()) {
 		return sum
 	}
 	sum.Terms = make([]Term, 0, len(e.Terms)+len(f.Terms))
-	rest := e.Terms
-	for _, t := range f.Terms {
-		for len(rest) > 0 && rest[0].Var < t.Var {
-			sum.Terms, rest = append(sum.Terms, rest[0]), rest[1:]
-		}
-		t.Coef = t.Coef.Mul(c)
-		if len(rest) > 0 && rest[0].Var == t.Var {
-			t.Coef, rest = t.Coef.Add(rest[0].Coef), rest[1:]
+	for x, y := e.Terms, f.Terms; len(x)+len(y) > 0; {
+		var t Term
+		switch {
+		case len(y) == 0 || len(x) > 0 && x[0].Var < y[0].Var:
+			t, x = Term{x[0].Var, a.Mul(x[0].Coef)}, x[1:]
+		case len(x) == 0 || y[0].Var < x[0].Var:
+			t, y = Term{y[0].Var, b.Mul(y[0].Coef)}, y[1:]
+		default:
+			t, x, y = Term{x[0].Var, a.Mul(x[0].Coef).Add(b.Mul(y[0].Coef))}, x[1:], y[1:]
 		}
 		if !t.Coef.IsZero() {
 			sum.Terms = append(sum.Terms, t)
 		}
 	}
-	sum.Terms = append(sum.Terms, rest...)
 	return sum
+}
+
+// Cancel returns scale*e plus the multiple of f that leaves no term in v.
+// f must have such a term. The scale is positive.
+func (e Expr) Cancel(v Var, f Expr) (rest Expr, scale arith.Int) {
+	scale, times := Cancelling(e.Coef(v), f.Coef(v))
+	return Combine(scale, e, times, f), scale
+}
+
+// Cancelling returns the least a > 0, and b, with a*x + b*y == 0.
+func Cancelling(x, y arith.Int) (a, b arith.Int) {
+	common := arith.GCD(x, y)
+	if y.Sign() < 0 {
+		common = common.Neg()
+	}
+	return y.Quo(common), x.Quo(common).Neg()
+}
+
+// Primitive writes e, which must have a term, as scale*f + e.Const. The
+// coefficients of f share no factor, and its last is positive.
+func (e Expr) Primitive() (f Expr, scale arith.Int) {
+	f.Terms, scale = primitive(e.Terms, len(e.Terms)-1)
+	return f, scale
+}
+
+// primitive divides terms by their common factor, signed so as to make one of them positive.
+func primitive(terms []Term, positive int) (sum []Term, factor arith.Int) {
+	if len(terms) == 0 {
+		return nil, factor
+	}
+	for _, t := range terms {
+		if factor = arith.GCD(factor, t.Coef); factor == one {
+			break
+		}
+	}
+	if terms[positive].Coef.Sign() < 0 {
+		factor = factor.Neg()
+	}
+	if factor == one {
+		return terms, factor
+	}
+	sum = make([]Term, len(terms))
+	for i, t := range terms {
+		sum[i] = Term{t.Var, t.Coef.Quo(factor)}
+	}
+	return sum, factor
+}
+
+// Has reports whether e has a term in v.
+func (e Expr) Has(v Var) bool { return !e.Coef(v).IsZero() }
+
+// Without returns e less its term in v.
+func (e Expr) Without(v Var) Expr {
+	return Expr{e.Const, slices.DeleteFunc(slices.Clone(e.Terms), func(t Term) bool { return t.Var == v })}
 }
 
 // Coef returns the coefficient of v.
@@ -107,7 +163,7 @@ func (e Expr) Substitute(v Var, f Expr) Expr {
 	if c.IsZero() {
 		return e
 	}
-	return e.AddTimes(c, f.Sub(Variable(v)))
+	return e.Without(v).AddTimes(c, f)
 }
 
 // Eval returns the value of e, given those of its variables.
@@ -119,18 +175,13 @@ func (e Expr) Eval(value func(Var) arith.Int) arith.Int {
 	return sum
 }
 
-// maxBits keeps arithmetic cheap enough for its work to be counted by terms.
-const maxBits = 1024
-
-// Huge reports whether e has a number too long to be worth computing with.
-func (e Expr) Huge() bool {
-	return huge(e.Const) || slices.ContainsFunc(e.Terms, func(t Term) bool { return huge(t.Coef) })
+// Exceeds reports whether a number in e has more than so many bits.
+func (e Expr) Exceeds(bits int) bool {
+	return e.Const.Exceeds(bits) || slices.ContainsFunc(e.Terms, func(t Term) bool { return t.Coef.Exceeds(bits) })
 }
 
-func huge(x arith.Int) bool {
-	_, small := x.Int64()
-	return !small && x.Big().BitLen() > maxBits
-}
+// Huge reports whether e has a number too long for the solver, which counts its work by terms.
+func (e Expr) Huge() bool { return e.Exceeds(1024) }
 
 func compareTerms(a, b []Term) int {
 	return slices.CompareFunc(a, b, func(s, t Term) int {

@@ -65,7 +65,7 @@ func (s System) easiestEquation() (equation Expr, pivot Term, ok bool) {
 		}
 		for _, t := range b.sum {
 			if !ok || t.Coef.Abs().Cmp(pivot.Coef.Abs()) <= 0 {
-				equation, pivot, ok = Expr{b.lo.Neg(), b.sum}, t, true
+				equation, pivot, ok = Expr{b.Lo.N.Neg(), b.sum}, t, true
 			}
 		}
 	}
@@ -113,7 +113,7 @@ func (s System) easiestVariable() Var {
 	for _, b := range s.bands {
 		for _, t := range b.sum {
 			i, _ := slices.BinarySearch(vars, t.Var)
-			for j, bounded := range [2]bool{b.hasLo, b.hasHi} {
+			for j, bounded := range [2]bool{b.Lo.Infinity == 0, b.Hi.Infinity == 0} {
 				if t.Coef.Sign() < 0 {
 					j = 1 - j
 				}
@@ -193,14 +193,14 @@ func shadow(rest System, x Var, lower, upper []Expr, dark bool) System {
 // extend gives x a value that meets the constraints on it. If none is left, it
 // returns the first constraint that left none, taking disequalities last.
 func extend(model Model, x Var, mentions []Constraint) (blocker Constraint, ok bool) {
-	var allowed span
+	allowed := anything
 	delete(model, x)
 	for _, is := range []Relation{NonNegative, NonZero} {
 		for _, c := range mentions {
 			if c.Is != is {
 				continue
 			}
-			if allowed.restrict(c.Expr.Coef(x), c.Expr.Eval(model.Value), is); allowed.empty() {
+			if allowed.restrict(c.Expr.Coef(x), c.Expr.Eval(model.Value), is); allowed.Empty() {
 				return c, false
 			}
 		}
@@ -238,8 +238,8 @@ func (sv *solver) splinter(s System, x Var, lower, upper []Expr) (Model, Answer)
 		slabs, planes = append(slabs, slab{l, last}), planes.Add(last).Add(one)
 	}
 	for _, b := range s.bands {
-		if width := b.hi.Sub(b.lo); b.hasLo && b.hasHi && width.Cmp(planes) < 0 {
-			slabs, planes = []slab{{Expr{b.lo.Neg(), b.sum}, width}}, width
+		if width := b.Hi.N.Sub(b.Lo.N); b.Range().Bounded && width.Cmp(planes) < 0 {
+			slabs, planes = []slab{{Expr{b.Lo.N.Neg(), b.sum}, width}}, width
 		}
 	}
 	for _, sl := range slabs {

@@ -6,16 +6,15 @@ import (
 	"github.com/sempath/sempath/internal/arith"
 )
 
-// span is an interval less some points. The zero span is all integers.
+// span is an interval less some points.
 type span struct {
-	lo, hi       arith.Int
-	hasLo, hasHi bool
-	holes        []arith.Int // ascending and strictly inside; shared, so never changed in place
+	arith.Interval
+	holes []arith.Int // ascending and strictly inside; shared, so never changed in place
 }
 
-func (s *span) empty() bool { return s.hasLo && s.hasHi && s.lo.Cmp(s.hi) > 0 }
+var anything = span{Interval: arith.All}
 
-func (s *span) single() bool { return s.hasLo && s.hasHi && s.lo.Cmp(s.hi) == 0 }
+func (s *span) single() bool { return s.Lo.Cmp(s.Hi) == 0 }
 
 // restrict keeps the x for which a*x + c stands in the relation to 0. a is not 0.
 func (s *span) restrict(a, c arith.Int, is Relation) {
@@ -29,14 +28,14 @@ func (s *span) restrict(a, c arith.Int, is Relation) {
 		s.raise(root)
 		s.lower(root)
 	case is == Zero:
-		*s = span{lo: one, hasLo: true, hasHi: true}
+		*s = span{Interval: arith.Interval{Lo: arith.Finite(one)}}
 	case exact:
 		s.pierce(root)
 	}
 }
 
 func (s *span) raise(lo arith.Int) {
-	if s.hasLo && s.lo.Cmp(lo) >= 0 {
+	if s.Lo.Cmp(arith.Finite(lo)) >= 0 {
 		return
 	}
 	for ; len(s.holes) > 0 && s.holes[0].Cmp(lo) <= 0; s.holes = s.holes[1:] {
@@ -44,11 +43,11 @@ func (s *span) raise(lo arith.Int) {
 			lo = lo.Add(one)
 		}
 	}
-	s.lo, s.hasLo = lo, true
+	s.Lo = arith.Finite(lo)
 }
 
 func (s *span) lower(hi arith.Int) {
-	if s.hasHi && s.hi.Cmp(hi) <= 0 {
+	if s.Hi.Cmp(arith.Finite(hi)) <= 0 {
 		return
 	}
 	for n := len(s.holes); n > 0 && s.holes[n-1].Cmp(hi) >= 0; n-- {
@@ -57,14 +56,14 @@ func (s *span) lower(hi arith.Int) {
 		}
 		s.holes = s.holes[:n-1]
 	}
-	s.hi, s.hasHi = hi, true
+	s.Hi = arith.Finite(hi)
 }
 
 func (s *span) pierce(x arith.Int) {
 	switch {
-	case s.hasLo && x.Cmp(s.lo) <= 0:
+	case arith.Finite(x).Cmp(s.Lo) <= 0:
 		s.raise(x.Add(one))
-	case s.hasHi && x.Cmp(s.hi) >= 0:
+	case arith.Finite(x).Cmp(s.Hi) >= 0:
 		s.lower(x.Sub(one))
 	default:
 		if i, found := slices.BinarySearchFunc(s.holes, x, arith.Int.Cmp); !found {
@@ -78,8 +77,8 @@ func (s *span) nearestZero() arith.Int {
 	up, down := *s, *s
 	up.raise(arith.Int{})
 	down.lower(arith.Int{})
-	if up.empty() || !down.empty() && down.hi.Neg().Cmp(up.lo) < 0 {
-		return down.hi
+	if up.Empty() || !down.Empty() && down.Hi.N.Neg().Cmp(up.Lo.N) < 0 {
+		return down.Hi.N
 	}
-	return up.lo
+	return up.Lo.N
 }

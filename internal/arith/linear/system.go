@@ -36,9 +36,9 @@ func (c Constraint) Not() Constraint {
 		return Constraint{c.Expr, NonZero}
 	case NonZero:
 		return Constraint{c.Expr, Zero}
-	default:
-		return AtMost(c.Expr, minusOne)
+	case NonNegative:
 	}
+	return AtMost(c.Expr, minusOne)
 }
 
 // Holds reports whether c is true, given the values of its variables.
@@ -74,60 +74,37 @@ func (s System) And(c Constraint) System {
 
 // add is And for a system whose bands no other shares.
 func (s *System) add(c Constraint) {
-	sum, factor := primitive(c.Expr.Terms)
+	sum, factor := primitive(c.Expr.Terms, 0)
 	if sum == nil {
 		s.contradicted = s.contradicted || !c.Holds(nil)
 		return
 	}
 	i, found := s.find(sum)
 	if !found {
-		s.bands = slices.Insert(s.bands, i, band{sum: sum})
+		s.bands = slices.Insert(s.bands, i, band{sum, anything})
 	}
 	b := &s.bands[i]
 	b.restrict(factor, c.Expr.Const, c.Is)
-	s.contradicted = s.contradicted || b.empty()
+	s.contradicted = s.contradicted || b.Empty()
 }
 
 func (s System) find(sum []Term) (int, bool) {
 	return slices.BinarySearchFunc(s.bands, sum, func(b band, sum []Term) int { return compareTerms(b.sum, sum) })
 }
 
-// primitive splits terms into a factor and the sum of a band.
-func primitive(terms []Term) (sum []Term, factor arith.Int) {
-	if len(terms) == 0 {
-		return nil, factor
-	}
-	for _, t := range terms {
-		if factor = arith.GCD(factor, t.Coef); factor == one {
-			break
-		}
-	}
-	if terms[0].Coef.Sign() < 0 {
-		factor = factor.Neg()
-	}
-	if factor == one {
-		return terms, factor
-	}
-	sum = make([]Term, len(terms))
-	for i, t := range terms {
-		sum[i] = Term{t.Var, t.Coef.Quo(factor)}
-	}
-	return sum, factor
-}
-
 // Excludes reports whether c plainly contradicts s: by what s says of the same
 // sum of variables. If not, the two may still have no solution.
 func (s System) Excludes(c Constraint) bool {
-	sum, factor := primitive(c.Expr.Terms)
+	sum, factor := primitive(c.Expr.Terms, 0)
 	if sum == nil {
 		return !c.Holds(nil)
 	}
-	var allowed span
+	allowed := anything
 	if i, found := s.find(sum); found {
 		allowed = s.bands[i].span
 	}
 	allowed.restrict(factor, c.Expr.Const, c.Is)
-	return allowed.empty()
+	return allowed.Empty()
 }
 
 // Size measures s, in numbers held.
@@ -156,9 +133,9 @@ func (s System) Constraints() iter.Seq[Constraint] {
 func (b *band) constraints(yield func(Constraint) bool) bool {
 	sum := Expr{Terms: b.sum}
 	if b.single() {
-		return yield(Constraint{sum.Plus(b.lo.Neg()), Zero})
+		return yield(Constraint{sum.Plus(b.Lo.N.Neg()), Zero})
 	}
-	if b.hasLo && !yield(AtLeast(sum, b.lo)) || b.hasHi && !yield(AtMost(sum, b.hi)) {
+	if b.Lo.Infinity == 0 && !yield(AtLeast(sum, b.Lo.N)) || b.Hi.Infinity == 0 && !yield(AtMost(sum, b.Hi.N)) {
 		return false
 	}
 	for _, hole := range b.holes {
@@ -185,7 +162,7 @@ func (s System) Vars() []Var {
 func (s System) Fixed() (Var, arith.Int, bool) {
 	for i := range s.bands {
 		if b := &s.bands[i]; len(b.sum) == 1 && b.single() {
-			return b.sum[0].Var, b.lo, true
+			return b.sum[0].Var, b.Lo.N, true
 		}
 	}
 	return 0, arith.Int{}, false

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/internal/arith"
-	"github.com/sempath/sempath/internal/engine/absint/linear"
-	"github.com/sempath/sempath/internal/engine/absint/value"
+	"github.com/sempath/sempath/internal/arith/linear"
+	"github.com/sempath/sempath/internal/arith/strided"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/text"
 )
@@ -22,34 +22,34 @@ type claim struct {
 // claims lists what s says, those that read best first.
 func (s *state) claims() []claim {
 	var claims []claim
-	add := func(f linear.Form, in value.Set) {
+	add := func(f linear.Expr, in strided.Set) {
 		if isSingle(in) {
 			claims = append(claims, claim{fact: fact{f, in}})
 			return
 		}
 		if lo, ok := in.Min(); ok {
-			claims = append(claims, claim{fact: fact{f, value.AtLeast(lo)}})
+			claims = append(claims, claim{fact: fact{f, strided.AtLeast(lo)}})
 		}
 		if hi, ok := in.Max(); ok {
-			claims = append(claims, claim{fact: fact{f, value.AtMost(hi)}})
+			claims = append(claims, claim{fact: fact{f, strided.AtMost(hi)}})
 		}
 		if offset, stride := in.Congruence(); stride != one {
-			claims = append(claims, claim{fact: fact{f, value.Congruent(offset, stride)}})
+			claims = append(claims, claim{fact: fact{f, strided.Congruent(offset, stride)}})
 		}
 	}
 	for x, v := range s.values {
 		if v != nil {
-			add(linear.Of(slot(x)), *v)
+			add(linear.Variable(slot(x)), *v)
 		}
 	}
 	for _, row := range s.equal {
 		if len(row.Terms) > 1 {
-			add(linear.Form{Terms: row.Terms}, value.Of(row.Const.Neg()))
+			add(linear.Expr{Terms: row.Terms}, strided.Of(row.Const.Neg()))
 		}
 	}
 	for i, x := range s.pack {
 		for j, y := range s.pack[:i] {
-			f, gap := linear.Of(x).Sub(linear.Of(y)), s.difference(i+1, j+1)
+			f, gap := linear.Variable(x).Sub(linear.Variable(y)), s.difference(i+1, j+1)
 			if !s.boxBound(f, -1).Within(gap) {
 				add(f, gap)
 			}
@@ -60,7 +60,7 @@ func (s *state) claims() []claim {
 	}
 	for x, p := range s.has {
 		if p != perhaps && !s.sure[x] {
-			claims = append(claims, claim{fact{of: linear.Of(slot(x))}, p})
+			claims = append(claims, claim{fact{of: linear.Variable(slot(x))}, p})
 		}
 	}
 	slices.SortStableFunc(claims, func(a, b claim) int { return s.obscurity(a) - s.obscurity(b) })
@@ -174,11 +174,11 @@ func (l *layout) spellClaim(c claim) string {
 }
 
 // spellComparison spells f op c with no negative coefficient.
-func (l *layout) spellComparison(f linear.Form, op ir.Op, c arith.Int) string {
+func (l *layout) spellComparison(f linear.Expr, op ir.Op, c arith.Int) string {
 	if f.Terms[0].Coef.Sign() < 0 {
-		f, op, c = f.Scale(minusOne), op.Mirrored(), c.Neg()
+		f, op, c = f.Neg(), op.Mirrored(), c.Neg()
 	}
-	left := linear.Form{Terms: slices.DeleteFunc(slices.Clone(f.Terms), func(t linear.Term) bool { return t.Coef.Sign() < 0 })}
+	left := linear.Expr{Terms: slices.DeleteFunc(slices.Clone(f.Terms), func(t linear.Term) bool { return t.Coef.Sign() < 0 })}
 	right := left.Sub(f)
 	switch {
 	case len(right.Terms) > 0 && op == ir.Le && c == minusOne:
@@ -191,7 +191,7 @@ func (l *layout) spellComparison(f linear.Form, op ir.Op, c arith.Int) string {
 	return l.spellSum(left) + " " + op.Symbol() + " " + l.spellSum(right)
 }
 
-func (l *layout) spellSum(f linear.Form) string {
+func (l *layout) spellSum(f linear.Expr) string {
 	var b strings.Builder
 	signed := func(c arith.Int) arith.Int {
 		switch {

@@ -8,8 +8,8 @@
 // loop, so no run has open.F or due.F.
 //
 // A state describes many states of the program at once: by an interval and a
-// congruence for each variable (package value), bounds on differences (zone),
-// affine equalities (linear), and bounds on a few longer sums, each part
+// congruence for each variable (package strided), bounds on differences (zone),
+// affine equalities (affine), and bounds on a few longer sums, each part
 // tightening the others. The solver finds a list of states for every node that
 // holds all that runs can have there. A plan says which states are kept apart
 // (trace partitioning): by recent decisions, the values of flags, remainders or

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/arith/strided"
 	"github.com/sempath/sempath/internal/engine"
-	"github.com/sempath/sempath/internal/engine/absint/value"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/kwords"
 )
@@ -31,7 +31,7 @@ func New(p *ir.Program) engine.Engine { return &prover{program: p} }
 type prover struct {
 	program *ir.Program
 	hints   *hints
-	known   []value.Set // what the analyses so far agree on; see newSpace
+	known   []strided.Set // what the analyses so far agree on; see newSpace
 
 	level   int
 	solver  *solver     // for this level
@@ -102,7 +102,7 @@ func (p *prover) solve(ctx context.Context, budget int64, k int) (spent int64) {
 	return spent
 }
 
-func (p *prover) learn(values []value.Set) {
+func (p *prover) learn(values []strided.Set) {
 	for x := range p.known {
 		values[x] = values[x].Meet(p.known[x])
 	}

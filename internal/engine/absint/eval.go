@@ -2,38 +2,38 @@ package absint
 
 import (
 	"github.com/sempath/sempath/internal/arith"
-	"github.com/sempath/sempath/internal/engine/absint/linear"
-	"github.com/sempath/sempath/internal/engine/absint/value"
+	"github.com/sempath/sempath/internal/arith/linear"
+	"github.com/sempath/sempath/internal/arith/strided"
 	"github.com/sempath/sempath/internal/ir"
 )
 
-// term is the value of an expression: a linear form, plus some member of rest.
+// term is the value of an expression: a linear expression, plus some member of rest.
 type term struct {
-	sum  linear.Form
-	rest value.Set
+	sum  linear.Expr
+	rest strided.Set
 }
 
 func constant(c arith.Int) term { return term{sum: linear.Constant(c)} }
 
-func someOf(v value.Set) term {
+func someOf(v strided.Set) term {
 	if c, single := v.Single(); single {
 		return constant(c)
 	}
 	return term{rest: v}
 }
 
-func (t term) exact() bool { return t.rest == value.Zero }
+func (t term) exact() bool { return t.rest == strided.Zero }
 
 func (t term) add(u term) term { return term{t.sum.Add(u.sum), t.rest.Add(u.rest)} }
 
 func (t term) sub(u term) term { return term{t.sum.Sub(u.sum), t.rest.Sub(u.rest)} }
 
-func (t term) scale(c arith.Int) term { return term{t.sum.Scale(c), t.rest.Scale(c)} }
+func (t term) scale(c arith.Int) term { return term{t.sum.Times(c), t.rest.Scale(c)} }
 
-func (s *state) rangeOf(t term) value.Set { return s.bound(t.sum).Add(t.rest) }
+func (s *state) rangeOf(t term) strided.Set { return s.bound(t.sum).Add(t.rest) }
 
 // restrict keeps the states in which t can be in a set.
-func (s *state) restrict(t term, in value.Set) {
+func (s *state) restrict(t term, in strided.Set) {
 	if in.Empty() {
 		s.empty = true
 		return
@@ -42,7 +42,7 @@ func (s *state) restrict(t term, in value.Set) {
 }
 
 // require is restrict, where the other states fail.
-func (s *state) require(t term, in value.Set) {
+func (s *state) require(t term, in strided.Set) {
 	if !s.empty && !s.rangeOf(t).Within(in) {
 		s.mayFail = true
 		s.restrict(t, in)
@@ -77,7 +77,7 @@ func (s *state) compute(e *ir.Expr) term {
 	case ir.Neg:
 		return x.scale(minusOne)
 	case ir.Fit:
-		s.require(x, value.OfRange(*e.Range))
+		s.require(x, strided.OfRange(*e.Range))
 		return x
 	case ir.Wrap:
 		return s.wrap(e, x, *e.Range)
@@ -99,13 +99,13 @@ func (s *state) load(v ir.VarID) term {
 	s.mayFail = s.mayFail || s.mayLack(v)
 	x := s.slotOf[v]
 	if x == untracked {
-		return someOf(value.Any)
+		return someOf(strided.Any)
 	}
 	s.empty, s.has[x] = s.empty || s.has[x] == absent, present
 	if c, single := s.value(x).Single(); single {
 		return constant(c)
 	}
-	return term{sum: linear.Of(x)}
+	return term{sum: linear.Variable(x)}
 }
 
 func (s *state) mayLack(v ir.VarID) bool {
@@ -114,7 +114,7 @@ func (s *state) mayLack(v ir.VarID) bool {
 
 // blend evaluates an expression that makes a choice, and joins the outcomes.
 func (s *state) blend(e *ir.Expr) term {
-	result := value.None
+	result := strided.None
 	var states []*state
 	s.blending++
 	s.clone().outcomes(e, func(outcome *state, t term) {
@@ -153,14 +153,14 @@ func (s *state) outcomes(e *ir.Expr, each func(*state, term)) {
 }
 
 // named returns the value of e, which is in v, as its ghost if it has one.
-func (s *state) named(e *ir.Expr, v value.Set) term {
+func (s *state) named(e *ir.Expr, v strided.Set) term {
 	s.empty = s.empty || v.Empty()
 	ghost, ok := s.ghostOf[e]
 	if !ok || !s.plan.relates() {
 		return someOf(v)
 	}
-	s.assume(linear.Of(ghost), v)
-	return term{sum: linear.Of(ghost)}
+	s.assume(linear.Variable(ghost), v)
+	return term{sum: linear.Variable(ghost)}
 }
 
 func (s *state) wrap(e *ir.Expr, x term, r arith.Range) term {
@@ -171,17 +171,17 @@ func (s *state) wrap(e *ir.Expr, x term, r arith.Range) term {
 	if laps, ok := v.Laps(r); ok {
 		result := x.sub(constant(laps.Mul(r.Size())))
 		if s.isGap(e) {
-			s.relate(s.named(e, v.Wrap(r)).sub(result), value.Zero)
+			s.relate(s.named(e, v.Wrap(r)).sub(result), strided.Zero)
 		}
 		return result
 	}
 	result := s.named(e, v.Wrap(r))
-	s.relate(x.sub(result), value.Congruent(arith.Int{}, r.Size()))
+	s.relate(x.sub(result), strided.Congruent(arith.Int{}, r.Size()))
 	return result
 }
 
 // relate adds a law of arithmetic, if the terms are exact enough to state it.
-func (s *state) relate(t term, in value.Set) {
+func (s *state) relate(t term, in strided.Set) {
 	if t.exact() {
 		s.restrict(t, in)
 	}
@@ -192,7 +192,7 @@ const maxLookups = 256
 
 // indices lists the elements that an index can choose, if they are few.
 func (s *state) indices(index term, length int32) ([]arith.Int, bool) {
-	valid := value.Between(arith.Int{}, arith.Of(int64(length)-1))
+	valid := strided.Between(arith.Int{}, arith.Of(int64(length)-1))
 	s.require(index, valid)
 	members, few := s.rangeOf(index).Meet(valid).Members(maxLookups)
 	s.spend(4 * len(members))
@@ -212,20 +212,20 @@ func (s *state) element(e *ir.Expr, index term) term {
 		for i := range ir.VarID(e.Len) {
 			s.mayFail = s.mayFail || s.mayLack(e.Var+i)
 		}
-		return someOf(value.Any)
+		return someOf(strided.Any)
 	}
 	if len(members) == 1 {
 		return s.load(elementAt(e.Var, members[0]))
 	}
-	result := value.None
+	result := strided.None
 	for _, i := range members {
 		v := elementAt(e.Var, i)
 		s.mayFail = s.mayFail || s.mayLack(v)
 		switch x := s.slotOf[v]; {
 		case s.fixed[v]:
-			result = result.Join(value.Of(s.Vars[v].Initial))
+			result = result.Join(strided.Of(s.Vars[v].Initial))
 		case x == untracked:
-			result = value.Any
+			result = strided.Any
 		case s.has[x] != absent:
 			result = result.Join(s.value(x))
 		}
@@ -285,12 +285,12 @@ func (s *state) requireDivisor(y term) {
 		return
 	}
 	zero := s.clone()
-	zero.restrict(y, value.Zero)
+	zero.restrict(y, strided.Zero)
 	s.mayFail = s.mayFail || !zero.empty
 	s.restrict(y, v.NotZero())
 }
 
-func (s *state) product(e *ir.Expr, x, y term, a, b value.Set) term {
+func (s *state) product(e *ir.Expr, x, y term, a, b strided.Set) term {
 	if c, single := a.Single(); single {
 		return y.scale(c)
 	}
@@ -303,23 +303,23 @@ func (s *state) product(e *ir.Expr, x, y term, a, b value.Set) term {
 		case gap.IsZero():
 			v = v.Meet(a.Square())
 		case len(gap.Terms) == 0 && !gap.Const.Rem(arith.Of(2)).IsZero():
-			v = v.Meet(value.Congruent(arith.Int{}, arith.Of(2))) // one factor is even
+			v = v.Meet(strided.Congruent(arith.Int{}, arith.Of(2))) // one factor is even
 		}
 	}
 	result := s.named(e, v)
 	if aLo, ok := a.Min(); ok {
 		if bLo, ok := b.Min(); ok {
 			// (x - aLo) * (y - bLo) is not negative.
-			s.relate(result.sub(x.scale(bLo)).sub(y.scale(aLo)).add(constant(aLo.Mul(bLo))), value.NotNegative)
+			s.relate(result.sub(x.scale(bLo)).sub(y.scale(aLo)).add(constant(aLo.Mul(bLo))), strided.NotNegative)
 		}
 	}
 	return result
 }
 
-func (s *state) division(e *ir.Expr, x, y term, a, b value.Set) term {
+func (s *state) division(e *ir.Expr, x, y term, a, b strided.Set) term {
 	quotient := a.Quo(b)
 	if x.exact() && y.exact() && x.sum.Sub(y.sum).IsZero() {
-		quotient = value.Of(one)
+		quotient = strided.Of(one)
 	}
 	if q, single := quotient.Single(); single {
 		if e.Op == ir.Div {
@@ -333,22 +333,22 @@ func (s *state) division(e *ir.Expr, x, y term, a, b value.Set) term {
 		if byConstant {
 			s.relate(x.sub(result.scale(c)), a.Rem(b))
 		}
-		if a.Within(value.NotNegative) && b.Within(value.NotNegative) {
-			s.relate(x.sub(result), value.NotNegative)
+		if a.Within(strided.NotNegative) && b.Within(strided.NotNegative) {
+			s.relate(x.sub(result), strided.NotNegative)
 		}
 		return result
 	}
 	result := s.named(e, a.Rem(b))
 	s.relate(x.sub(result), quotient.Mul(b))
-	if !byConstant && b.Within(value.NotNegative) {
-		s.relate(y.sub(result), value.Positive)
+	if !byConstant && b.Within(strided.NotNegative) {
+		s.relate(y.sub(result), strided.Positive)
 	}
 	return result
 }
 
-var shifts = value.Between(arith.Int{}, arith.Of(ir.MaxShift))
+var shifts = strided.Between(arith.Int{}, arith.Of(ir.MaxShift))
 
-func (s *state) shifted(e *ir.Expr, x term, a, b value.Set) term {
+func (s *state) shifted(e *ir.Expr, x term, a, b strided.Set) term {
 	if b = b.Meet(shifts); b.Empty() {
 		return s.named(e, b)
 	}
@@ -366,7 +366,7 @@ func (s *state) shifted(e *ir.Expr, x term, a, b value.Set) term {
 	}
 	result := s.named(e, a.Rsh(least, most))
 	if least == most {
-		s.relate(x.sub(result.scale(factor)), value.Between(arith.Int{}, factor.Sub(one)))
+		s.relate(x.sub(result.scale(factor)), strided.Between(arith.Int{}, factor.Sub(one)))
 	}
 	return result
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/internal/arith"
-	"github.com/sempath/sempath/internal/engine/absint/value"
+	"github.com/sempath/sempath/internal/arith/strided"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -223,8 +223,8 @@ func knowingNothing(sp *space) *invariants {
 }
 
 // valuesAtHeads returns, for each variable, the values that it has where it matters at the head of a loop.
-func (inv *invariants) valuesAtHeads() []value.Set {
-	values := slices.Repeat([]value.Set{value.None}, len(inv.variables))
+func (inv *invariants) valuesAtHeads() []strided.Set {
+	values := slices.Repeat([]strided.Set{strided.None}, len(inv.variables))
 	for _, at := range inv.Order {
 		for _, s := range inv.before[at] {
 			for x, v := range inv.variables {

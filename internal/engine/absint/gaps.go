@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/internal/arith"
-	"github.com/sempath/sempath/internal/engine/absint/linear"
-	"github.com/sempath/sempath/internal/engine/absint/value"
+	"github.com/sempath/sempath/internal/arith/linear"
+	"github.com/sempath/sempath/internal/arith/strided"
 	"github.com/sempath/sempath/internal/ir"
 )
 
@@ -15,7 +15,7 @@ import (
 // to date when a counter steps, and at the heads of loops.
 type gap struct {
 	ghost slot
-	of    linear.Form
+	of    linear.Expr
 	r     arith.Range
 }
 
@@ -31,7 +31,7 @@ func (l *layout) findGaps() {
 }
 
 // modulo returns a form that is congruent to e modulo m wherever e has a value.
-func (l *layout) modulo(e *ir.Expr, m arith.Int) (linear.Form, bool) {
+func (l *layout) modulo(e *ir.Expr, m arith.Int) (linear.Expr, bool) {
 	switch e.Op {
 	case ir.Const:
 		return linear.Constant(e.Value), true
@@ -44,11 +44,11 @@ func (l *layout) modulo(e *ir.Expr, m arith.Int) (linear.Form, bool) {
 		x, xOK := l.modulo(e.X, m)
 		y, yOK := l.modulo(e.Y, m)
 		if e.Op == ir.Sub {
-			y = y.Scale(minusOne)
+			y = y.Neg()
 		}
 		return x.Add(y), xOK && yOK
 	default:
-		return linear.Form{}, false
+		return linear.Expr{}, false
 	}
 }
 
@@ -57,7 +57,7 @@ func (s *state) isGap(e *ir.Expr) bool {
 	return ok && s.plan.relates() && slices.ContainsFunc(s.gaps, func(g gap) bool { return g.ghost == ghost })
 }
 
-func (s *state) gapValue(g gap) value.Set { return s.bound(g.of).Wrap(g.r).Meet(s.value(g.ghost)) }
+func (s *state) gapValue(g gap) strided.Set { return s.bound(g.of).Wrap(g.r).Meet(s.value(g.ghost)) }
 
 // measureGaps tells each gap what its variables say of it.
 func (s *state) measureGaps() {
@@ -76,7 +76,7 @@ func (s *state) gapsAfter(x slot, e *ir.Expr) (facts []fact) {
 		}
 		if f, ok := s.modulo(e, g.r.Size()); ok && f.Coef(x) == one {
 			step := s.bound(f.Without(x)).Scale(g.of.Coef(x))
-			facts = append(facts, fact{linear.Of(g.ghost), s.gapValue(g).Add(step).Wrap(g.r)})
+			facts = append(facts, fact{linear.Variable(g.ghost), s.gapValue(g).Add(step).Wrap(g.r)})
 		}
 	}
 	return facts

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/internal/arith"
-	"github.com/sempath/sempath/internal/engine/absint/linear"
-	"github.com/sempath/sempath/internal/engine/absint/value"
+	"github.com/sempath/sempath/internal/arith/linear"
+	"github.com/sempath/sempath/internal/arith/strided"
 	"github.com/sempath/sempath/internal/ir"
 )
 
@@ -17,9 +17,9 @@ type hints struct {
 	ranked     []slot        // those most likely to be related to others first
 	numRelated int           // how many of ranked show any sign of it
 	thresholds [][]arith.Int // by slot, ascending
-	sums       []linear.Form
+	sums       []linear.Expr
 	flags      []slot        // variables that are only ever given one of a few values
-	compared   []linear.Form // the differences whose sign some condition asks for
+	compared   []linear.Expr // the differences whose sign some condition asks for
 	residues   []view
 	cuts       [][]arith.Int // by slot, ascending: the values at which a comparison with a constant changes its outcome
 }
@@ -87,7 +87,7 @@ func (s *surveyor) condition(e *ir.Expr) {
 }
 
 // comparison notes that the program asks whether f op 0.
-func (s *surveyor) comparison(op ir.Op, f linear.Form) {
+func (s *surveyor) comparison(op ir.Op, f linear.Expr) {
 	if len(f.Terms) == 0 || slices.ContainsFunc(f.Terms, func(t linear.Term) bool { return s.isGhost(t.Var) }) {
 		return
 	}
@@ -115,14 +115,14 @@ func (s *surveyor) cut(op ir.Op, t linear.Term, c arith.Int) {
 	s.constants[t.Var] = append(s.constants[t.Var], root)
 }
 
-func addForm(forms []linear.Form, f linear.Form) []linear.Form {
+func addForm(forms []linear.Expr, f linear.Expr) []linear.Expr {
 	if len(forms) == maxHints || slices.ContainsFunc(forms, f.Equal) {
 		return forms
 	}
 	return append(forms, f)
 }
 
-func isDifference(f linear.Form) bool {
+func isDifference(f linear.Expr) bool {
 	return len(f.Terms) == 2 && f.Terms[0].Coef == minusOne && f.Terms[1].Coef == one
 }
 
@@ -211,7 +211,7 @@ func (s *surveyor) shareThresholds() {
 		}
 		var steps []arith.Int
 		for _, c := range distinct(append(constants, arith.Int{})) {
-			if !value.Huge(c) {
+			if !strided.Huge(c) {
 				steps = append(steps, c.Sub(one), c, c.Add(one), c.Neg().Sub(one), c.Neg(), c.Neg().Add(one))
 			}
 		}
@@ -262,41 +262,41 @@ func (l *layout) hasFewValues(e *ir.Expr) bool {
 	}
 }
 
-// sketch returns roughly what e computes, as a linear form.
-func (l *layout) sketch(e *ir.Expr) linear.Form {
-	var f linear.Form
+// sketch returns roughly what e computes, as a linear expression.
+func (l *layout) sketch(e *ir.Expr) linear.Expr {
+	var f linear.Expr
 	switch e.Op {
 	case ir.Const:
 		f = linear.Constant(e.Value)
 	case ir.Load:
 		if x := l.slotOf[e.Var]; x != untracked {
-			f = linear.Of(x)
+			f = linear.Variable(x)
 		} else if l.fixed[e.Var] {
 			f = linear.Constant(l.Vars[e.Var].Initial)
 		}
 	case ir.Wrap, ir.Fit:
 		f = l.sketch(e.X)
 	case ir.Neg:
-		f = l.sketch(e.X).Scale(minusOne)
+		f = l.sketch(e.X).Neg()
 	case ir.Add:
 		f = l.sketch(e.X).Add(l.sketch(e.Y))
 	case ir.Sub:
 		f = l.sketch(e.X).Sub(l.sketch(e.Y))
 	default:
 		if ghost, ok := l.ghostOf[e]; ok {
-			f = linear.Of(ghost)
+			f = linear.Variable(ghost)
 		} else if e.Op == ir.Mul {
 			x, y := l.sketch(e.X), l.sketch(e.Y)
-			f = linear.Combine(x.Const, y, y.Const, linear.Form{Terms: x.Terms})
+			f = linear.Combine(x.Const, y, y.Const, linear.Expr{Terms: x.Terms})
 		}
 	}
 	if unwieldy(f) {
-		return linear.Form{}
+		return linear.Expr{}
 	}
 	return f
 }
 
-// maxTerms bounds the variables of one linear form.
+// maxTerms bounds the variables of one linear expression.
 const maxTerms = 12
 
-func unwieldy(f linear.Form) bool { return len(f.Terms) > maxTerms || f.Huge() }
+func unwieldy(f linear.Expr) bool { return len(f.Terms) > maxTerms || f.Exceeds(strided.MaxBits) }

@@ -3,7 +3,7 @@ package absint
 import (
 	"slices"
 
-	"github.com/sempath/sempath/internal/engine/absint/linear"
+	"github.com/sempath/sempath/internal/arith/linear"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/ir/analysis"
 	"github.com/sempath/sempath/lts"

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/internal/arith"
-	"github.com/sempath/sempath/internal/engine/absint/linear"
-	"github.com/sempath/sempath/internal/engine/absint/value"
+	"github.com/sempath/sempath/internal/arith/linear"
+	"github.com/sempath/sempath/internal/arith/strided"
 )
 
 // history is a digest of the last few decisions.
@@ -17,9 +17,9 @@ func (h history) then(e edge, length int) history {
 	return (h<<bits | history(2*int(e.from)+int(e.way))%(1<<bits)) & (1<<(bits*length) - 1)
 }
 
-// view is a question about a linear form, whose answer keeps states apart.
+// view is a question about a linear expression, whose answer keeps states apart.
 type view struct {
-	of      linear.Form
+	of      linear.Expr
 	kind    viewKind
 	modulus int64
 	cuts    []arith.Int // each starts a band
@@ -38,7 +38,7 @@ const (
 const maxSplit = 16
 
 // answer returns the view's answer for all the values in v, if they agree on one.
-func (w view) answer(v value.Set) (int64, bool) {
+func (w view) answer(v strided.Set) (int64, bool) {
 	switch w.kind {
 	case bySign:
 		i := slices.IndexFunc(signs, v.Within)
@@ -58,7 +58,7 @@ func (w view) answer(v value.Set) (int64, bool) {
 }
 
 // bands returns the first band and the last that v reaches into.
-func (w view) bands(v value.Set) (first, last int) {
+func (w view) bands(v strided.Set) (first, last int) {
 	bandOf := func(x arith.Int) int {
 		i, _ := slices.BinarySearchFunc(w.cuts, x.Add(one), arith.Int.Cmp)
 		return i
@@ -74,30 +74,30 @@ func (w view) bands(v value.Set) (first, last int) {
 }
 
 // classes returns sets that hold all of v, each with one answer, or nil if they would be many.
-func (w view) classes(v value.Set) (sets []value.Set) {
+func (w view) classes(v strided.Set) (sets []strided.Set) {
 	switch w.kind {
 	case bySign:
 		return signs
 	case byBand:
 		first, last := w.bands(v)
 		for i := first; i <= last && last-first < maxSplit; i++ {
-			band := value.Any
+			band := strided.Any
 			if i > 0 {
-				band = value.AtLeast(w.cuts[i-1])
+				band = strided.AtLeast(w.cuts[i-1])
 			}
 			if i < len(w.cuts) {
-				band = band.Meet(value.AtMost(w.cuts[i].Sub(one)))
+				band = band.Meet(strided.AtMost(w.cuts[i].Sub(one)))
 			}
 			sets = append(sets, band)
 		}
 	case byResidue:
 		for r := range w.modulus {
-			sets = append(sets, value.Congruent(arith.Of(r), arith.Of(w.modulus)))
+			sets = append(sets, strided.Congruent(arith.Of(r), arith.Of(w.modulus)))
 		}
 	default:
 		members, _ := v.Members(maxSplit)
 		for _, c := range members {
-			sets = append(sets, value.Of(c))
+			sets = append(sets, strided.Of(c))
 		}
 	}
 	return sets
@@ -108,7 +108,7 @@ func (w view) split(states []*state) []*state {
 	parts := make([]*state, 0, len(states))
 	for _, s := range states {
 		v := s.sumsBound(w.of)
-		var sets []value.Set
+		var sets []strided.Set
 		if _, agreed := w.answer(v); !agreed && s.follows(w.of) {
 			sets = w.classes(v)
 		}
@@ -122,7 +122,7 @@ func (w view) split(states []*state) []*state {
 }
 
 // follows reports whether each variable of f has a value that still matters.
-func (s *state) follows(f linear.Form) bool {
+func (s *state) follows(f linear.Expr) bool {
 	return !slices.ContainsFunc(f.Terms, func(t linear.Term) bool {
 		return !s.isGhost(t.Var) && s.has[t.Var] != present
 	})

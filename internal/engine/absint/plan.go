@@ -3,8 +3,8 @@ package absint
 import (
 	"slices"
 
-	"github.com/sempath/sempath/internal/engine/absint/linear"
-	"github.com/sempath/sempath/internal/engine/absint/value"
+	"github.com/sempath/sempath/internal/arith/linear"
+	"github.com/sempath/sempath/internal/arith/strided"
 )
 
 // plan says how fine an analysis is.
@@ -31,7 +31,7 @@ type space struct {
 	plan    plan
 	pack    []slot
 	inPack  []int         // by slot: its variable in the zone, or 0
-	watched []linear.Form // sums that states try to bound
+	watched []linear.Expr // sums that states try to bound
 	views   []view
 	sure    []bool // by slot, once reasons need it: the variable has a value wherever it matters
 
@@ -43,7 +43,7 @@ type space struct {
 
 // newSpace lays out states for a plan. Known, if not nil, holds the values that
 // each variable was found to have at the heads of loops.
-func newSpace(h *hints, p plan, known []value.Set) *space {
+func newSpace(h *hints, p plan, known []strided.Set) *space {
 	sp := &space{hints: h, plan: p, inPack: make([]int, h.numSlots())}
 	size := h.numRelated
 	if p.packAll {
@@ -62,16 +62,16 @@ func newSpace(h *hints, p plan, known []value.Set) *space {
 	return sp
 }
 
-func (sp *space) chooseViews(known []value.Set) {
+func (sp *space) chooseViews(known []strided.Set) {
 	for x := range slot(len(sp.variables)) {
 		chosen := sp.plan.flags && slices.Contains(sp.flags, x)
 		if known != nil && sp.plan.small > 0 && !chosen {
 			_, chosen = known[x].Members(sp.plan.small)
 		}
 		if chosen {
-			sp.views = append(sp.views, view{of: linear.Of(x), kind: byValue})
+			sp.views = append(sp.views, view{of: linear.Variable(x), kind: byValue})
 		} else if sp.plan.bands && len(sp.cuts[x]) > 0 {
-			sp.views = append(sp.views, view{of: linear.Of(x), kind: byBand, cuts: sp.cuts[x]})
+			sp.views = append(sp.views, view{of: linear.Variable(x), kind: byBand, cuts: sp.cuts[x]})
 		}
 	}
 	if sp.plan.residues {
@@ -90,6 +90,6 @@ const unitsPerMillisecond = 20_000
 func (sp *space) spend(units int) { sp.spent += int64(units) }
 
 // packs reports whether every variable of f is in the pack.
-func (sp *space) packs(f linear.Form) bool {
+func (sp *space) packs(f linear.Expr) bool {
 	return !slices.ContainsFunc(f.Terms, func(t linear.Term) bool { return sp.inPack[t.Var] == 0 })
 }

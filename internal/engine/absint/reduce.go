@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/internal/arith"
-	"github.com/sempath/sempath/internal/engine/absint/linear"
-	"github.com/sempath/sempath/internal/engine/absint/value"
+	"github.com/sempath/sempath/internal/arith/linear"
+	"github.com/sempath/sempath/internal/arith/strided"
 	"github.com/sempath/sempath/internal/engine/absint/zone"
 )
 
@@ -13,7 +13,7 @@ import (
 // a form can be, and in adding that it is in some set.
 
 // boxBound bounds f, less its term at the index skip, by the values of its variables alone.
-func (s *state) boxBound(f linear.Form, skip int) value.Set {
+func (s *state) boxBound(f linear.Expr, skip int) strided.Set {
 	if len(f.Terms) == 1 && skip < 0 && f.Terms[0].Coef == one && f.Const.IsZero() {
 		s.spend(1)
 		return s.value(f.Terms[0].Var)
@@ -21,10 +21,10 @@ func (s *state) boxBound(f linear.Form, skip int) value.Set {
 	s.spend(2 + 3*len(f.Terms))
 	for i, t := range f.Terms {
 		if i != skip && s.values[t.Var] == nil && (t.Coef == one || t.Coef == minusOne) {
-			return value.Any
+			return strided.Any
 		}
 	}
-	sum := value.Of(f.Const)
+	sum := strided.Of(f.Const)
 	for i, t := range f.Terms {
 		if i != skip {
 			sum = sum.Add(s.value(t.Var).Scale(t.Coef))
@@ -34,21 +34,21 @@ func (s *state) boxBound(f linear.Form, skip int) value.Set {
 }
 
 // difference returns what the zone knows of its variable i less its variable j.
-func (s *state) difference(i, j int) value.Set {
+func (s *state) difference(i, j int) strided.Set {
 	switch up, down := s.zone.At(i, j), s.zone.At(j, i); {
 	case up == zone.Unbounded && down == zone.Unbounded:
-		return value.Any
+		return strided.Any
 	case up == zone.Unbounded:
-		return value.AtLeast(arith.Of(int64(-down)))
+		return strided.AtLeast(arith.Of(int64(-down)))
 	case down == zone.Unbounded:
-		return value.AtMost(arith.Of(int64(up)))
+		return strided.AtMost(arith.Of(int64(up)))
 	default:
-		return value.Between(arith.Of(int64(-down)), arith.Of(int64(up)))
+		return strided.Between(arith.Of(int64(-down)), arith.Of(int64(up)))
 	}
 }
 
 // plainBound bounds f by the values and the zone.
-func (s *state) plainBound(f linear.Form) value.Set {
+func (s *state) plainBound(f linear.Expr) strided.Set {
 	result := s.boxBound(f, -1)
 	if len(f.Terms) < 2 || len(f.Terms) > 4 {
 		return result
@@ -67,7 +67,7 @@ func (s *state) plainBound(f linear.Form) value.Set {
 			times := slices.MinFunc([]arith.Int{plus.Coef, minus.Coef.Neg()}, arith.Int.Cmp)
 			rest := linear.Constant(f.Const)
 			if len(f.Terms) > 2 || plus.Coef != minus.Coef.Neg() {
-				rest = linear.Combine(one, f, times, linear.Of(minus.Var).Sub(linear.Of(plus.Var)))
+				rest = linear.Combine(one, f, times, linear.Variable(minus.Var).Sub(linear.Variable(plus.Var)))
 			}
 			result = result.Meet(gap.Scale(times).Add(s.plainBound(rest)))
 		}
@@ -76,8 +76,8 @@ func (s *state) plainBound(f linear.Form) value.Set {
 }
 
 // boundBy bounds f by taking away as much of a known fact as cancels a variable.
-func (s *state) boundBy(f linear.Form, known fact, rest func(linear.Form) value.Set) value.Set {
-	result := value.Any
+func (s *state) boundBy(f linear.Expr, known fact, rest func(linear.Expr) strided.Set) strided.Set {
+	result := strided.Any
 	var last [2]arith.Int
 	for _, t := range known.of.Terms {
 		if !f.Has(t.Var) {
@@ -103,7 +103,7 @@ func (s *state) boundBy(f linear.Form, known fact, rest func(linear.Form) value.
 }
 
 // sumsBound bounds f by all but the equalities.
-func (s *state) sumsBound(f linear.Form) value.Set {
+func (s *state) sumsBound(f linear.Expr) strided.Set {
 	if len(f.Terms) < 2 {
 		return s.boxBound(f, -1)
 	}
@@ -115,7 +115,7 @@ func (s *state) sumsBound(f linear.Form) value.Set {
 }
 
 // bound returns the values that f can have.
-func (s *state) bound(f linear.Form) value.Set {
+func (s *state) bound(f linear.Expr) strided.Set {
 	result := s.sumsBound(f)
 	if len(f.Terms) < 2 || isSingle(result) {
 		return result
@@ -127,14 +127,14 @@ func (s *state) bound(f linear.Form) value.Set {
 	}
 	for _, row := range s.equal {
 		if len(row.Terms) > 1 {
-			result = result.Meet(s.boundBy(f, fact{row, value.Zero}, s.sumsBound))
+			result = result.Meet(s.boundBy(f, fact{row, strided.Zero}, s.sumsBound))
 		}
 	}
 	return result
 }
 
 // assume keeps the states in which f is in a set.
-func (s *state) assume(f linear.Form, in value.Set) {
+func (s *state) assume(f linear.Expr, in strided.Set) {
 	if s.empty {
 		return
 	}
@@ -154,7 +154,7 @@ func (s *state) assume(f linear.Form, in value.Set) {
 }
 
 // record tells the part that can hold it that f is in a set.
-func (s *state) record(f linear.Form, in value.Set) {
+func (s *state) record(f linear.Expr, in strided.Set) {
 	if s.empty || in.IsAny() || unwieldy(f) {
 		return
 	}
@@ -163,7 +163,7 @@ func (s *state) record(f linear.Form, in value.Set) {
 		return
 	}
 	g, scale := f.Primitive()
-	if in = in.Sub(value.Of(f.Const)).Unscale(scale); in.Empty() {
+	if in = in.Sub(strided.Of(f.Const)).Unscale(scale); in.Empty() {
 		s.empty = true
 		return
 	}
@@ -197,7 +197,7 @@ func (s *state) addSum(f fact) {
 }
 
 // narrow keeps the states in which x is in a set.
-func (s *state) narrow(x slot, in value.Set) {
+func (s *state) narrow(x slot, in strided.Set) {
 	now := s.value(x)
 	if s.empty || now.Within(in) {
 		return
@@ -216,13 +216,13 @@ func (s *state) publish(x slot) {
 	if i := s.inPack[x]; i > 0 {
 		s.limit(i, 0, s.value(x))
 		if c, single := s.value(x).Single(); single {
-			s.equate(linear.Of(x).Sub(linear.Constant(c)))
+			s.equate(linear.Variable(x).Sub(linear.Constant(c)))
 		}
 	}
 }
 
 // limit tells the zone that its variable i less its variable j is in a set.
-func (s *state) limit(i, j int, in value.Set) {
+func (s *state) limit(i, j int, in strided.Set) {
 	tighten := func(i, j int, most arith.Int) {
 		if b := zone.AtMost(most); b < s.zone.At(i, j) {
 			s.spend(s.zoneCost)
@@ -237,7 +237,7 @@ func (s *state) limit(i, j int, in value.Set) {
 	}
 }
 
-func (s *state) equate(f linear.Form) {
+func (s *state) equate(f linear.Expr) {
 	s.spend(8 + 2*len(s.equal))
 	equal, solvable := s.equal.With(f)
 	s.empty, s.stale = s.empty || !solvable, s.stale || len(equal) != len(s.equal)
@@ -275,7 +275,7 @@ func (s *state) settle() {
 		}
 		for _, row := range s.equal {
 			if len(row.Terms) > 1 || s.values[row.Terms[0].Var] == nil || !isSingle(*s.values[row.Terms[0].Var]) {
-				s.spread(fact{row, value.Zero})
+				s.spread(fact{row, strided.Zero})
 			}
 		}
 		for _, sum := range s.sums {
@@ -292,14 +292,14 @@ func (s *state) equateTied(i int) {
 	for j := range i {
 		if gap := s.zone.At(i, j); gap != zone.Unbounded && gap == -s.zone.At(j, i) {
 			if j > 0 {
-				s.equate(linear.Of(s.pack[i-1]).Sub(linear.Of(s.pack[j-1])).Sub(linear.Constant(arith.Of(int64(gap)))))
+				s.equate(linear.Variable(s.pack[i-1]).Sub(linear.Variable(s.pack[j-1])).Sub(linear.Constant(arith.Of(int64(gap)))))
 			}
 			return
 		}
 	}
 }
 
-func isSingle(v value.Set) bool {
+func isSingle(v strided.Set) bool {
 	_, single := v.Single()
 	return single
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/internal/arith"
-	"github.com/sempath/sempath/internal/engine/absint/linear"
+	"github.com/sempath/sempath/internal/arith/linear"
 	"github.com/sempath/sempath/internal/engine/absint/zone"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/ir/irtest"
@@ -62,7 +62,7 @@ func (s *state) holds(c *ir.State) bool {
 		values[len(s.variables)+i], known[len(s.variables)+i] = v, failure.Cause == ir.OK
 	}
 	broken := false
-	check := func(f linear.Form, in func(arith.Int) bool) {
+	check := func(f linear.Expr, in func(arith.Int) bool) {
 		sum := f.Const
 		for _, t := range f.Terms {
 			if sum = sum.Add(t.Coef.Mul(values[t.Var])); !known[t.Var] {
@@ -71,9 +71,9 @@ func (s *state) holds(c *ir.State) bool {
 		}
 		broken = broken || !in(sum)
 	}
-	forms := []linear.Form{{}}
+	forms := []linear.Expr{{}}
 	for _, x := range s.pack {
-		forms = append(forms, linear.Of(x))
+		forms = append(forms, linear.Variable(x))
 	}
 	for i, x := range forms {
 		for j, y := range forms {
@@ -83,7 +83,7 @@ func (s *state) holds(c *ir.State) bool {
 		}
 	}
 	for x := range slot(s.numSlots()) {
-		check(linear.Of(x), s.value(x).Has)
+		check(linear.Variable(x), s.value(x).Has)
 	}
 	for _, row := range s.equal {
 		check(row, arith.Int.IsZero)

@@ -4,8 +4,9 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/internal/arith"
-	"github.com/sempath/sempath/internal/engine/absint/linear"
-	"github.com/sempath/sempath/internal/engine/absint/value"
+	"github.com/sempath/sempath/internal/arith/linear"
+	"github.com/sempath/sempath/internal/arith/strided"
+	"github.com/sempath/sempath/internal/engine/absint/affine"
 	"github.com/sempath/sempath/internal/engine/absint/zone"
 )
 
@@ -14,10 +15,10 @@ import (
 type state struct {
 	*space
 	empty  bool
-	values []*value.Set // by slot; nil for any integer
-	has    []presence   // by slot of a variable
-	zone   zone.Zone    // over the pack
-	equal  linear.System
+	values []*strided.Set // by slot; nil for any integer
+	has    []presence     // by slot of a variable
+	zone   zone.Zone      // over the pack
+	equal  affine.System
 	sums   []fact // on primitive forms that the other parts cannot speak of
 
 	recent history // no part of the meaning: it only keeps states apart
@@ -38,14 +39,14 @@ const (
 
 // fact says that a form's value is in a set.
 type fact struct {
-	of linear.Form
-	in value.Set
+	of linear.Expr
+	in strided.Set
 }
 
 // anything returns the state of which nothing is known.
 func (sp *space) anything() *state {
 	return &state{
-		space: sp, values: make([]*value.Set, sp.numSlots()), has: make([]presence, len(sp.variables)),
+		space: sp, values: make([]*strided.Set, sp.numSlots()), has: make([]presence, len(sp.variables)),
 		zone: zone.New(len(sp.pack)),
 	}
 }
@@ -53,13 +54,13 @@ func (sp *space) anything() *state {
 // initial returns the states in which runs start.
 func (sp *space) initial() *state {
 	s := sp.anything()
-	start := make([]value.Set, len(sp.variables))
+	start := make([]strided.Set, len(sp.variables))
 	for x, v := range sp.variables {
-		start[x] = value.Of(sp.Vars[v].Initial)
+		start[x] = strided.Of(sp.Vars[v].Initial)
 	}
 	for _, input := range sp.Inputs {
 		if x := sp.slotOf[input.Var]; x != untracked {
-			start[x] = value.OfRange(input.Range)
+			start[x] = strided.OfRange(input.Range)
 		}
 	}
 	for x, v := range sp.variables {
@@ -83,14 +84,14 @@ func (s *state) clone() *state {
 	return &c
 }
 
-func (s *state) value(x slot) value.Set {
+func (s *state) value(x slot) strided.Set {
 	if v := s.values[x]; v != nil {
 		return *v
 	}
-	return value.Any
+	return strided.Any
 }
 
-func (s *state) setValue(x slot, v value.Set) {
+func (s *state) setValue(x slot, v strided.Set) {
 	s.values[x] = nil
 	if !v.IsAny() {
 		kept := v
@@ -112,9 +113,9 @@ func (s *state) forget(x slot) {
 // they and the bounds of x say to its other variables.
 func (s *state) dropSums(x slot) {
 	var kept []fact
-	if i := slices.IndexFunc(s.equal, func(row linear.Form) bool { return row.Has(x) }); i >= 0 && len(s.equal[i].Terms) > 1 {
+	if i := slices.IndexFunc(s.equal, func(row linear.Expr) bool { return row.Has(x) }); i >= 0 && len(s.equal[i].Terms) > 1 {
 		row := s.equal[i]
-		for _, f := range append([]fact{{linear.Of(x), s.value(x)}}, s.sums...) {
+		for _, f := range append([]fact{{linear.Variable(x), s.value(x)}}, s.sums...) {
 			if f.of.Has(x) {
 				rest, scale := f.of.Cancel(x, row)
 				kept = append(kept, fact{rest, f.in.Scale(scale)})
@@ -152,7 +153,7 @@ func (s *state) assign(x slot, t term) {
 		t = constant(c)
 	}
 	after := s.factsAfter(x, t)
-	if step := t.sum.Sub(linear.Of(x)); len(step.Terms) == 0 && t.exact() {
+	if step := t.sum.Sub(linear.Variable(x)); len(step.Terms) == 0 && t.exact() {
 		s.shift(x, step.Const)
 	} else {
 		s.replace(x, t)
@@ -169,11 +170,11 @@ func (s *state) assign(x slot, t term) {
 // shift adds a constant to x in the relations.
 func (s *state) shift(x slot, by arith.Int) {
 	for i, f := range s.sums {
-		s.sums[i].in = f.in.Add(value.Of(by.Mul(f.of.Coef(x))))
+		s.sums[i].in = f.in.Add(strided.Of(by.Mul(f.of.Coef(x))))
 	}
 	if i := s.inPack[x]; i > 0 {
 		s.zone.Shift(i, zone.AtMost(by.Neg()), zone.AtMost(by))
-		s.equal = s.equal.Assign(x, linear.Of(x).Add(linear.Constant(by)))
+		s.equal = s.equal.Assign(x, linear.Variable(x).Add(linear.Constant(by)))
 	}
 }
 
@@ -190,7 +191,7 @@ func (s *state) replace(x slot, t term) {
 
 // factsAfter returns relations of x that will hold once it is given t.
 func (s *state) factsAfter(x slot, t term) (facts []fact) {
-	follow := func(f linear.Form) {
+	follow := func(f linear.Expr) {
 		before := term{f.Substitute(x, t.sum), t.rest.Scale(f.Coef(x))}
 		facts = append(facts, fact{f, s.rangeOf(before)})
 	}
@@ -198,13 +199,13 @@ func (s *state) factsAfter(x slot, t term) (facts []fact) {
 		return nil
 	}
 	if !t.sum.Has(x) {
-		facts = append(facts, fact{linear.Of(x).Sub(t.sum), t.rest})
+		facts = append(facts, fact{linear.Variable(x).Sub(t.sum), t.rest})
 	} else if len(t.sum.Terms) == 1 && t.sum.Terms[0].Coef == one && t.exact() {
 		return nil // a shift keeps them all
 	}
 	for _, y := range s.pack {
 		if s.inPack[x] > 0 && y != x && (s.values[y] != nil || s.isRelated(y, t.sum)) {
-			follow(linear.Of(x).Sub(linear.Of(y)))
+			follow(linear.Variable(x).Sub(linear.Variable(y)))
 		}
 	}
 	for _, f := range s.watched {
@@ -221,7 +222,7 @@ func (s *state) factsAfter(x slot, t term) (facts []fact) {
 }
 
 // isRelated reports whether the zone links y, which is in the pack, with a variable of f.
-func (s *state) isRelated(y slot, f linear.Form) bool {
+func (s *state) isRelated(y slot, f linear.Expr) bool {
 	return slices.ContainsFunc(f.Terms, func(t linear.Term) bool {
 		i, j := s.inPack[t.Var], s.inPack[y]
 		return i > 0 && (s.zone.At(i, j) != zone.Unbounded || s.zone.At(j, i) != zone.Unbounded)
@@ -242,7 +243,7 @@ func (s *state) within(t *state) bool {
 		}
 	}
 	return s.zone.Within(t.zone) &&
-		!slices.ContainsFunc(t.equal, func(row linear.Form) bool { return !s.equal.Implies(row) }) &&
+		!slices.ContainsFunc(t.equal, func(row linear.Expr) bool { return !s.equal.Implies(row) }) &&
 		!slices.ContainsFunc(t.sums, func(f fact) bool { return !s.bound(f.of).Within(f.in) })
 }
 
@@ -254,22 +255,22 @@ func (s *state) join(t *state) {
 			forms = append(forms, f.of)
 		}
 	}
-	s.merge(t, forms, func(_ slot, a, b value.Set) value.Set { return a.Join(b) })
+	s.merge(t, forms, func(_ slot, a, b strided.Set) strided.Set { return a.Join(b) })
 	s.zone.Join(t.zone)
 }
 
 // widen is join, but goes so far that a state can be widened only finitely often.
 func (s *state) widen(t *state, thresholds func(slot) []arith.Int) {
-	forms := make([]linear.Form, len(s.sums))
+	forms := make([]linear.Expr, len(s.sums))
 	for i, f := range s.sums {
 		forms[i] = f.of
 	}
-	s.merge(t, forms, func(x slot, a, b value.Set) value.Set { return a.Widen(b, thresholds(x)) })
+	s.merge(t, forms, func(x slot, a, b strided.Set) strided.Set { return a.Widen(b, thresholds(x)) })
 	s.zone.Widen(t.zone, func(i, j int) []arith.Int { return thresholds(s.pack[max(i, j)-1]) })
 }
 
 // merge combines every part but the zones. It keeps sums on these forms.
-func (s *state) merge(t *state, forms []linear.Form, combine func(slot, value.Set, value.Set) value.Set) {
+func (s *state) merge(t *state, forms []linear.Expr, combine func(slot, strided.Set, strided.Set) strided.Set) {
 	s.spend(s.stateCost + 6*len(s.equal)*len(t.equal))
 	var sums []fact
 	for _, f := range forms {

@@ -3,7 +3,7 @@ package absint
 import (
 	"slices"
 
-	"github.com/sempath/sempath/internal/engine/absint/value"
+	"github.com/sempath/sempath/internal/arith/strided"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/lts"
 )
@@ -68,7 +68,7 @@ func (s *state) perform(n *ir.Node, each func(*state)) {
 		})
 		return
 	case ir.Read:
-		s.write(n, someOf(value.OfRange(n.Range)))
+		s.write(n, someOf(strided.OfRange(n.Range)))
 	case ir.Store:
 		s.store(n)
 	case ir.Print:
@@ -224,23 +224,23 @@ func (s *state) comparison(e *ir.Expr) (op ir.Op, gap term) {
 	return ir.Ne, s.eval(e)
 }
 
-var signs = []value.Set{value.Negative, value.Zero, value.Positive}
+var signs = []strided.Set{strided.Negative, strided.Zero, strided.Positive}
 
 // sides lists, for each comparison, the sets of differences that it treats alike, and a sign from each.
 var sides = [...]struct {
-	sets  []value.Set
+	sets  []strided.Set
 	signs []int
 }{
-	ir.Lt: {[]value.Set{value.Negative, value.NotNegative}, []int{-1, 1}},
-	ir.Ge: {[]value.Set{value.Negative, value.NotNegative}, []int{-1, 1}},
-	ir.Le: {[]value.Set{value.NotPositive, value.Positive}, []int{-1, 1}},
-	ir.Gt: {[]value.Set{value.NotPositive, value.Positive}, []int{-1, 1}},
+	ir.Lt: {[]strided.Set{strided.Negative, strided.NotNegative}, []int{-1, 1}},
+	ir.Ge: {[]strided.Set{strided.Negative, strided.NotNegative}, []int{-1, 1}},
+	ir.Le: {[]strided.Set{strided.NotPositive, strided.Positive}, []int{-1, 1}},
+	ir.Gt: {[]strided.Set{strided.NotPositive, strided.Positive}, []int{-1, 1}},
 	ir.Eq: {signs, []int{-1, 0, 1}},
 	ir.Ne: {signs, []int{-1, 0, 1}},
 }
 
 // cases parts s by which of the sets t is in. They must hold all its values. It uses up s.
-func (s *state) cases(t term, sets []value.Set, each func(int, *state)) {
+func (s *state) cases(t term, sets []strided.Set, each func(int, *state)) {
 	if s.empty {
 		return
 	}

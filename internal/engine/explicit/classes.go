@@ -9,31 +9,12 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// class is a run of consecutive values of an input or read, on which every
-// comparison with a constant comes out the same. An end may be missing.
+// class is an equivalence class of the values of an input or read: an interval on
+// which every comparison with a constant comes out the same.
 type class struct {
-	lo, hi *arith.Int
+	arith.Interval
 	// alike says that the program does nothing else with such a value, so that one stands for all.
 	alike bool
-}
-
-func (c class) contains(x arith.Int) bool {
-	return (c.lo == nil || c.lo.Cmp(x) <= 0) && (c.hi == nil || x.Cmp(*c.hi) <= 0)
-}
-
-// simplest returns the value nearest to 0.
-func (c class) simplest() arith.Int {
-	switch {
-	case c.contains(arith.Int{}):
-		return arith.Int{}
-	case c.lo != nil && c.lo.Sign() > 0:
-		return *c.lo
-	}
-	return *c.hi
-}
-
-func (c class) within(r arith.Range) bool {
-	return !r.Bounded || c.lo != nil && c.hi != nil && r.Contains(*c.lo) && r.Contains(*c.hi)
 }
 
 // holder is a variable that holds the value in question before a node.
@@ -102,18 +83,16 @@ func (s *splitter) split(o origin, r arith.Range) []class {
 	if o.at != lts.Exit {
 		start.at = s.program.Nodes[o.at].Next
 	}
-	var all class
-	if r.Bounded {
-		all.lo, all.hi = &r.Lo, &r.Hi
-	}
+	all := class{Interval: r.Interval()}
 	uses := tracker{splitter: s, class: all}
 	uses.follow(start)
 
 	var classes []class
 	slices.SortFunc(uses.cuts, arith.Int.Cmp)
 	for _, cut := range uses.cuts {
-		if below := cut.Sub(arith.Of(1)); all.contains(cut) && all.contains(below) {
-			classes, all.lo = append(classes, class{lo: all.lo, hi: &below}), &cut
+		if below := cut.Sub(arith.Of(1)); all.Contains(cut) && all.Contains(below) {
+			classes = append(classes, class{Interval: arith.Interval{Lo: all.Lo, Hi: arith.Finite(below)}})
+			all.Lo = arith.Finite(cut)
 		}
 	}
 	classes = append(classes, all)
@@ -188,7 +167,7 @@ func (t *tracker) isCopy(e *ir.Expr) bool {
 		if e.Range.Bounded {
 			t.cuts = append(t.cuts, e.Range.Lo, e.Range.Hi.Add(arith.Of(1)))
 		}
-		t.escapes = t.escapes || e.Op == ir.Wrap && !t.class.within(*e.Range)
+		t.escapes = t.escapes || e.Op == ir.Wrap && !e.Range.Interval().Covers(t.class.Interval)
 		return true
 	default:
 		return false
@@ -245,7 +224,7 @@ func (t *tracker) compare(op ir.Op, constants []arith.Int) (may outcomes) {
 		if op != ir.Lt && op != ir.Ge {
 			t.cuts = append(t.cuts, c.Add(arith.Of(1)))
 		}
-		holds := op.Holds(t.class.simplest().Cmp(c))
+		holds := op.Holds(t.class.NearestZero().Cmp(c))
 		may = outcomes{may.hold || holds, may.fail || !holds}
 	}
 	if !t.uniform {

@@ -107,14 +107,14 @@ func (m *menu) choose(classes []class) *choices {
 	room := arith.Of(m.breadth.values)
 	for _, class := range classes {
 		if class.alike {
-			c.listed = append(c.listed, class.simplest())
+			c.listed = append(c.listed, class.NearestZero())
 			continue
 		}
-		if class.lo == nil || class.hi == nil || class.hi.Sub(*class.lo).Cmp(room) >= 0 {
+		r := class.Range()
+		if !r.Bounded || r.Size().Cmp(room) > 0 {
 			c.listed, c.exact = append(c.listed, m.sample(class)...), false
 			continue
 		}
-		r := arith.Between(*class.lo, *class.hi)
 		room = room.Sub(r.Size())
 		if values, few := r.Values(int(narrow.values)); few {
 			c.listed = append(c.listed, values...)
@@ -136,15 +136,15 @@ func (m *menu) sample(c class) []arith.Int {
 	var values []arith.Int
 	around := func(centre arith.Int, distance int64) {
 		for d := -distance; d <= distance; d++ {
-			if x := centre.Add(arith.Of(d)); c.contains(x) {
+			if x := centre.Add(arith.Of(d)); c.Contains(x) {
 				values = append(values, x)
 			}
 		}
 	}
-	around(c.simplest(), m.breadth.nearZero)
-	for _, end := range []*arith.Int{c.lo, c.hi} {
-		if end != nil {
-			around(*end, 0)
+	around(c.NearestZero(), m.breadth.nearZero)
+	for _, end := range []arith.Bound{c.Lo, c.Hi} {
+		if end.Infinity == 0 {
+			around(end.N, 0)
 		}
 	}
 	// The greatest constants are the ones that counting from 0 is slowest to reach.
@@ -156,7 +156,6 @@ func (m *menu) sample(c class) []arith.Int {
 
 // simplestFirst sorts values as 0, 1, -1, 2, -2 and so on, and drops repeats.
 func simplestFirst(values []arith.Int) []arith.Int {
-	size := func(x arith.Int) arith.Int { return x.Mul(arith.Of(int64(x.Sign()))) }
-	slices.SortFunc(values, func(x, y arith.Int) int { return cmp.Or(size(x).Cmp(size(y)), y.Cmp(x)) })
+	slices.SortFunc(values, func(x, y arith.Int) int { return cmp.Or(x.Abs().Cmp(y.Abs()), y.Cmp(x)) })
 	return slices.CompactFunc(values, func(x, y arith.Int) bool { return x.Cmp(y) == 0 })
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/internal/arith"
-	"github.com/sempath/sempath/internal/engine/symbolic/concolic"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/lts"
 )
@@ -91,7 +90,7 @@ func (l *Lister) Pursue(ctx context.Context, test ir.Test, steps int64) {
 				if l.closeCycles(ctx, test, i, reads, state.At); l.Count() > count {
 					return
 				}
-				test.Stream = append(slices.Clip(test.Stream), concolic.NearestZero(n.Range))
+				test.Stream = append(slices.Clip(test.Stream), n.Range.Interval().NearestZero())
 			}
 			event, reads = test.Stream[len(reads)], append(reads, state.At)
 		}

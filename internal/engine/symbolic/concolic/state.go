@@ -57,23 +57,12 @@ func (s *State) newSymbol(value arith.Int) linear.Var {
 
 // freeSymbol adds a symbol for any integer of r, for now the one nearest 0.
 func (s *State) freeSymbol(r arith.Range) linear.Var {
-	symbol := s.newSymbol(NearestZero(r))
+	symbol := s.newSymbol(r.Interval().NearestZero())
 	if r.Bounded {
 		e := linear.Variable(symbol)
 		s.condition = s.condition.And(linear.AtLeast(e, r.Lo)).And(linear.AtMost(e, r.Hi))
 	}
 	return symbol
-}
-
-// NearestZero returns the value that a test has in r until a condition says more.
-func NearestZero(r arith.Range) arith.Int {
-	switch {
-	case r.Contains(arith.Int{}):
-		return arith.Int{}
-	case r.Lo.Sign() > 0:
-		return r.Lo
-	}
-	return r.Hi
 }
 
 func (x *Executor) clone(s *State) *State {

@@ -1,22 +1,26 @@
-package linear
+// Package affine is Karr's abstract domain of affine equalities, such as
+// 2x - y + 1 == 0, over the integers.
+package affine
 
 import (
 	"slices"
 
 	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/arith/linear"
+	"github.com/sempath/sempath/internal/arith/strided"
 )
 
-// System is a list of forms, its rows, that are all 0. The last variable of a
+// System is a list of expressions, its rows, that are all 0. The last variable of a
 // row is in no other row. A System is immutable, and nil says nothing.
 // Rows whose numbers grow huge are dropped.
-type System []Form
+type System []linear.Expr
 
-// Reduce returns a form that equals scale*f wherever s holds, and has the last
+// Reduce returns an expression that equals scale*f wherever s holds, and has the last
 // variable of no row. It is a constant if s fixes f. The scale is positive.
-func (s System) Reduce(f Form) (reduced Form, scale arith.Int) {
-	scale = one
+func (s System) Reduce(f linear.Expr) (reduced linear.Expr, scale arith.Int) {
+	scale = arith.Of(1)
 	for _, row := range s {
-		if v := row.last().Var; f.Has(v) {
+		if v := last(row).Var; f.Has(v) {
 			var by arith.Int
 			f, by = f.Cancel(v, row)
 			scale = scale.Mul(by)
@@ -26,7 +30,7 @@ func (s System) Reduce(f Form) (reduced Form, scale arith.Int) {
 }
 
 // Implies reports whether f is 0 wherever s holds.
-func (s System) Implies(f Form) bool {
+func (s System) Implies(f linear.Expr) bool {
 	if slices.ContainsFunc(s, f.Equal) {
 		return true
 	}
@@ -35,16 +39,16 @@ func (s System) Implies(f Form) bool {
 }
 
 // With adds f == 0. If it returns false, no integers solve the result.
-func (s System) With(f Form) (System, bool) {
+func (s System) With(f linear.Expr) (System, bool) {
 	f, _ = s.Reduce(f)
 	if len(f.Terms) == 0 {
 		return s, f.Const.IsZero()
 	}
 	f, ok := lowestTerms(f)
-	if !ok || f.Huge() {
+	if !ok || f.Exceeds(strided.MaxBits) {
 		return s, ok
 	}
-	v := f.last().Var
+	v := last(f).Var
 	rows := make(System, 0, len(s)+1)
 	for _, row := range s {
 		if row.Has(v) {
@@ -53,7 +57,7 @@ func (s System) With(f Form) (System, bool) {
 				return s, false
 			}
 		}
-		if !row.Huge() {
+		if !row.Exceeds(strided.MaxBits) {
 			rows = append(rows, row)
 		}
 	}
@@ -61,7 +65,7 @@ func (s System) With(f Form) (System, bool) {
 }
 
 // lowestTerms divides a row by what its coefficients share, if its constant allows.
-func lowestTerms(f Form) (Form, bool) {
+func lowestTerms(f linear.Expr) (linear.Expr, bool) {
 	g, scale := f.Primitive()
 	g.Const = f.Const.Quo(scale)
 	return g, f.Const.Rem(scale).IsZero()
@@ -69,7 +73,7 @@ func lowestTerms(f Form) (Form, bool) {
 
 // withAll adds rows that are known to hold. If no integers solve them, then
 // any system describes the solutions, so one that does not fit is left out.
-func (s System) withAll(rows []Form) System {
+func (s System) withAll(rows []linear.Expr) System {
 	for _, row := range rows {
 		s, _ = s.With(row)
 	}
@@ -77,8 +81,8 @@ func (s System) withAll(rows []Form) System {
 }
 
 // split parts the rows that have v from those that do not.
-func (s System) split(v Var) (with []Form, without System) {
-	if !slices.ContainsFunc(s, func(row Form) bool { return row.Has(v) }) {
+func (s System) split(v linear.Var) (with []linear.Expr, without System) {
+	if !slices.ContainsFunc(s, func(row linear.Expr) bool { return row.Has(v) }) {
 		return nil, s
 	}
 	without = make(System, 0, len(s))
@@ -93,7 +97,7 @@ func (s System) split(v Var) (with []Form, without System) {
 }
 
 // Forget returns all that s says of the other variables than v.
-func (s System) Forget(v Var) System {
+func (s System) Forget(v linear.Var) System {
 	with, without := s.split(v)
 	if len(with) < 2 {
 		return without
@@ -105,15 +109,15 @@ func (s System) Forget(v Var) System {
 }
 
 // Assign returns what holds after v := f.
-func (s System) Assign(v Var, f Form) System {
+func (s System) Assign(v linear.Var, f linear.Expr) System {
 	if !f.Has(v) {
-		return s.Forget(v).withAll([]Form{f.Sub(Of(v))})
+		return s.Forget(v).withAll([]linear.Expr{f.Sub(linear.Variable(v))})
 	}
 	// The old v, times its coefficient in f, is the new v less the rest of f.
-	old := Of(v).Sub(f.Without(v))
+	old := linear.Variable(v).Sub(f.Without(v))
 	with, without := s.split(v)
 	for i, row := range with {
-		with[i] = Combine(f.Coef(v), row.Without(v), row.Coef(v), old)
+		with[i] = linear.Combine(f.Coef(v), row.Without(v), row.Coef(v), old)
 	}
 	return without.withAll(with)
 }
@@ -122,33 +126,35 @@ func (s System) Assign(v Var, f Form) System {
 func (s System) Join(t System) System {
 	// Each pair is a consequence of t, and what is left of it once s is taken
 	// away. Elimination finds the combinations of which nothing is left.
-	type pair struct{ row, left Form }
+	type pair struct{ row, left linear.Expr }
 	var pivots []pair
 	var shared System
-	var combined []Form
+	var combined []linear.Expr
 	for _, row := range t {
 		if slices.ContainsFunc(s, row.Equal) {
 			shared = append(shared, row)
 			continue
 		}
 		left, scale := s.Reduce(row)
-		row = row.Scale(scale)
+		row = row.Times(scale)
 		for _, p := range pivots {
 			x, y := left.Const, p.left.Const
 			if len(p.left.Terms) > 0 {
-				x, y = left.Coef(p.left.last().Var), p.left.last().Coef
+				x, y = left.Coef(last(p.left).linear.Var), last(p.left).Coef
 			}
 			if !x.IsZero() {
-				a, b := cancelling(x, y)
-				row, left = Combine(a, row, b, p.row), Combine(a, left, b, p.left)
+				a, b := linear.Cancelling(x, y)
+				row, left = linear.Combine(a, row, b, p.row), linear.Combine(a, left, b, p.left)
 			}
 		}
 		switch {
 		case left.IsZero():
 			combined = append(combined, row)
-		case !left.Huge():
+		case !left.Exceeds(strided.MaxBits):
 			pivots = append(pivots, pair{row, left})
 		}
 	}
 	return shared.withAll(combined)
 }
+
+func last(e linear.Expr) linear.Term { return e.Terms[len(e.Terms)-1] }

@@ -1,4 +1,4 @@
-package value
+package strided
 
 import (
 	"github.com/sempath/sempath/internal/arith"
@@ -10,7 +10,7 @@ func (s Set) Neg() Set {
 	if offset.Sign() < 0 {
 		offset = offset.Add(s.stride)
 	}
-	return Set{s.hi.neg(), s.lo.neg(), s.stride, offset}
+	return Set{arith.Interval{Lo: s.Hi.Neg(), Hi: s.Lo.Neg()}, s.stride, offset}
 }
 
 // Add returns the sums.
@@ -23,7 +23,7 @@ func (s Set) Add(t Set) Set {
 	case s.Empty() || t.Empty():
 		return None
 	}
-	return newSet(s.lo.add(t.lo), s.hi.add(t.hi), arith.GCD(s.stride, t.stride), s.offset.Add(t.offset))
+	return newSet(s.Lo.Add(t.Lo), s.Hi.Add(t.Hi), arith.GCD(s.stride, t.stride), s.offset.Add(t.offset))
 }
 
 // Sub returns the differences.
@@ -53,7 +53,7 @@ func (s Set) Unscale(c arith.Int) Set {
 	if s = s.Meet(Congruent(arith.Int{}, c)); s.Empty() {
 		return None
 	}
-	lo, hi := s.lo.quo(finite(c)), s.hi.quo(finite(c))
+	lo, hi := s.Lo.Quo(arith.Finite(c)), s.Hi.Quo(arith.Finite(c))
 	if !divides(c, s.stride) { // the stride grew too large to keep
 		return interval(lo, hi)
 	}
@@ -66,11 +66,11 @@ func (s Set) Mul(t Set) Set {
 		return None
 	}
 	if c, single := t.Single(); single && c.Sign() > 0 {
-		return newSet(s.lo.mul(t.lo), s.hi.mul(t.lo), s.stride.Mul(c), s.offset.Mul(c))
+		return newSet(s.Lo.Mul(t.Lo), s.Hi.Mul(t.Lo), s.stride.Mul(c), s.offset.Mul(c))
 	}
-	a, b, c, d := s.lo.mul(t.lo), s.lo.mul(t.hi), s.hi.mul(t.lo), s.hi.mul(t.hi)
+	a, b, c, d := s.Lo.Mul(t.Lo), s.Lo.Mul(t.Hi), s.Hi.Mul(t.Lo), s.Hi.Mul(t.Hi)
 	stride := arith.GCD(s.stride.Mul(arith.GCD(t.stride, t.offset)), t.stride.Mul(s.offset))
-	return newSet(lesser(lesser(a, b), lesser(c, d)), greater(greater(a, b), greater(c, d)), stride, s.offset.Mul(t.offset))
+	return newSet(arith.Lesser(arith.Lesser(a, b), arith.Lesser(c, d)), arith.Greater(arith.Greater(a, b), arith.Greater(c, d)), stride, s.offset.Mul(t.offset))
 }
 
 // Square returns each member times itself.
@@ -94,7 +94,7 @@ func (s Set) quoPositive(t Set) Set {
 	if c, ok := t.Single(); ok && divides(c, s.stride) && divides(c, s.offset) {
 		return s.Unscale(c)
 	}
-	return interval(lesser(s.lo.quo(t.lo), s.lo.quo(t.hi)), greater(s.hi.quo(t.lo), s.hi.quo(t.hi)))
+	return interval(arith.Lesser(s.Lo.Quo(t.Lo), s.Lo.Quo(t.Hi)), arith.Greater(s.Hi.Quo(t.Lo), s.Hi.Quo(t.Hi)))
 }
 
 // Rem returns the remainders of [Set.Quo].
@@ -102,8 +102,8 @@ func (s Set) Rem(t Set) Set {
 	if s.Empty() || t.Empty() || t == Zero {
 		return None
 	}
-	most := greater(t.hi, t.lo.neg()).add(finite(arith.Of(-1)))
-	lo, hi := greater(lesser(s.lo, bound{}), most.neg()), lesser(greater(s.hi, bound{}), most)
+	most := arith.Greater(t.Hi, t.Lo.Neg()).Add(arith.Finite(arith.Of(-1)))
+	lo, hi := arith.Greater(arith.Lesser(s.Lo, arith.Bound{}), most.Neg()), arith.Lesser(arith.Greater(s.Hi, arith.Bound{}), most)
 	return newSet(lo, hi, arith.GCD(s.stride, arith.GCD(t.stride, t.offset)), s.offset).Meet(s.Sub(s.Quo(t).Mul(t)))
 }
 
@@ -118,9 +118,17 @@ func (s Set) Wrap(r arith.Range) Set {
 // Laps returns how many times the size of a bounded range wrapping takes from
 // a member, if that is the same for all.
 func (s Set) Laps(r arith.Range) (arith.Int, bool) {
-	if s.lo.infinity != 0 || s.hi.infinity != 0 {
+	if s.Lo.Infinity != 0 || s.Hi.Infinity != 0 {
 		return arith.Int{}, false
 	}
-	excess := s.lo.n.Sub(r.Wrap(s.lo.n))
-	return excess.Quo(r.Size()), r.Contains(s.hi.n.Sub(excess))
+	excess := s.Lo.N.Sub(r.Wrap(s.Lo.N))
+	return excess.Quo(r.Size()), r.Contains(s.Hi.N.Sub(excess))
+}
+
+// divides reports whether x is a multiple of m. Only 0 is a multiple of 0.
+func divides(m, x arith.Int) bool {
+	if m.IsZero() {
+		return x.IsZero()
+	}
+	return m == one || x.Rem(m).IsZero()
 }

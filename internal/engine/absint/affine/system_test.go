@@ -1,4 +1,4 @@
-package linear_test
+package affine_test
 
 import (
 	"math/rand/v2"
@@ -8,14 +8,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/internal/arith"
-	"github.com/sempath/sempath/internal/engine/absint/linear"
+	"github.com/sempath/sempath/internal/arith/linear"
+	"github.com/sempath/sempath/internal/engine/absint/affine"
 )
 
 const dimensions = 4
 
 type point [dimensions]arith.Int
 
-func (p point) eval(f linear.Form) arith.Int {
+func (p point) eval(f linear.Expr) arith.Int {
 	sum := f.Const
 	for _, t := range f.Terms {
 		sum = sum.Add(t.Coef.Mul(p[t.Var]))
@@ -25,21 +26,21 @@ func (p point) eval(f linear.Form) arith.Int {
 
 func little(r *rand.Rand) arith.Int { return arith.Of(int64(r.IntN(5) - 2)) }
 
-func randomForm(r *rand.Rand) linear.Form {
+func randomForm(r *rand.Rand) linear.Expr {
 	f := linear.Constant(little(r))
 	for v := range linear.Var(dimensions) {
-		f = f.Add(linear.Of(v).Scale(little(r)))
+		f = f.Add(linear.Variable(v).Times(little(r)))
 	}
 	return f
 }
 
 // hull joins the systems of single points.
-func hull(t *testing.T, points []point) (all linear.System) {
+func hull(t *testing.T, points []point) (all affine.System) {
 	for i, p := range points {
-		var s linear.System
+		var s affine.System
 		for v, x := range p {
 			var ok bool
-			s, ok = s.With(linear.Of(linear.Var(v)).Sub(linear.Constant(x)))
+			s, ok = s.With(linear.Variable(linear.Var(v)).Sub(linear.Constant(x)))
 			require.True(t, ok)
 		}
 		if i > 0 {
@@ -61,7 +62,7 @@ func randomPoints(r *rand.Rand) []point {
 }
 
 // describes checks that s holds of the points, and implies just the forms that are 0 on all.
-func describes(t *testing.T, r *rand.Rand, s linear.System, points []point) {
+func describes(t *testing.T, r *rand.Rand, s affine.System, points []point) {
 	t.Helper()
 	forms := slices.Concat(s, hull(t, points))
 	for range 20 {
@@ -100,8 +101,8 @@ func TestOperationsAreExact(t *testing.T) {
 }
 
 func TestEqualitiesWithNoIntegerSolution(t *testing.T) {
-	x, y := linear.Of(0), linear.Of(1)
-	s, ok := linear.System(nil).With(x.Sub(y))
+	x, y := linear.Variable(0), linear.Variable(1)
+	s, ok := affine.System(nil).With(x.Sub(y))
 	require.True(t, ok)
 	_, ok = s.With(x.Add(y).Sub(linear.Constant(arith.Of(1))))
 	require.False(t, ok, "x == y and x + y == 1")

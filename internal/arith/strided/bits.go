@@ -1,4 +1,4 @@
-package value
+package strided
 
 import (
 	"math/bits"
@@ -25,15 +25,15 @@ func withBits(zeros, ones uint64) Set {
 
 // envelope returns the integers that need no more bits than some member does.
 func (s Set) envelope() Set {
-	most := greater(s.hi, s.not().hi)
-	top := plusInfinity
-	if most.infinity == 0 {
-		top = finite(one.Lsh(uint(most.n.Big().BitLen())).Sub(one))
+	most := arith.Greater(s.Hi, s.not().Hi)
+	top := arith.PlusInfinity
+	if most.Infinity == 0 {
+		top = arith.Finite(one.Lsh(uint(most.N.Big().BitLen())).Sub(one))
 	}
-	if s.lo.sign() >= 0 {
-		return interval(bound{}, top)
+	if s.Lo.Sign() >= 0 {
+		return interval(arith.Bound{}, top)
 	}
-	return interval(top.neg().add(finite(arith.Of(-1))), top)
+	return interval(top.Neg().Add(arith.Finite(arith.Of(-1))), top)
 }
 
 func (s Set) not() Set { return s.Neg().Sub(Of(one)) }
@@ -47,12 +47,12 @@ func (s Set) And(t Set) Set {
 	tZeros, tOnes := t.knownBits()
 	result := s.Join(t).envelope().Meet(withBits(sZeros|tZeros, sOnes&tOnes))
 	for _, operand := range []Set{s, t} {
-		if operand.lo.sign() >= 0 {
-			result = result.Meet(interval(bound{}, operand.hi))
+		if operand.Lo.Sign() >= 0 {
+			result = result.Meet(interval(arith.Bound{}, operand.Hi))
 		}
 	}
-	if s.hi.sign() < 0 && t.hi.sign() < 0 {
-		return result.Meet(interval(minusInfinity, lesser(s.hi, t.hi)))
+	if s.Hi.Sign() < 0 && t.Hi.Sign() < 0 {
+		return result.Meet(interval(arith.MinusInfinity, arith.Lesser(s.Hi, t.Hi)))
 	}
 	return result
 }
@@ -72,7 +72,7 @@ func (s Set) Xor(t Set) Set {
 
 // Lsh returns the members times 2^n, for n from least to most.
 func (s Set) Lsh(least, most uint) Set {
-	return s.Mul(newSet(finite(one.Lsh(least)), finite(one.Lsh(most)), one.Lsh(least), arith.Int{}))
+	return s.Mul(newSet(arith.Finite(one.Lsh(least)), arith.Finite(one.Lsh(most)), one.Lsh(least), arith.Int{}))
 }
 
 // Rsh returns the members divided by 2^n and rounded down, for n from least to most.
@@ -80,5 +80,5 @@ func (s Set) Rsh(least, most uint) Set {
 	if s.Empty() {
 		return None
 	}
-	return interval(lesser(s.lo.rsh(least), s.lo.rsh(most)), greater(s.hi.rsh(least), s.hi.rsh(most)))
+	return interval(arith.Lesser(s.Lo.Rsh(least), s.Lo.Rsh(most)), arith.Greater(s.Hi.Rsh(least), s.Hi.Rsh(most)))
 }

@@ -1,4 +1,4 @@
-package value_test
+package strided_test
 
 import (
 	"math/rand/v2"
@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/internal/arith"
-	"github.com/sempath/sempath/internal/engine/absint/value"
+	"github.com/sempath/sempath/internal/arith/strided"
 	"github.com/sempath/sempath/internal/ir"
 )
 
@@ -15,7 +15,7 @@ const trials = 4000
 
 // sample is a set with some of its members, which were chosen first.
 type sample struct {
-	value.Set
+	strided.Set
 	members []arith.Int
 }
 
@@ -35,24 +35,24 @@ func draw(r *rand.Rand) sample {
 	}
 	nth := func(i int) arith.Int { return first.Add(stride.Mul(arith.Of(int64(i)))) }
 	count := 1 + r.IntN(5)
-	s := sample{Set: value.Congruent(first, stride)}
+	s := sample{Set: strided.Congruent(first, stride)}
 	for i := range count {
 		s.members = append(s.members, nth(i))
 	}
 	if r.IntN(4) > 0 {
-		s.Set = s.Meet(value.AtLeast(first))
+		s.Set = s.Meet(strided.AtLeast(first))
 	} else {
 		s.members = append(s.members, nth(-1), nth(-1000))
 	}
 	if r.IntN(4) > 0 {
-		s.Set = s.Meet(value.AtMost(nth(count - 1)))
+		s.Set = s.Meet(strided.AtMost(nth(count - 1)))
 	} else {
 		s.members = append(s.members, nth(count), nth(1000))
 	}
 	return s
 }
 
-func mustHave(t *testing.T, result value.Set, x arith.Int, operands ...any) {
+func mustHave(t *testing.T, result strided.Set, x arith.Int, operands ...any) {
 	t.Helper()
 	if !result.Has(x) || result.Empty() {
 		t.Fatalf("%v lacks %v, from %v", result, x, operands)
@@ -61,9 +61,9 @@ func mustHave(t *testing.T, result value.Set, x arith.Int, operands ...any) {
 
 func TestOperatorsKeepEveryResult(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 0))
-	operators := map[ir.Op]func(value.Set, value.Set) value.Set{
-		ir.Add: value.Set.Add, ir.Sub: value.Set.Sub, ir.Mul: value.Set.Mul, ir.Div: value.Set.Quo,
-		ir.Rem: value.Set.Rem, ir.BitAnd: value.Set.And, ir.BitOr: value.Set.Or, ir.BitXor: value.Set.Xor,
+	operators := map[ir.Op]func(strided.Set, strided.Set) strided.Set{
+		ir.Add: strided.Set.Add, ir.Sub: strided.Set.Sub, ir.Mul: strided.Set.Mul, ir.Div: strided.Set.Quo,
+		ir.Rem: strided.Set.Rem, ir.BitAnd: strided.Set.And, ir.BitOr: strided.Set.Or, ir.BitXor: strided.Set.Xor,
 	}
 	for range trials {
 		a, b := draw(r), draw(r)
@@ -124,10 +124,10 @@ func TestLattice(t *testing.T) {
 }
 
 func TestMeetOfLittleSetsIsExact(t *testing.T) {
-	var sets []value.Set
+	var sets []strided.Set
 	for stride := range int64(7) {
 		for offset := range max(stride, 2) {
-			sets = append(sets, value.Congruent(arith.Of(offset), arith.Of(stride)).Meet(value.Between(arith.Of(-offset-9), arith.Of(30))))
+			sets = append(sets, strided.Congruent(arith.Of(offset), arith.Of(stride)).Meet(strided.Between(arith.Of(-offset-9), arith.Of(30))))
 		}
 	}
 	for _, a := range sets {
@@ -147,16 +147,16 @@ func TestMeetOfLittleSetsIsExact(t *testing.T) {
 
 func TestPrecision(t *testing.T) {
 	n := arith.Of
-	odd, bytes := value.Congruent(n(1), n(2)), arith.Bits(8, false)
-	for want, got := range map[string]value.Set{
+	odd, bytes := strided.Congruent(n(1), n(2)), arith.Bits(8, false)
+	for want, got := range map[string]strided.Set{
 		"1..255, 1 modulo 2": odd.Wrap(bytes),
-		"4..44":              value.Between(n(260), n(300)).Wrap(bytes),
-		"-1..1, 1 modulo 2":  odd.Rem(value.Of(n(2))),
-		"0..12, 0 modulo 4":  value.Any.And(value.Of(n(12))),
-		".., 1 modulo 2":     value.Any.Or(value.Of(n(1))),
-		"-3..3":              value.Between(n(-7), n(7)).Quo(value.Of(n(2))),
-		"0..":                value.Any.Square(),
-		"0..10":              value.Between(n(0), n(1)).Widen(value.Of(n(2)), []arith.Int{n(1), n(10)}),
+		"4..44":              strided.Between(n(260), n(300)).Wrap(bytes),
+		"-1..1, 1 modulo 2":  odd.Rem(strided.Of(n(2))),
+		"0..12, 0 modulo 4":  strided.Any.And(strided.Of(n(12))),
+		".., 1 modulo 2":     strided.Any.Or(strided.Of(n(1))),
+		"-3..3":              strided.Between(n(-7), n(7)).Quo(strided.Of(n(2))),
+		"0..":                strided.Any.Square(),
+		"0..10":              strided.Between(n(0), n(1)).Widen(strided.Of(n(2)), []arith.Int{n(1), n(10)}),
 	} {
 		require.Equal(t, want, got.String())
 	}
