@@ -50,7 +50,7 @@ var layers = [][]string{
 	{"internal/text", "internal/safefile"},
 	{"lts"},
 	{"internal/arith", "internal/setcover"},
-	{"internal/pqueue"},
+	{"internal/bfs", "internal/pqueue"},
 }
 
 func TestImportsRunDownward(t *testing.T) {

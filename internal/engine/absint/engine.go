@@ -95,7 +95,7 @@ func (p *prover) solve(ctx context.Context, budget int64, k int) (spent int64) {
 		p.begin(p.level + 1)
 		return spent
 	default:
-		found = knowingNothing(sp)
+		found = trivialInvariants(sp)
 	}
 	p.solver, p.refuter, p.tried = nil, newRefuter(found), kwords.NewSet(k)
 	p.allowed = sp.spent + p.allowance()

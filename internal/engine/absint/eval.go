@@ -70,7 +70,7 @@ func (s *state) compute(e *ir.Expr) term {
 	case e.Op == ir.Load:
 		return s.load(e.Var)
 	case e.Op == ir.Cond, isLogical(e):
-		return s.blend(e)
+		return s.evalJoined(e)
 	}
 	x := s.eval(e.X)
 	switch e.Op {
@@ -112,16 +112,16 @@ func (s *state) mayLack(v ir.VarID) bool {
 	return !s.alwaysSet[v] && (s.slotOf[v] == untracked || s.has[s.slotOf[v]] != present)
 }
 
-// blend evaluates an expression that makes a choice, and joins the outcomes.
-func (s *state) blend(e *ir.Expr) term {
+// evalJoined evaluates an expression that makes a choice, and joins the outcomes.
+func (s *state) evalJoined(e *ir.Expr) term {
 	result := strided.None
 	var states []*state
-	s.blending++
+	s.joinDepth++
 	s.clone().outcomes(e, func(outcome *state, t term) {
 		result = result.Join(outcome.rangeOf(t))
 		states = append(states, outcome)
 	})
-	s.blending--
+	s.joinDepth--
 	if len(states) == 0 {
 		s.empty = true
 		return term{}

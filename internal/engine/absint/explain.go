@@ -127,7 +127,7 @@ func (r *refuter) bestArgument(path route) string {
 			return reason
 		}
 	}
-	return r.gesture(path)
+	return r.summarize(path)
 }
 
 func (l *layout) edgesInto(at lts.Node) (edges []edge) {
@@ -255,7 +255,7 @@ func (r *refuter) argue(path route, leadIn int, states ...*state) (string, bool)
 	var cases [][]claim
 	end := 0
 	for _, s := range states {
-		if slices.ContainsFunc(cases, s.bearsOut) {
+		if slices.ContainsFunc(cases, s.entails) {
 			continue
 		}
 		claims, ok := r.needed(path, s)
@@ -286,7 +286,7 @@ func (r *refuter) argue(path route, leadIn int, states ...*state) (string, bool)
 		// An update just before a decision is under the reader's eye.
 		n := &r.Nodes[path[i].from]
 		inSight := i == leadIn-1 && r.Nodes[path[end].from].Action == ir.Branch && r.updates(n, cases[0])
-		if !inSight && !r.isPlumbing(n) {
+		if !inSight && !r.isHiddenStep(n) {
 			a.add(r.premise(path[i]), n)
 		}
 	}
@@ -298,14 +298,14 @@ func (l *layout) updates(n *ir.Node, claims []claim) bool {
 	return n.Action == ir.Assign && slices.ContainsFunc(claims, func(c claim) bool { return c.of.Has(l.slotOf[n.Var]) })
 }
 
-// isPlumbing reports whether a node does nothing that the user would know of.
-func (l *layout) isPlumbing(n *ir.Node) bool {
+// isHiddenStep reports whether a node does nothing that the user would know of.
+func (l *layout) isHiddenStep(n *ir.Node) bool {
 	keeps := n.Action == ir.Assign && n.Expr.Op == ir.Load && n.Expr.Var == n.Var
 	return keeps || n.Action.Writes() && l.Vars[n.Var].Hidden
 }
 
-// gesture explains a route whose cases are too many to list.
-func (r *refuter) gesture(path route) string {
+// summarize explains a route whose cases are too many to list.
+func (r *refuter) summarize(path route) string {
 	first := path[0].from
 	names, example := r.names(r.about(path, r.summary(path)).claims()), ""
 	if claims, _ := r.needed(path, r.before[first][0]); len(claims) > 0 {

@@ -9,8 +9,8 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// solver finds invariants. It keeps states only at the heads of loops, and
-// carries lists of them through the code between. First it ascends, widening
+// solver finds invariants by chaotic iteration, with widening and then narrowing.
+// It keeps states only at the heads of loops, and carries lists of them through the code between. First it ascends, widening
 // the heads until nothing new arrives. They then hold every state that a run
 // can have there, and so does whatever arrives from them: each descent takes
 // that for the new heads. It can be stopped and taken up again at any node.
@@ -38,8 +38,8 @@ func newInvariants(sp *space) *invariants {
 
 // partition is the states at the head of a loop.
 type partition struct {
-	cells  []*cell
-	byLook map[string]*cell
+	cells []*cell
+	byKey map[string]*cell
 }
 
 type cell struct {
@@ -147,7 +147,7 @@ func (s *solver) arrive(at lts.Node, back bool, states []*state) {
 func (s *solver) absorb(heads map[lts.Node]*partition, at lts.Node, widen bool, states []*state) (grew bool) {
 	head := heads[at]
 	if head == nil {
-		head = &partition{byLook: map[string]*cell{}}
+		head = &partition{byKey: map[string]*cell{}}
 		heads[at] = head
 	}
 	for _, w := range s.views {
@@ -160,14 +160,14 @@ func (s *solver) absorb(heads map[lts.Node]*partition, at lts.Node, widen bool, 
 		if arrival.measureGaps(); arrival.empty {
 			continue
 		}
-		key := arrival.look(true)
-		if head.byLook[key] == nil && len(head.cells) >= s.plan.cells {
+		key := arrival.partitionKey(true)
+		if head.byKey[key] == nil && len(head.cells) >= s.plan.cells {
 			key = "" // one cell takes all that there is no room for
 		}
-		switch c := head.byLook[key]; {
+		switch c := head.byKey[key]; {
 		case c == nil:
 			c = &cell{state: arrival, changed: true}
-			head.byLook[key], head.cells, grew = c, append(head.cells, c), true
+			head.byKey[key], head.cells, grew = c, append(head.cells, c), true
 		case arrival.within(c.state):
 		case arrivals[c] == nil:
 			arrivals[c] = arrival
@@ -213,8 +213,8 @@ func (p *partition) changes() (states []*state) {
 	return states
 }
 
-// knowingNothing returns the invariants that hold of any program.
-func knowingNothing(sp *space) *invariants {
+// trivialInvariants returns the invariants that hold of any program.
+func trivialInvariants(sp *space) *invariants {
 	inv, anything := newInvariants(sp), []*state{sp.anything()}
 	for _, at := range sp.Order {
 		inv.before[at], inv.taken[at] = anything, [numWays]bool{true, true, true}

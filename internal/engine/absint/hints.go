@@ -31,9 +31,9 @@ const (
 
 var one, minusOne = arith.Of(1), arith.Of(-1)
 
-// surveyor gathers hints. Slots that meet in an assignment or a comparison form
+// hintCollector gathers hints. Slots that meet in an assignment or a comparison form
 // a group, and share their thresholds.
-type surveyor struct {
+type hintCollector struct {
 	*hints
 	parent    []slot
 	constants [][]arith.Int
@@ -42,7 +42,7 @@ type surveyor struct {
 
 func newHints(l *layout) *hints {
 	n := l.numSlots()
-	s := surveyor{&hints{layout: l, cuts: make([][]arith.Int, n)}, make([]slot, n), make([][]arith.Int, n), make([]int, n)}
+	s := hintCollector{&hints{layout: l, cuts: make([][]arith.Int, n)}, make([]slot, n), make([][]arith.Int, n), make([]int, n)}
 	for x := range s.parent {
 		s.parent[x] = slot(x)
 	}
@@ -71,7 +71,7 @@ func isLogical(e *ir.Expr) bool {
 	return e.Op.Compares() || e.Op == ir.Not || e.Op == ir.And || e.Op == ir.Or
 }
 
-func (s *surveyor) condition(e *ir.Expr) {
+func (s *hintCollector) condition(e *ir.Expr) {
 	switch {
 	case e == nil:
 	case e.Op.Compares():
@@ -87,7 +87,7 @@ func (s *surveyor) condition(e *ir.Expr) {
 }
 
 // comparison notes that the program asks whether f op 0.
-func (s *surveyor) comparison(op ir.Op, f linear.Expr) {
+func (s *hintCollector) comparison(op ir.Op, f linear.Expr) {
 	if len(f.Terms) == 0 || slices.ContainsFunc(f.Terms, func(t linear.Term) bool { return s.isGhost(t.Var) }) {
 		return
 	}
@@ -104,7 +104,7 @@ func (s *surveyor) comparison(op ir.Op, f linear.Expr) {
 }
 
 // cut notes where the outcome of t + c op 0 changes.
-func (s *surveyor) cut(op ir.Op, t linear.Term, c arith.Int) {
+func (s *hintCollector) cut(op ir.Op, t linear.Term, c arith.Int) {
 	holds := func(x arith.Int) bool { return op.Holds(t.Coef.Mul(x).Add(c).Sign()) }
 	root := c.Neg().Quo(t.Coef)
 	for _, x := range [...]arith.Int{root, root.Add(one)} {
@@ -127,7 +127,7 @@ func isDifference(f linear.Expr) bool {
 }
 
 // group relates the slots of e, and the one that it is assigned to.
-func (s *surveyor) group(e *ir.Expr, target slot) {
+func (s *hintCollector) group(e *ir.Expr, target slot) {
 	var members []slot
 	var constants []arith.Int
 	if target != untracked {
@@ -170,7 +170,7 @@ func (s *surveyor) group(e *ir.Expr, target slot) {
 	}
 }
 
-func (s *surveyor) division(e *ir.Expr) {
+func (s *hintCollector) division(e *ir.Expr) {
 	divisor := s.sketch(e.Y)
 	s.comparison(ir.Ne, divisor)
 	if len(divisor.Terms) > 0 || e.Op != ir.Rem {
@@ -191,7 +191,7 @@ func (s *surveyor) division(e *ir.Expr) {
 	}
 }
 
-func (s *surveyor) root(x slot) slot {
+func (s *hintCollector) root(x slot) slot {
 	for s.parent[x] != x {
 		s.parent[x] = s.parent[s.parent[x]]
 		x = s.parent[x]
@@ -199,7 +199,7 @@ func (s *surveyor) root(x slot) slot {
 	return x
 }
 
-func (s *surveyor) shareThresholds() {
+func (s *hintCollector) shareThresholds() {
 	shared := make([][]arith.Int, len(s.parent))
 	for x, constants := range s.constants {
 		root := s.root(slot(x))
@@ -228,7 +228,7 @@ func distinct(xs []arith.Int) []arith.Int {
 	return slices.CompactFunc(xs, func(a, b arith.Int) bool { return a.Cmp(b) == 0 })
 }
 
-func (s *surveyor) findFlags() {
+func (s *hintCollector) findFlags() {
 	varies := make([]bool, len(s.variables))
 	for _, at := range s.Order {
 		n := &s.Nodes[at]

@@ -17,7 +17,8 @@ func (h history) then(e edge, length int) history {
 	return (h<<bits | history(2*int(e.from)+int(e.way))%(1<<bits)) & (1<<(bits*length) - 1)
 }
 
-// view is a question about a linear expression, whose answer keeps states apart.
+// view is a criterion of trace partitioning: a question about a linear expression,
+// whose answer keeps states apart.
 type view struct {
 	of      linear.Expr
 	kind    viewKind
@@ -128,8 +129,8 @@ func (s *state) follows(f linear.Expr) bool {
 	})
 }
 
-// look returns what tells s from states that it should not be joined with.
-func (s *state) look(withHistory bool) string {
+// partitionKey returns what tells s from states that it should not be joined with.
+func (s *state) partitionKey(withHistory bool) string {
 	var key []byte
 	if withHistory {
 		key = binary.AppendUvarint(key, uint64(s.recent))
@@ -151,7 +152,7 @@ func (s *state) look(withHistory bool) string {
 	return string(key)
 }
 
-// thin joins states until the plan allows so many at one node, those that look alike first.
+// thin joins states until the plan allows so many at one node, those with one key first.
 func (sp *space) thin(states []*state) []*state {
 	if len(states) > sp.plan.width {
 		states = joinAlike(states, true)
@@ -167,7 +168,7 @@ func joinAlike(states []*state, withHistory bool) []*state {
 	first := map[string]*state{}
 	kept := states[:0]
 	for _, s := range states {
-		key := s.look(withHistory)
+		key := s.partitionKey(withHistory)
 		if alike := first[key]; alike != nil {
 			alike.join(s)
 		} else {

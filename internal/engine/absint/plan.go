@@ -11,8 +11,8 @@ import (
 type plan struct {
 	pack     int   // how many slots the zone and the equalities may relate
 	packAll  bool  // also those that show no sign of being related
-	width    int   // states at one node, beyond which those that look alike are joined
-	cells    int   // states at one node that do not look alike
+	width    int   // states at one node, beyond which those that have one key are joined
+	cells    int   // states at one node with different keys
 	history  int   // recent decisions that keep states apart
 	flags    bool  // the values of flags keep states apart
 	small    int   // and so do those of variables known to have no more than this many
@@ -37,7 +37,7 @@ type space struct {
 
 	stateCost, zoneCost int
 	spent               int64 // in units of work
-	blending            int   // how many conditions that are used as numbers are being evaluated
+	joinDepth           int   // how many conditions that are used as numbers are being evaluated
 	mayFail             bool  // the step under way may fail
 }
 

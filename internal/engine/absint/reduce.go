@@ -9,8 +9,8 @@ import (
 	"github.com/sempath/sempath/internal/engine/absint/zone"
 )
 
-// This file is where the parts of a state tighten one another: in asking what
-// a form can be, and in adding that it is in some set.
+// This file is the reduced product, where the parts of a state tighten one another:
+// in asking what an expression can be, and in adding that it is in some set.
 
 // boxBound bounds f, less its term at the index skip, by the values of its variables alone.
 func (s *state) boxBound(f linear.Expr, skip int) strided.Set {
@@ -150,7 +150,7 @@ func (s *state) assume(f linear.Expr, in strided.Set) {
 			s.record(reduced, in.Scale(scale))
 		}
 	}
-	s.settle()
+	s.reduce()
 }
 
 // record tells the part that can hold it that f is in a set.
@@ -261,12 +261,12 @@ func (s *state) spread(f fact) {
 	}
 }
 
-// settleRounds bounds how often the parts tighten one another, which could go on for ever.
-const settleRounds = 3
+// reduceRounds bounds how often the parts tighten one another, which could go on for ever.
+const reduceRounds = 3
 
-// settle lets each part of s tighten the others.
-func (s *state) settle() {
-	for round := 0; round < settleRounds && s.stale && !s.empty; round++ {
+// reduce lets each part of s tighten the others.
+func (s *state) reduce() {
+	for round := 0; round < reduceRounds && s.stale && !s.empty; round++ {
 		s.stale = false
 		s.spend(4 + 2*len(s.pack))
 		for i, x := range s.pack {
@@ -313,6 +313,6 @@ func (s *state) tightened() *state {
 	for _, x := range t.pack {
 		t.publish(x)
 	}
-	t.settle()
+	t.reduce()
 	return t
 }

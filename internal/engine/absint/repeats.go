@@ -48,7 +48,7 @@ func Repeats(ctx context.Context, p *ir.Program, from *ir.State, turn []ir.Move)
 // of turn in a loop. It exits where p would fail or make another move. If p
 // does so within a few turns, the result is false.
 func unrolled(p *ir.Program, from *ir.State, turn []ir.Move) (*ir.Program, bool) {
-	ways, ok := rehearse(p, from.Clone(), turn)
+	ways, ok := trialRun(p, from.Clone(), turn)
 	if !ok {
 		return nil, false
 	}
@@ -73,9 +73,9 @@ func unrolled(p *ir.Program, from *ir.State, turn []ir.Move) (*ir.Program, bool)
 	return loop, true
 }
 
-// rehearse makes the moves of turn from s a few times over, and returns the way
+// trialRun makes the moves of turn from s a few times over, and returns the way
 // that each takes, if that is always the same.
-func rehearse(p *ir.Program, s *ir.State, turn []ir.Move) (ways []way, ok bool) {
+func trialRun(p *ir.Program, s *ir.State, turn []ir.Move) (ways []way, ok bool) {
 	for step := range trialTurns * len(turn) {
 		move := turn[step%len(turn)]
 		if s.At != move.At || s.At == lts.Exit {
@@ -123,7 +123,7 @@ func (s *solver) explainLoop() string {
 				states = append(states, after...)
 			}
 		}
-		return !slices.ContainsFunc(states, func(end *state) bool { return !end.bearsOut(claims) })
+		return !slices.ContainsFunc(states, func(end *state) bool { return !end.entails(claims) })
 	}
 	if inductive(nil) {
 		return "nothing that changes can take the turn from " + where + " another way"

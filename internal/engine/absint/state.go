@@ -73,7 +73,7 @@ func (sp *space) initial() *state {
 			s.has[x] = absent
 		}
 	}
-	s.settle()
+	s.reduce()
 	return s
 }
 
@@ -164,7 +164,7 @@ func (s *state) assign(x slot, t term) {
 		s.record(f.of, f.in)
 	}
 	s.forgetGhosts(x)
-	s.settle()
+	s.reduce()
 }
 
 // shift adds a constant to x in the relations.

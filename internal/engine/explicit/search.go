@@ -1,9 +1,9 @@
 // Package explicit settles words by running the program.
 //
-// Its main part visits the program's states breadth first, so that a word's
+// This is explicit-state model checking. It visits the program's states breadth first, so that a word's
 // witness has few events. If it comes to the end of them, every word that it
 // did not meet is infeasible. Three things keep the states few, and lose no
-// word: variables that cannot steer the run are forgotten, states are stored
+// word: variables outside the slice are forgotten, states are stored
 // only at reads and now and then in long loops, and the values of an input or
 // read that the program cannot tell apart are tried only once.
 //
@@ -30,8 +30,8 @@ import (
 // Work is counted in steps of the machine.
 const (
 	millisecond = 400_000
-	// hopWork is what it costs to restore, save and look up a state.
-	hopWork = 64
+	// transitionWork is what it costs to restore, save and look up a state.
+	transitionWork = 64
 	// patience is how long a search that can prove nothing goes on without
 	// finding a word, unless it took longer than that to find its last.
 	patience = 1500 * millisecond
@@ -51,10 +51,10 @@ type searcher struct {
 	workers  int
 
 	// These wait for the first work, which a program with no open word never asks for.
-	book  *book
-	walks *walks
+	recorder *recorder
+	walks    *walks
 	// explorations are those under way: first of the slice, and also of the
-	// whole program once the slice has misled.
+	// whole program once the slice has given a spurious witness.
 	explorations []*exploration
 	wholeBegun   bool
 }
@@ -65,27 +65,27 @@ func New(p *ir.Program, m *vm.Machine, prove vm.Prover) engine.Engine {
 }
 
 func (s *searcher) Work(ctx context.Context, ledger *coverage.Ledger, effort int) bool {
-	if s.book == nil {
-		s.book = &book{program: s.program, ledger: ledger, replayer: s.replayer}
+	if s.recorder == nil {
+		s.recorder = &recorder{program: s.program, ledger: ledger, replayer: s.replayer}
 		slice := vm.CompileSlice(s.program)
 		splitter := newSplitter(slice)
-		s.explorations = append(s.explorations, newExploration(s.book, slice, newMenu(splitter, narrow), s.workers))
-		s.walks = newWalks(s.book, slice, splitter)
+		s.explorations = append(s.explorations, newExploration(s.recorder, slice, newDomains(splitter, narrow), s.workers))
+		s.walks = newWalks(s.recorder, slice, splitter)
 	}
-	s.book.watch()
+	s.recorder.watch()
 	budget := int64(millisecond) << (2 * min(effort, 16))
 	var forWalks int64
-	if effort >= firstWalkEffort && s.walks.hopeful() {
+	if effort >= firstWalkEffort && s.walks.productive() {
 		forWalks = s.walks.share(budget)
 	}
 	for i := 0; i < len(s.explorations); i++ {
-		for left := (budget - forWalks) / int64(len(s.explorations)); left > 0 && s.explorations[i] != nil && s.book.wanted(ctx); {
+		for left := (budget - forWalks) / int64(len(s.explorations)); left > 0 && s.explorations[i] != nil && s.recorder.wanted(ctx); {
 			e := s.explorations[i]
 			left -= e.advance(ctx, left)
 			s.explorations[i] = s.review(ctx, e, left <= 0)
-			if e.misled && !s.wholeBegun {
+			if e.spurious && !s.wholeBegun {
 				s.wholeBegun = true
-				s.explorations = append(s.explorations, newExploration(s.book, s.whole, newMenu(newSplitter(s.whole), narrow), s.workers))
+				s.explorations = append(s.explorations, newExploration(s.recorder, s.whole, newDomains(newSplitter(s.whole), narrow), s.workers))
 			}
 		}
 	}
@@ -93,14 +93,14 @@ func (s *searcher) Work(ctx context.Context, ledger *coverage.Ledger, effort int
 	if s.walks != nil && forWalks > 0 {
 		s.walks.advance(ctx, forWalks)
 	}
-	return s.book.wanted(ctx) && (len(s.explorations) > 0 || s.walks.hopeful())
+	return s.recorder.wanted(ctx) && (len(s.explorations) > 0 || s.walks.productive())
 }
 
 // review draws the conclusion if an exploration has come to an end, and returns the one to go on with, if any.
 func (s *searcher) review(ctx context.Context, e *exploration, endOfTurn bool) *exploration {
-	ledger := s.book.ledger
+	ledger := s.recorder.ledger
 	full := e.full(ledger.Options().Memory / int64(len(s.explorations)))
-	if endOfTurn || full || e.exhausted() || !e.hopeful() {
+	if endOfTurn || full || e.exhausted() || !e.productive() {
 		e.flush(ctx)
 	}
 	switch {
@@ -109,9 +109,9 @@ func (s *searcher) review(ctx context.Context, e *exploration, endOfTurn bool) *
 		s.walks = nil
 		s.refute(ctx, e)
 		return nil
-	case e.exhausted() && e.sampled && e.menu.breadth == narrow:
-		return newExploration(s.book, e.machine, newMenu(e.menu.splitter, broad), s.workers)
-	case e.exhausted(), !e.exact && !e.hopeful():
+	case e.exhausted() && e.sampled && e.domains.breadth == narrow:
+		return newExploration(s.recorder, e.machine, newDomains(e.domains.splitter, broad), s.workers)
+	case e.exhausted(), !e.exact && !e.productive():
 		return nil
 	case full:
 		ledger.Note("the search of states stopped at the limit on memory, after " +
@@ -135,19 +135,19 @@ func (s *searcher) refute(ctx context.Context, e *exploration) {
 	case e.states.count == 0:
 		reason = "the program has only one run, which does not have it"
 	}
-	for word := range s.book.ledger.Open() {
+	for word := range s.recorder.ledger.Open() {
 		if ctx.Err() != nil {
 			break
 		}
 		if !e.words.Has(word) {
-			s.book.ledger.Refute(word, reason)
+			s.recorder.ledger.Refute(word, reason)
 		}
 	}
-	s.book.watch()
+	s.recorder.watch()
 }
 
 // progress tells when a search has gone on for too long without finding anything.
 type progress struct{ spent, lastFind int64 }
 
-func (p *progress) found()        { p.lastFind = p.spent }
-func (p *progress) hopeful() bool { return p.spent < patience+4*p.lastFind }
+func (p *progress) found()           { p.lastFind = p.spent }
+func (p *progress) productive() bool { return p.spent < patience+4*p.lastFind }

@@ -46,11 +46,11 @@ func (s *store) state(id stateID) []byte {
 	return record[size:][:length]
 }
 
-// warm brings into the cache what find will look at for some results. Most of
+// prefetch brings into the cache what find will look at for some results. Most of
 // the time of a lookup goes to waiting for memory, and in loops as short as
 // these the processor waits for many loads at once. The sum keeps them from
 // being optimised away.
-func (s *store) warm(results []result) (sum uint64) {
+func (s *store) prefetch(results []result) (sum uint64) {
 	mask := uint32(len(s.slots) - 1)
 	for i := range results {
 		sum += s.slots[results[i].hash&mask]

@@ -8,9 +8,9 @@ import (
 	"github.com/sempath/sempath/kwords"
 )
 
-// worker runs hops on one core. It has words of its own, so that it needs no lock.
+// worker runs transitions on one core. It has words of its own, so that it needs no lock.
 type worker struct {
-	shared    *exploration // only read while hops are run
+	shared    *exploration // only read while transitions are run
 	stepper   *vm.Stepper
 	freeSteps int64
 	words     *kwords.Set
@@ -18,16 +18,16 @@ type worker struct {
 	// toOwn, Empty also stands for an ID that has not been needed yet.
 	toShared, toOwn []kwords.ID
 
-	results []result
-	packed  []byte // the states of the results
-	warmth  uint64
+	results     []result
+	packed      []byte // the states of the results
+	prefetchSum uint64
 }
 
-// result is a hop that may have come to something new.
+// result is a transition that may have come to something new.
 type result struct {
 	from, choice, steps uint32
 	stop                vm.Stop
-	telling             bool  // it matters even without a state
+	notable             bool  // it matters even without a state
 	words               int32 // how many IDs the worker had afterwards
 	start, end          int   // of its state in the worker's packed, if that may be new
 	hash                uint32
@@ -51,35 +51,35 @@ func newWorker(e *exploration) *worker {
 	}
 }
 
-// warmed is how many results are looked up together; see [store.warm].
-const warmed = 128
+// prefetched is how many results are looked up together; see [store.prefetch].
+const prefetched = 128
 
-func (w *worker) run(hops []hop) piece {
+func (w *worker) run(transitions []transition) piece {
 	first, work := len(w.results), int64(0)
-	for some := range slices.Chunk(hops, warmed) {
+	for some := range slices.Chunk(transitions, prefetched) {
 		start := len(w.results)
 		for _, h := range some {
-			w.hop(h)
-			work += hopWork + w.stepper.Work()
+			w.transition(h)
+			work += transitionWork + w.stepper.Work()
 		}
-		w.warmth += w.shared.states.warm(w.results[start:])
-		w.results = w.results[:start+len(w.sift(w.results[start:]))]
+		w.prefetchSum += w.shared.states.prefetch(w.results[start:])
+		w.results = w.results[:start+len(w.dropVisited(w.results[start:]))]
 	}
 	return piece{w, w.results[first:], work}
 }
 
-func (w *worker) hop(h hop) {
+func (w *worker) transition(h transition) {
 	e, steps := w.shared, w.freeSteps
 	var before []byte
 	var window kwords.ID
 	if h.from == 0 {
-		w.stepper.Start(e.menu.start(int64(h.choice)))
+		w.stepper.Start(e.domains.start(int64(h.choice)))
 	} else {
 		from := e.visits.at(h.from)
 		before, window = e.states.state(from.state), w.own(from.window)
 		w.stepper.Restore(before, window)
-		if h.choices != nil {
-			w.stepper.Feed(h.choices.at(int64(h.choice)))
+		if h.domain != nil {
+			w.stepper.Feed(h.domain.at(int64(h.choice)))
 		} else {
 			steps = loopSteps
 		}
@@ -87,7 +87,7 @@ func (w *worker) hop(h hop) {
 	known := w.words.NumIDs()
 	r := result{from: h.from, choice: h.choice, stop: w.stepper.Advance(steps)}
 	r.steps, r.words = uint32(w.stepper.Steps()), int32(w.words.NumIDs())
-	r.telling = int(r.words) > known || r.stop == vm.TooBig
+	r.notable = int(r.words) > known || r.stop == vm.TooBig
 	if r.stop == vm.Waiting || r.stop == vm.Paused {
 		start := len(w.packed)
 		w.packed, r.window = w.stepper.Save(w.packed), memory(w.words, w.stepper.Window())
@@ -97,13 +97,13 @@ func (w *worker) hop(h hop) {
 			r.start, r.end, r.hash = start, len(w.packed), e.states.hash(state)
 		}
 	}
-	if r.hasState() || r.telling {
+	if r.hasState() || r.notable {
 		w.results = append(w.results, r)
 	}
 }
 
-// sift drops the states that an earlier batch reached with the same window, and the results that then say nothing.
-func (w *worker) sift(results []result) []result {
+// dropVisited drops the states that an earlier batch reached with the same window, and the results that then say nothing.
+func (w *worker) dropVisited(results []result) []result {
 	states, kept := w.shared.states, results[:0]
 	for _, r := range results {
 		if r.hasState() && int(r.window) < len(w.toShared) {
@@ -111,7 +111,7 @@ func (w *worker) sift(results []result) []result {
 				r.end = r.start
 			}
 		}
-		if r.hasState() || r.telling {
+		if r.hasState() || r.notable {
 			kept = append(kept, r)
 		}
 	}

@@ -188,7 +188,7 @@ func (b *terms) wrap(x *term, r arith.Range) *term {
 	return b.ite(b.within(x, r), x, b.arith(opAdd, b.arith(opMod, b.arith(opSub, x, lo), b.number(r.Size())), lo))
 }
 
-// bitAnd is exact when one side is a constant: it adds up the stretches of x
+// bitAnd is exact when one side is a constant: it adds up the bit fields of x
 // that lie under the mask's runs of ones.
 func (b *terms) bitAnd(x, y *term) *term {
 	if x.op == opConst {

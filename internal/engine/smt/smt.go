@@ -58,12 +58,12 @@ type z3Engine struct {
 	solver  *solver
 	tried   map[string]*history // by word
 
-	prover      *prover
-	unrolling   *unrolling
-	examined    bool
-	finished    bool
-	barrenTurns int   // since it last settled a word
-	allowance   int64 // what the solver may have spent by the end of this turn
+	prover    *prover
+	unrolling *unrolling
+	examined  bool
+	finished  bool
+	idleTurns int   // since it last settled a word
+	allowance int64 // what the solver may have spent by the end of this turn
 }
 
 // history is what has been tried on a word.
@@ -97,10 +97,10 @@ func (e *z3Engine) Work(ctx context.Context, ledger *coverage.Ledger, effort int
 		e.allowance = e.solver.spent
 	}
 	budget := int64(unitsPerMilli) << (2 * min(effort, lastEffort))
-	if e.barrenTurns >= 2 {
+	if e.idleTurns >= 2 {
 		budget /= 4 // what is left is most likely deep, and the others need the time
 	}
-	e.barrenTurns++
+	e.idleTurns++
 	e.allowance = min(e.allowance, e.solver.spent) + budget
 	more = !e.examined || e.takeTurn(ctx, ledger, budget)
 	if e.solver.dropped != nil {
@@ -152,7 +152,7 @@ func (e *z3Engine) takeTurn(ctx context.Context, ledger *coverage.Ledger, budget
 				}
 				if !ledger.Feasible(w) && !ledger.Refuted(w) {
 					if e.attempt(ctx, ledger, w, limit); ledger.Feasible(w) || ledger.Refuted(w) {
-						e.barrenTurns = 0
+						e.idleTurns = 0
 					}
 				}
 			}

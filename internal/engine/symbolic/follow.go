@@ -12,22 +12,22 @@ import (
 )
 
 const (
-	// A thread is set aside after this many steps or forks, so that none starves the rest.
+	// A path is set aside after this many steps or forks, so that none starves the rest.
 	sliceSteps, sliceForks = 1024, 8
 	// maxRefixed bounds the values tried for an operand that is not linear.
 	maxRefixed = 256
-	// A thread's first joins after a fork are where it may meet another. After
+	// A path's first joins after a fork are where it may meet another. After
 	// that it can only meet itself, which an occasional look finds in the end.
 	eagerJoins, eagerTurns, lookEvery = 2, 16, 256
-	// maxMarks is how many loops, nested or in a row, a thread remembers.
+	// maxMarks is how many loops, nested or in a row, a path remembers.
 	maxMarks = 3
-	// maxLeaps bounds the leaps on one path, each of which adds an unknown.
-	maxLeaps = 3
+	// maxAccelerations bounds the accelerations on one path, each of which adds an unknown.
+	maxAccelerations = 3
 	// keyBytes is what the table of states spends on an entry besides its key.
 	keyBytes = 48
 )
 
-func (e *explorer) push(t *thread) {
+func (e *explorer) push(t *path) {
 	e.Executor.Work += 16
 	t.depth++
 	if t.Refixed > maxRefixed || !e.frontier.push(t, e.distances[t.At]) {
@@ -35,10 +35,10 @@ func (e *explorer) push(t *thread) {
 	}
 }
 
-// follow runs a thread up to its next read, or until it has had its share.
-func (e *explorer) follow(ctx context.Context, t *thread, deadline int64) {
-	var news news
-	defer func() { e.witness(ctx, t, news) }()
+// follow runs a path up to its next read, or until it has had its share.
+func (e *explorer) follow(ctx context.Context, t *path, deadline int64) {
+	var newWords newWords
+	defer func() { e.witness(ctx, t, newWords) }()
 	for steps, forks := 0, 0; e.distances[t.At] != analysis.Unreachable; steps++ {
 		reads := e.program.Nodes[t.At].Action == ir.Read
 		if steps > 0 && (reads || steps >= sliceSteps || forks >= sliceForks || e.Executor.Work > deadline) {
@@ -54,10 +54,10 @@ func (e *explorer) follow(ctx context.Context, t *thread, deadline int64) {
 			fork.State = state
 			e.push(&fork)
 		}
-		e.emit(t, outcome.Label, &news)
+		e.emit(t, outcome.Label, &newWords)
 		if outcome.End == lts.Terminated || outcome.End == lts.Faulted && outcome.Label != lts.Silent {
 			for range e.words.K() - 1 {
-				e.emit(t, lts.Epsilon, &news)
+				e.emit(t, lts.Epsilon, &newWords)
 			}
 		}
 		if outcome.End != "" || !e.arrive(t) {
@@ -66,8 +66,8 @@ func (e *explorer) follow(ctx context.Context, t *thread, deadline int64) {
 	}
 }
 
-// arrive reports whether a thread that has come to a node is worth following.
-func (e *explorer) arrive(t *thread) bool {
+// arrive reports whether a path that has come to a node is worth following.
+func (e *explorer) arrive(t *path) bool {
 	head := e.cfg.LoopHead[t.At]
 	if !head && !e.cfg.Joins(t.At) {
 		return true
@@ -80,7 +80,7 @@ func (e *explorer) arrive(t *thread) bool {
 	if t.joins > eagerTurns && t.joins%lookEvery != 0 {
 		return true
 	}
-	e.key = binary.AppendUvarint(append(e.key[:0], byte(t.Leaps)), uint64(t.window))
+	e.key = binary.AppendUvarint(append(e.key[:0], byte(t.Accelerations)), uint64(t.window))
 	e.key = e.AppendKey(e.key, t.State)
 	if _, met := e.seen[string(e.key)]; met {
 		return false
@@ -95,12 +95,12 @@ func (e *explorer) arrive(t *thread) bool {
 	return true
 }
 
-// mark remembers a thread at the head of a loop, and leaps if it was there before.
-func (e *explorer) mark(t *thread) {
+// mark remembers a path at the head of a loop, and accelerates the loop if it was there before.
+func (e *explorer) mark(t *path) {
 	marks := []*concolic.Mark{e.Mark(t.State)}
 	for _, m := range t.marks {
 		if m.At == t.At {
-			e.leap(t, m)
+			e.accelerate(t, m)
 		} else if len(marks) < maxMarks {
 			marks = append(marks, m)
 		}
@@ -108,10 +108,10 @@ func (e *explorer) mark(t *thread) {
 	t.marks = slices.Clip(marks)
 }
 
-// leap adds a thread that has repeated the last turn any number of times. Each
-// kind of turn is tried only a few times an effort, or leaps would swamp the rest.
-func (e *explorer) leap(t *thread, since *concolic.Mark) {
-	if t.Leaps == maxLeaps {
+// accelerate adds a path that has repeated the last turn any number of times. Each
+// kind of turn is tried only a few times an effort, or these paths would swamp the rest.
+func (e *explorer) accelerate(t *path, since *concolic.Mark) {
+	if t.Accelerations == maxAccelerations {
 		return
 	}
 	turn, ok := e.TurnSince(since, t.State)
@@ -119,20 +119,20 @@ func (e *explorer) leap(t *thread, since *concolic.Mark) {
 		return
 	}
 	kind := string(turn.AppendKey(binary.AppendUvarint(nil, uint64(t.At))))
-	tried := t.leapt + "/" + kind
-	if kind == t.leapt || e.leaps[tried] >= 2<<e.effort || e.frontier.room < 0 {
+	tried := t.accelerated + "/" + kind
+	if kind == t.accelerated || e.turns[tried] >= 2<<e.effort || e.frontier.room < 0 {
 		return
 	}
-	if e.leaps[tried]++; e.leaps[tried] == 1 {
+	if e.turns[tried]++; e.turns[tried] == 1 {
 		e.frontier.room -= int64(len(tried) + keyBytes)
 	}
-	state, labels := e.Leap(t.State, turn, e.maxWitnessSteps())
+	state, labels := e.Accelerate(t.State, turn, e.maxWitnessSteps())
 	if state == nil {
 		return
 	}
-	leapt := &thread{State: state, window: t.window, depth: t.depth, leapt: kind}
+	accelerated := &path{State: state, window: t.window, depth: t.depth, accelerated: kind}
 	for _, label := range labels {
-		leapt.window = e.words.Slide(leapt.window, label)
+		accelerated.window = e.words.Slide(accelerated.window, label)
 	}
-	e.push(leapt)
+	e.push(accelerated)
 }

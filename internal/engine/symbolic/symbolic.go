@@ -1,12 +1,13 @@
-// Package symbolic finds witnesses by solving the linear conditions along paths.
+// Package symbolic finds witnesses by symbolic execution: it solves the linear
+// conditions along paths.
 //
 // It follows the states of package concolic, taking by turns the one that has
 // branched least, whose witnesses are short, and the one at the least visited
 // place nearest an open word. It drops a state that it has met before or that can
-// come to no open word, and it leaps over the turns of a counting loop.
+// come to no open word, and it accelerates counting loops.
 //
 // If no state is left and none was lost, every word that a run can show has been
-// met, and the open ones are refuted. States that have leapt take no part in that.
+// met, and the open ones are refuted. Accelerated states take no part in that.
 package symbolic
 
 import (
@@ -39,7 +40,7 @@ type explorer struct {
 	frontier frontier
 	seen     map[string]struct{}
 	key      []byte
-	leaps    map[string]int // how often each kind of turn was tried
+	turns    map[string]int // how often each kind of turn was tried
 	effort   int
 	gainedAt int // the last effort that found a word
 
@@ -57,13 +58,13 @@ func (e *explorer) Work(ctx context.Context, ledger *coverage.Ledger, effort int
 	if first {
 		e.Executor, e.cfg = concolic.New(e.program), analysis.NewCFG(e.program)
 		e.ledger, e.words = ledger, kwords.NewSet(ledger.Options().K)
-		e.seen, e.leaps = map[string]struct{}{}, map[string]int{}
+		e.seen, e.turns = map[string]struct{}{}, map[string]int{}
 		e.frontier = newFrontier(min(ledger.Options().Memory/4, maxMemory))
 	}
 	e.effort = effort
-	e.steer()
+	e.aim()
 	if first && e.program.Entry != lts.Exit {
-		e.push(&thread{State: e.Start()})
+		e.push(&path{State: e.Start()})
 	}
 	deadline := e.Executor.Work + concolic.WorkPerMillisecond<<(2*min(effort, 16))
 	for e.Executor.Work < deadline && ctx.Err() == nil {

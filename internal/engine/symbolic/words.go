@@ -9,23 +9,23 @@ import (
 )
 
 const (
-	// maxSteering bounds the open words that are looked at in order to steer.
-	maxSteering = 20_000
+	// maxTargets bounds the open words that are looked at in order to direct the search.
+	maxTargets = 20_000
 	// maxAttempts bounds the witnesses offered for one word. A witness can miss
-	// its word through undefined behaviour, or after a leap.
+	// its word through undefined behaviour, or after an acceleration.
 	maxAttempts = 4
 )
 
 // note is what is known of a window.
 type note struct {
-	met      bool // by a thread that has not leapt, as its window or the end of it
+	met      bool // by a path that has no acceleration, as its window or the end of it
 	done     bool // no further witness is wanted
 	attempts uint8
-	depth    int64 // of the thread that last offered one
+	depth    int64 // of the path that last offered one
 }
 
-// news lists the windows of a thread that want a witness.
-type news []kwords.ID
+// newWords lists the windows of a path that want a witness.
+type newWords []kwords.ID
 
 func (e *explorer) note(id kwords.ID) *note {
 	if lacking := e.words.NumIDs() - len(e.notes); lacking > 0 {
@@ -35,14 +35,14 @@ func (e *explorer) note(id kwords.ID) *note {
 	return &e.notes[id]
 }
 
-// emit moves a thread's window on, and notes if its witness would be the first or shorter.
-func (e *explorer) emit(t *thread, label lts.Label, found *news) {
+// emit moves a path's window on, and notes if its witness would be the first or shorter.
+func (e *explorer) emit(t *path, label lts.Label, found *newWords) {
 	if label == lts.Silent {
 		return
 	}
 	e.Executor.Work++
 	t.window = e.words.Slide(t.window, label)
-	for id := t.window; t.Leaps == 0 && !e.note(id).met; id = e.words.Suffix(id) {
+	for id := t.window; t.Accelerations == 0 && !e.note(id).met; id = e.words.Suffix(id) {
 		e.note(id).met = true
 	}
 	n := e.note(t.window)
@@ -62,8 +62,8 @@ func (e *explorer) emit(t *thread, label lts.Label, found *news) {
 	*found = append(*found, t.window)
 }
 
-// witness offers a thread's test to the ledger.
-func (e *explorer) witness(ctx context.Context, t *thread, found news) {
+// witness offers a path's test to the ledger.
+func (e *explorer) witness(ctx context.Context, t *path, found newWords) {
 	if len(found) == 0 {
 		return
 	}
@@ -73,11 +73,11 @@ func (e *explorer) witness(ctx context.Context, t *thread, found news) {
 	if e.ledger.Witness(ctx, test) > 0 {
 		e.gainedAt = e.effort
 	}
-	// A leap's replay is charged little, lest one deep witness end the search.
+	// Such a replay is charged little, lest one deep witness end the search.
 	e.Executor.Work += 200 + min(steps, 10_000)/2
 	for _, id := range found {
 		if !e.ledger.Feasible(e.words.Word(id)) {
-			e.note(id).depth = 0 // any thread may try again
+			e.note(id).depth = 0 // any path may try again
 		}
 	}
 }
@@ -87,18 +87,18 @@ func (e *explorer) maxWitnessSteps() int64 {
 	return 5 * min(e.ledger.Options().Steps, 100*lts.DefaultSteps)
 }
 
-// steer measures the way to the labels that end open words. Once a label is not
-// wanted it never is again, because threads that lead only to it are dropped.
-func (e *explorer) steer() {
+// aim measures the way to the labels that end open words. Once a label is not
+// wanted it never is again, because paths that lead only to it are dropped.
+func (e *explorer) aim() {
 	wanted, count := make([]bool, e.program.Graph.NumLabels()), 0
 	for w := range e.ledger.Open() {
 		wanted[w[len(w)-1]] = true
-		if count++; count == maxSteering {
+		if count++; count == maxTargets {
 			break
 		}
 	}
 	for label := range wanted {
-		wanted[label] = (wanted[label] || count == maxSteering) && (e.wanted == nil || e.wanted[label])
+		wanted[label] = (wanted[label] || count == maxTargets) && (e.wanted == nil || e.wanted[label])
 	}
 	e.wanted = wanted
 	e.distances = e.cfg.Distances(func(at lts.Node) bool {

@@ -17,6 +17,7 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/bfs"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -88,6 +89,7 @@ type chainer struct {
 	lacking int
 	guides  []guide // shortest first
 
+	tree                         bfs.Tree[*stop, *move]
 	searches, maxDepth, maxStops int
 }
 
@@ -159,7 +161,7 @@ func (c *chainer) gain(m *move) (count int) {
 	for t.next < len(t.inner) && c.times[t.inner[t.next]] > 0 {
 		t.next++
 	}
-	for _, words := range [...][]kwords.ID{m.seam, t.inner[t.next:]} {
+	for _, words := range [...][]kwords.ID{m.straddling, t.inner[t.next:]} {
 		for _, id := range words {
 			if c.times[id] == 0 {
 				count++
@@ -172,7 +174,7 @@ func (c *chainer) gain(m *move) (count int) {
 
 // count adds a move to the tests, or takes it away.
 func (c *chainer) count(m *move, delta int32) {
-	for _, words := range [...][]kwords.ID{m.seam, m.trace.inner} {
+	for _, words := range [...][]kwords.ID{m.straddling, m.trace.inner} {
 		for _, id := range words {
 			if c.times[id] == 0 {
 				c.lacking--
@@ -226,47 +228,41 @@ func (c *chainer) onward(from *stop) []*move {
 // nearest searches breadth first for a move with this aim that gains a word, and
 // returns the way up to and including it.
 func (c *chainer) nearest(from *stop, wish aim) []*move {
-	if from.barren[wish] {
+	if from.fruitless[wish] {
 		return nil
 	}
 	c.searches++
 	from.search = c.searches
-	queue := []*stop{from}
-	for i, depth, levelEnd := 0, 0, 1; i < len(queue); i++ {
-		if i == levelEnd {
-			depth, levelEnd = depth+1, len(queue)
-		}
-		if i > c.maxStops {
+	var visited []*stop
+	for at, depth := range c.tree.From(from) {
+		if len(visited) > c.maxStops {
 			c.maxStops = max(c.maxStops/2, leastStops)
 			return nil
 		}
-		if depth > c.maxDepth || i%64 == 0 && c.exhausted() {
+		if depth > c.maxDepth || len(visited)%64 == 0 && c.exhausted() {
 			return nil
 		}
+		visited = append(visited, at)
 		var best *move
 		most := 0
-		for _, m := range c.expand(queue[i]) {
+		for _, m := range c.expand(at) {
 			c.work++
 			if m.aim() == wish {
 				if gain := c.gain(m); gain > most {
 					best, most = m, gain
 				}
 			}
-			if to := m.to; to != nil && to.search != c.searches && !to.barren[wish] {
-				to.search, to.via, queue = c.searches, m, append(queue, to)
+			if to := m.to; to != nil && to.search != c.searches && !to.fruitless[wish] {
+				to.search = c.searches
+				c.tree.Add(m, to)
 			}
 		}
 		if best != nil {
-			way := []*move{best}
-			for at := best.from; at != from; at = at.via.from {
-				way = append(way, at.via)
-			}
-			slices.Reverse(way)
-			return way
+			return c.tree.Path(best)
 		}
 	}
-	for _, s := range queue {
-		s.barren[wish] = true
+	for _, s := range visited {
+		s.fruitless[wish] = true
 	}
 	return nil
 }

@@ -46,16 +46,15 @@ type stop struct {
 	window kwords.ID
 	moves  []*move // nil until it is expanded
 
-	barren [2]bool // by aim: nothing that is lacking can be reached from here
-	search int     // the last search that came here, and by which move
-	via    *move
+	fruitless [2]bool // by aim: nothing that is lacking can be reached from here
+	search    int     // the last search that came here
 }
 
 // move is a leg taken from a stop.
 type move struct {
 	*leg
-	from, to *stop
-	seam     []kwords.ID // the wanted words that begin before the leg and end in it
+	from, to   *stop
+	straddling []kwords.ID // the wanted words that begin before the leg and end in it
 }
 
 // space is the part of a program's stops and moves that has been asked for.
@@ -70,7 +69,7 @@ type space struct {
 	states map[string]*state
 	traces map[string]*trace
 	stops  map[stopKey]*stop
-	seams  map[seamKey]seam
+	joints map[jointKey]joint
 	work   int64 // in steps, roughly
 	bytes  int64 // held, roughly
 }
@@ -80,12 +79,13 @@ type stopKey struct {
 	window kwords.ID
 }
 
-type seamKey struct {
+type jointKey struct {
 	window kwords.ID
 	trace  *trace
 }
 
-type seam struct {
+// joint is what a trace does to a window.
+type joint struct {
 	words  []kwords.ID
 	window kwords.ID
 }
@@ -93,7 +93,7 @@ type seam struct {
 func newSpace(p *ir.Program, k int) *space {
 	s := &space{
 		program: p, liveness: analysis.Live(p), k: k, words: kwords.NewSet(k), events: map[lts.Node][]arith.Int{},
-		states: map[string]*state{}, traces: map[string]*trace{}, stops: map[stopKey]*stop{}, seams: map[seamKey]seam{},
+		states: map[string]*state{}, traces: map[string]*trace{}, stops: map[stopKey]*stop{}, joints: map[jointKey]joint{},
 	}
 	for at, n := range p.Nodes {
 		if n.Action == ir.Read {
@@ -227,21 +227,21 @@ func (s *space) slide(window kwords.ID, labels []lts.Label) (found []kwords.ID, 
 }
 
 func (s *space) take(from *stop, l *leg) *move {
-	key := seamKey{from.window, l.trace}
-	joint, known := s.seams[key]
+	key := jointKey{from.window, l.trace}
+	j, known := s.joints[key]
 	if !known {
 		labels := l.trace.labels
-		if joint.words, joint.window = s.slide(from.window, labels[:min(len(labels), s.k-1)]); len(labels) >= s.k {
-			joint.window = l.trace.last
+		if j.words, j.window = s.slide(from.window, labels[:min(len(labels), s.k-1)]); len(labels) >= s.k {
+			j.window = l.trace.last
 		}
-		s.seams[key] = joint
+		s.joints[key] = j
 		s.bytes += 96
 	}
-	m := &move{leg: l, from: from, seam: joint.words}
+	m := &move{leg: l, from: from, straddling: j.words}
 	if l.to != nil {
-		at := stopKey{l.to, joint.window}
+		at := stopKey{l.to, j.window}
 		if s.stops[at] == nil {
-			s.stops[at] = &stop{state: l.to, window: joint.window}
+			s.stops[at] = &stop{state: l.to, window: j.window}
 			s.bytes += 128
 		}
 		m.to = s.stops[at]

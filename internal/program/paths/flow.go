@@ -26,20 +26,20 @@ func flowOf(p *ir.Program) flow {
 
 func (f *flow) reads(at lts.Node) bool { return f.nodes[at].Action == ir.Read }
 
-// rank estimates the length of a thread's shortest path. A run that is set aside
+// rank estimates the length of a part's shortest path. A run that is set aside
 // as long must not wait for ever behind a loop that gives nothing.
-func (f *flow) rank(t *thread) int64 {
+func (f *flow) rank(t *part) int64 {
 	if t.State == nil {
 		return min(t.labels, lts.MaxKept)
 	}
 	return t.labels + int64(f.toEnd[t.At]) + t.slices
 }
 
-// shortest is a length below which a thread is not expected to give a new path.
+// shortest is a length below which a part is not expected to give a new path.
 // A cycle shows only after it has been run, so a lasso may be shorter than the
-// labels behind its thread. But it is offered as soon as its first read comes
+// labels behind its part. But it is offered as soon as its first read comes
 // again, which is after its last read and within twice its length.
-func (f *flow) shortest(t *thread) int64 {
+func (f *flow) shortest(t *part) int64 {
 	if t.State != nil && (t.mark == nil || f.toLoop[t.At] == analysis.Unreachable) {
 		return t.labels + int64(f.toEnd[t.At])
 	}

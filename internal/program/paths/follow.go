@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// A thread is set aside after this many steps or forks, so that none starves the rest.
+	// A part is set aside after this many steps or forks, so that none starves the rest.
 	sliceSteps, sliceForks = 4096, 64
 	// maxEndlessTries bounds how often one kind of turn is tried as an endless one.
 	maxEndlessTries = 8
@@ -20,9 +20,9 @@ const (
 	entryBytes = 48
 )
 
-// thread is a set of tests that have emitted the same labels so far: either a
+// part is a part of the input space: the tests that have emitted the same labels so far: either a
 // state, or a single test whose run was set aside as long.
-type thread struct {
+type part struct {
 	*concolic.State
 	long longRun
 
@@ -48,7 +48,7 @@ const (
 	unrevised = math.MaxInt
 )
 
-func (l *Lister) push(t *thread) {
+func (l *Lister) push(t *part) {
 	l.x.Work += 16
 	if t.bytes = int64(24*t.long.test.NumEvents() + 256); t.State != nil {
 		t.bytes += 2*t.Bytes() + int64(4*len(t.reads))
@@ -64,7 +64,7 @@ func (l *Lister) push(t *thread) {
 	}
 }
 
-func (l *Lister) pop() *thread {
+func (l *Lister) pop() *part {
 	t, _ := l.queue.Pop()
 	l.room += t.bytes
 	if t.State != nil {
@@ -73,8 +73,8 @@ func (l *Lister) pop() *thread {
 	return t
 }
 
-// follow runs a thread up to its next read or its end, or until it has had its share.
-func (l *Lister) follow(ctx context.Context, t *thread) {
+// follow runs a part up to its next read or its end, or until it has had its share.
+func (l *Lister) follow(ctx context.Context, t *part) {
 	for steps, forks := 0, 0; forks < sliceForks && ctx.Err() == nil; steps++ {
 		if steps == sliceSteps {
 			t.slices++
@@ -112,10 +112,10 @@ func (l *Lister) follow(ctx context.Context, t *thread) {
 	l.push(t)
 }
 
-// offerCycles is for a thread that has come to a read. A value often steers the
+// offerCycles is for a part that has come to a read. A value often steers the
 // turn after its own, so the cycles of one turn ago are offered again if their
 // values have changed since.
-func (l *Lister) offerCycles(ctx context.Context, t *thread) {
+func (l *Lister) offerCycles(ctx context.Context, t *part) {
 	test, steps := l.x.Test(t.State)
 	l.closeCycles(ctx, test, steps, t.reads, t.At)
 	for i, at := range slices.Backward(t.reads) {
@@ -131,13 +131,13 @@ func (l *Lister) offerCycles(ctx context.Context, t *thread) {
 	}
 }
 
-// end lists the path of a thread whose tests cannot part any more.
-func (l *Lister) end(ctx context.Context, t *thread) {
+// end lists the path of a part whose tests cannot part any more.
+func (l *Lister) end(ctx context.Context, t *part) {
 	test, steps := l.x.Test(t.State)
 	l.deepen(ctx, longRun{l.program.Encode(test), boundAfter(steps), true})
 }
 
-func (l *Lister) emit(ctx context.Context, t *thread, label lts.Label) {
+func (l *Lister) emit(ctx context.Context, t *part, label lts.Label) {
 	if label == lts.Silent {
 		return
 	}
@@ -162,11 +162,11 @@ func (l *Lister) emit(ctx context.Context, t *thread, label lts.Label) {
 	t.history = longer
 }
 
-// arrive reports whether a thread that has come to a node is to be followed further.
-func (l *Lister) arrive(ctx context.Context, t *thread) bool {
+// arrive reports whether a part that has come to a node is to be followed further.
+func (l *Lister) arrive(ctx context.Context, t *part) bool {
 	head := l.flow.LoopHead[t.At]
 	if (head || l.flow.Joins(t.At) || l.flow.reads(t.At)) && l.metBefore(t) {
-		// Round a silent loop it has met itself, and no other thread stands in for it.
+		// Round a silent loop it has met itself, and no other part stands in for it.
 		l.lost = l.lost || l.flow.silentLoop
 		return false
 	}
@@ -189,8 +189,8 @@ func (l *Lister) arrive(ctx context.Context, t *thread) bool {
 	return true
 }
 
-// metBefore reports whether a thread with the same labels has been in the same state.
-func (l *Lister) metBefore(t *thread) bool {
+// metBefore reports whether a part with the same labels has been in the same state.
+func (l *Lister) metBefore(t *part) bool {
 	if t.history == untracked {
 		return false
 	}
@@ -203,9 +203,9 @@ func (l *Lister) metBefore(t *thread) bool {
 	return met
 }
 
-// tryForever looks for a test that repeats the thread's last turn without end.
-// It may be far from the small values that the thread would try first.
-func (l *Lister) tryForever(ctx context.Context, t *thread) {
+// tryForever looks for a test that repeats the part's last turn without end.
+// It may be far from the small values that the part would try first.
+func (l *Lister) tryForever(ctx context.Context, t *part) {
 	if t.mark == nil || t.mark.At != t.At || l.room < entryBytes {
 		return
 	}

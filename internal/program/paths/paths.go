@@ -46,8 +46,8 @@ type Lister struct {
 
 	x      *concolic.Executor
 	flow   flow
-	queue  pqueue.Queue[*thread]
-	states int // the threads in the queue that are states
+	queue  pqueue.Queue[*part]
+	states int // the parts in the queue that are states
 	begun  bool
 	lost   bool  // some tests are neither in the queue nor on a path found
 	room   int64 // in bytes
@@ -78,7 +78,7 @@ func (l *Lister) Explore(ctx context.Context, effort int) {
 	if !l.begun {
 		l.begun = true
 		if !l.enumerate(ctx) {
-			l.push(&thread{State: l.x.Start(), revised: unrevised, untried: true})
+			l.push(&part{State: l.x.Start(), revised: unrevised, untried: true})
 		}
 	}
 	deadline := l.x.Work + concolic.WorkPerMillisecond<<(2*effort)
@@ -88,7 +88,7 @@ func (l *Lister) Explore(ctx context.Context, effort int) {
 	}
 }
 
-// advance follows the first thread, and reports whether there was one.
+// advance follows the first part, and reports whether there was one.
 func (l *Lister) advance(ctx context.Context) bool {
 	if l.queue.Len() == 0 || ctx.Err() != nil {
 		return false

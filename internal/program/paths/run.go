@@ -81,7 +81,7 @@ func (l *Lister) deepen(ctx context.Context, r longRun) {
 			l.guesses--
 		}
 		r.bound *= boundGrowth
-		l.push(&thread{long: r, labels: int64(run.Path.Len())})
+		l.push(&part{long: r, labels: int64(run.Path.Len())})
 	}
 }
 

@@ -140,7 +140,7 @@ func (s System) Join(t System) System {
 		for _, p := range pivots {
 			x, y := left.Const, p.left.Const
 			if len(p.left.Terms) > 0 {
-				x, y = left.Coef(last(p.left).linear.Var), last(p.left).Coef
+				x, y = left.Coef(last(p.left).Var), last(p.left).Coef
 			}
 			if !x.IsZero() {
 				a, b := linear.Cancelling(x, y)

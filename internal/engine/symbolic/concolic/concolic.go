@@ -13,7 +13,7 @@
 // followed, such as a condition that the solver gives up on, [Executor.Exact]
 // turns false for good.
 //
-// Values that cannot steer the run are not computed, as [analysis.Liveness] allows.
+// Values that are not live are not computed, as [analysis.Liveness] allows.
 // A state's test may therefore stop early at undefined behaviour: run it before
 // believing it.
 package concolic
@@ -54,7 +54,7 @@ func New(p *ir.Program) *Executor {
 func (x *Executor) Exact() bool { return !x.lost }
 
 // Drop records that a state will not be followed.
-func (x *Executor) Drop(s *State) { x.lost = x.lost || s.Leaps == 0 }
+func (x *Executor) Drop(s *State) { x.lost = x.lost || s.Accelerations == 0 }
 
 // Start returns the state that stands for every test.
 func (x *Executor) Start() *State {
@@ -122,7 +122,7 @@ func (x *Executor) solve(s *State, exprs ...linear.Expr) linear.Answer {
 	return answer
 }
 
-// liveAt lists the variables that can steer a run from a node on.
+// liveAt lists the variables that are live at a node.
 func (x *Executor) liveAt(at lts.Node) []ir.VarID {
 	vars, known := x.live[at]
 	if !known {

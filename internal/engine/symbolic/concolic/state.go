@@ -18,25 +18,25 @@ type State struct {
 	// Refixed counts the values that an operand of the coming step has been
 	// fixed at already. With an unbounded operand there is no end to them.
 	Refixed int
-	// Leaps counts the calls of [Executor.Leap] behind the state. If there are
-	// any, its tests are also those of states that did not leap.
-	Leaps int
+	// Accelerations counts the calls of [Executor.Accelerate] behind the state. If there are
+	// any, its tests are also those of states that did not repeated.
+	Accelerations int
 
 	values    []linear.Expr
 	has       []bool
 	condition linear.System
 	model     []arith.Int // the state's own test: a value for each symbol
 	history   *event
-	steps     int64 // besides those of leaps
+	steps     int64 // besides those of accelerations
 	quotients []quotient
 	forked    bool // it has not taken a step since
 }
 
-// event is a value read or, if leap is not nil, turns of a loop.
+// event is a value read or, if repeated is not nil, turns of a loop.
 type event struct {
 	previous *event
 	symbol   linear.Var // the value, or the number of turns
-	leap     *turn
+	repeated *turn
 }
 
 // quotient is a symbol for dividend / divisor, rounded down.
@@ -83,13 +83,13 @@ func (s *State) Bytes() int64 {
 func (x *Executor) Test(s *State) (test ir.Test, steps int64) {
 	test.Inputs, steps = slices.Clone(s.model[:len(x.program.Inputs)]), s.steps
 	for e := s.history; e != nil; e = e.previous {
-		if e.leap == nil {
+		if e.repeated == nil {
 			test.Stream = append(test.Stream, s.model[e.symbol])
 			continue
 		}
-		more, _ := s.model[e.symbol].Int64() // Leap has bounded it
-		steps += more * e.leap.steps
-		backwards := slices.Clone(e.leap.events)
+		more, _ := s.model[e.symbol].Int64() // Accelerate has bounded it
+		steps += more * e.repeated.steps
+		backwards := slices.Clone(e.repeated.events)
 		slices.Reverse(backwards)
 		test.Stream = append(test.Stream, slices.Repeat(backwards, int(more))...)
 	}
@@ -111,7 +111,7 @@ func (x *Executor) SameReads(fork, from *State) int {
 	return same
 }
 
-// Concrete reports whether all the tests of s agree on what can steer the run.
+// Concrete reports whether all the tests of s agree on the live variables.
 func (x *Executor) Concrete(s *State) bool {
 	return !slices.ContainsFunc(x.liveAt(s.At), func(v ir.VarID) bool { return !s.values[v].IsConstant() })
 }

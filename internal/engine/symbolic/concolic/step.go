@@ -15,7 +15,7 @@ const maxStepWork = 100 * WorkPerMillisecond
 type stepper struct {
 	*Executor
 	s        *State
-	trial    *trial // not nil within a leap, which does not fork
+	trial    *trial // not nil within an acceleration, which does not fork
 	forks    []*State
 	narrowed bool
 	deadline int64   // in units of Work
@@ -64,20 +64,20 @@ func (st *stepper) read(r arith.Range) linear.Expr {
 	return linear.Variable(st.s.history.symbol)
 }
 
-// compute runs a node whose value matters only if it is stored where it steers.
+// compute runs a node whose value matters only if it is stored where it is live.
 func (st *stepper) compute(n *ir.Node) {
-	steers := n.Action == ir.Assign && st.liveness.Has(n.Next, n.Var)
-	for i := ir.VarID(0); n.Action == ir.Store && !steers && i < ir.VarID(n.Len); i++ {
-		steers = st.liveness.Has(n.Next, n.Var+i)
+	live := n.Action == ir.Assign && st.liveness.Has(n.Next, n.Var)
+	for i := ir.VarID(0); n.Action == ir.Store && !live && i < ir.VarID(n.Len); i++ {
+		live = st.liveness.Has(n.Next, n.Var+i)
 	}
-	if !steers && n.Fault == lts.Silent {
+	if !live && n.Fault == lts.Silent {
 		return
 	}
 	target := n.Var
 	if n.Action == ir.Store {
 		target = st.element(n.Var, n.Len, st.value(n.Index))
 	}
-	if !steers {
+	if !live {
 		st.check(n.Expr)
 	} else if value := st.value(n.Expr); st.end == "" {
 		st.s.set(target, value)

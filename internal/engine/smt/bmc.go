@@ -9,7 +9,7 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// unrolling is every run of a program up to some number of turns of its loops.
+// unrolling is bounded model checking: every run of a program up to some number of turns of its loops.
 // In one layer a run only goes forwards; closing a loop takes it to the next.
 type unrolling struct {
 	*encoder

@@ -12,8 +12,8 @@ import (
 const (
 	// maxTurnSteps bounds a turn that is worth trying to repeat.
 	maxTurnSteps = 400
-	// maxLeapEvents keeps the stream of a witness within what a report can hold.
-	maxLeapEvents = 100_000
+	// maxRepeatedEvents keeps the stream of a witness within what a report can hold.
+	maxRepeatedEvents = 100_000
 )
 
 // Mark is a state as it was at the head of a loop.
@@ -54,7 +54,7 @@ func (x *Executor) TurnSince(m *Mark, s *State) (Turn, bool) {
 		return t, false
 	}
 	for e := s.history; e != m.history; e = e.previous {
-		if e.leap != nil {
+		if e.repeated != nil {
 			return t, false
 		}
 		t.events = append(t.events, s.model[e.symbol])
@@ -76,38 +76,38 @@ func (t Turn) AppendKey(key []byte) []byte {
 	return key
 }
 
-// Leap returns a state that is s after any number of further turns like t, from
+// Accelerate is loop acceleration. It returns a state that is s after any number of further turns like t, from
 // one up to maxSteps' worth, and the labels of one turn. The number is a symbol,
 // so a later condition can ask for a million turns at the price of one. The
 // state is nil unless each turn adds the same numbers to the variables.
-func (x *Executor) Leap(s *State, t Turn, maxSteps int64) (*State, []lts.Label) {
+func (x *Executor) Accelerate(s *State, t Turn, maxSteps int64) (*State, []lts.Label) {
 	tr := trial{}
-	leapt, labels := x.repeat(s, t, &tr)
-	if leapt == nil {
+	accelerated, labels := x.repeat(s, t, &tr)
+	if accelerated == nil {
 		return nil, nil
 	}
 	most := maxSteps / t.steps
 	if len(t.events) > 0 {
-		most = min(most, int64(maxLeapEvents/len(t.events)))
+		most = min(most, int64(maxRepeatedEvents/len(t.events)))
 	}
 	count := linear.Variable(tr.count)
-	leapt.condition = leapt.condition.And(linear.AtLeast(count, one)).And(linear.AtMost(count, arith.Of(most)))
-	if x.solve(leapt, append(tr.assumed, count)...) != linear.Sat {
+	accelerated.condition = accelerated.condition.And(linear.AtLeast(count, one)).And(linear.AtMost(count, arith.Of(most)))
+	if x.solve(accelerated, append(tr.assumed, count)...) != linear.Sat {
 		return nil, nil
 	}
-	leapt.history = &event{s.history, tr.count, &t.turn}
-	return leapt, labels
+	accelerated.history = &event{s.history, tr.count, &t.turn}
+	return accelerated, labels
 }
 
 // Forever looks among the tests of s for one that goes on with turns like t
 // without end, since each takes it no nearer to failing any condition on the way.
 func (x *Executor) Forever(s *State, t Turn) (ir.Test, bool) {
 	tr := trial{endless: true}
-	leapt, _ := x.repeat(s, t, &tr)
-	if leapt == nil || x.solve(leapt, tr.assumed...) != linear.Sat {
+	accelerated, _ := x.repeat(s, t, &tr)
+	if accelerated == nil || x.solve(accelerated, tr.assumed...) != linear.Sat {
 		return ir.Test{}, false
 	}
-	test, _ := x.Test(leapt)
+	test, _ := x.Test(accelerated)
 	test.Cycle = t.events
 	return test, true
 }
@@ -115,37 +115,37 @@ func (x *Executor) Forever(s *State, t Turn) (ir.Test, bool) {
 // repeat runs the last of tr.count further turns, and checks that it makes the
 // changes of t. The count is 0 in the state's test, which thus goes the way of t.
 func (x *Executor) repeat(s *State, t Turn, tr *trial) (*State, []lts.Label) {
-	leapt, live := x.clone(s), x.liveAt(s.At)
-	leapt.Leaps++
-	tr.count, tr.events = leapt.newSymbol(arith.Int{}), t.events
+	accelerated, live := x.clone(s), x.liveAt(s.At)
+	accelerated.Accelerations++
+	tr.count, tr.events = accelerated.newSymbol(arith.Int{}), t.events
 	count := linear.Variable(tr.count)
-	leapt.condition = leapt.condition.And(linear.AtLeast(count, arith.Int{}))
+	accelerated.condition = accelerated.condition.And(linear.AtLeast(count, arith.Int{}))
 	for i, v := range live {
-		leapt.values[v] = s.values[v].AddTimes(t.changes[i], count.Plus(one.Neg()))
+		accelerated.values[v] = s.values[v].AddTimes(t.changes[i], count.Plus(one.Neg()))
 	}
 	var labels []lts.Label
 	for range t.steps {
-		st := stepper{Executor: x, s: leapt, trial: tr}
+		st := stepper{Executor: x, s: accelerated, trial: tr}
 		outcome := st.run()
 		if outcome.End != "" || tr.failed {
 			return nil, nil
 		}
 		labels = append(labels, outcome.Label)
 	}
-	if leapt.At != s.At || len(tr.events) > 0 {
+	if accelerated.At != s.At || len(tr.events) > 0 {
 		return nil, nil
 	}
 	for i, v := range live {
-		if leapt.has[v] != s.has[v] || !leapt.values[v].Equal(s.values[v].AddTimes(t.changes[i], count)) {
+		if accelerated.has[v] != s.has[v] || !accelerated.values[v].Equal(s.values[v].AddTimes(t.changes[i], count)) {
 			return nil, nil
 		}
 	}
-	leapt.steps = s.steps
-	x.Work += int64(len(tr.assumed) * leapt.condition.Size())
-	return leapt, labels
+	accelerated.steps = s.steps
+	x.Work += int64(len(tr.assumed) * accelerated.condition.Size())
+	return accelerated, labels
 }
 
-// trial is the turn that a leap runs.
+// trial is the turn that an acceleration runs.
 type trial struct {
 	endless bool
 	count   linear.Var  // the turns after the one that was really made

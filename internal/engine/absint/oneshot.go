@@ -26,7 +26,7 @@ func NewProver(ctx context.Context, p *ir.Program, k int) *Prover {
 			return &Prover{newRefuter(found)}
 		}
 	}
-	return &Prover{newRefuter(knowingNothing(sp))}
+	return &Prover{newRefuter(trivialInvariants(sp))}
 }
 
 // Refute reports whether it can prove that no run has the word w, and why.

@@ -130,7 +130,7 @@ func (s *state) havoc(n *ir.Node) {
 // decideEach is decide, but never joins what comes from two of the states.
 func (sp *space) decideEach(states []*state, e *ir.Expr) (yes, no []*state) {
 	for i, s := range states {
-		if holds, plain := s.glance(e); plain && holds {
+		if holds, plain := s.decideByBounds(e); plain && holds {
 			yes = append(yes, s)
 			continue
 		} else if plain {
@@ -143,19 +143,19 @@ func (sp *space) decideEach(states []*state, e *ir.Expr) (yes, no []*state) {
 	return yes, no
 }
 
-// glance returns the outcome of e, if it is plain from the bounds of variables
+// decideByBounds returns the outcome of e, if it is plain from the bounds of variables
 // that e compares with constants. Dispatching code is mostly such conditions.
-func (s *state) glance(e *ir.Expr) (holds, plain bool) {
+func (s *state) decideByBounds(e *ir.Expr) (holds, plain bool) {
 	s.spend(1)
 	switch {
 	case e.Op == ir.Not:
-		holds, plain = s.glance(e.X)
+		holds, plain = s.decideByBounds(e.X)
 		return !holds, plain
 	case e.Op == ir.And, e.Op == ir.Or:
-		if holds, plain = s.glance(e.X); !plain || holds == (e.Op == ir.Or) {
+		if holds, plain = s.decideByBounds(e.X); !plain || holds == (e.Op == ir.Or) {
 			return holds, plain
 		}
-		return s.glance(e.Y)
+		return s.decideByBounds(e.Y)
 	case !e.Op.Compares():
 		return false, false
 	}
@@ -210,7 +210,7 @@ func (sp *space) decide(states []*state, e *ir.Expr) (yes, no []*state) {
 		}
 	}
 	width := sp.plan.width
-	if sp.blending > 1 {
+	if sp.joinDepth > 1 {
 		width = 1 // or the work would multiply at each level of nesting
 	}
 	return atMost(yes, width), atMost(no, width)

@@ -63,12 +63,12 @@ func (s *state) claims() []claim {
 			claims = append(claims, claim{fact{of: linear.Variable(slot(x))}, p})
 		}
 	}
-	slices.SortStableFunc(claims, func(a, b claim) int { return s.obscurity(a) - s.obscurity(b) })
+	slices.SortStableFunc(claims, func(a, b claim) int { return s.rankOf(a) - s.rankOf(b) })
 	return claims
 }
 
-// obscurity ranks a claim by how far its slots are from what the user wrote.
-func (l *layout) obscurity(c claim) (rank int) {
+// rankOf ranks a claim by how far its slots are from what the user wrote.
+func (l *layout) rankOf(c claim) (rank int) {
 	for _, t := range c.of.Terms {
 		if l.isGhost(t.Var) {
 			rank = max(rank, 1)
@@ -91,7 +91,7 @@ func (sp *space) given(claims []claim) *state {
 			s.record(c.of, c.in)
 		}
 	}
-	s.settle()
+	s.reduce()
 	return s
 }
 
@@ -103,8 +103,8 @@ func (s *state) assumeSure() {
 	}
 }
 
-// bearsOut reports whether the claims are sure to be true of s.
-func (s *state) bearsOut(claims []claim) bool {
+// entails reports whether the claims are sure to be true of s.
+func (s *state) entails(claims []claim) bool {
 	return !slices.ContainsFunc(claims, func(c claim) bool {
 		if c.presence != perhaps {
 			return s.has[c.of.Terms[0].Var] != c.presence
@@ -113,8 +113,8 @@ func (s *state) bearsOut(claims []claim) bool {
 	})
 }
 
-// minimal returns some of the items, which must be enough, of which none can
-// be spared. It drops later ones first, and long stretches before short ones.
+// minimal is delta debugging: it returns some of the items, which must be enough,
+// of which none can be spared. It drops later ones first, and long runs of them before short ones.
 func minimal[T any](items []T, enough func([]T) bool) []T {
 	for size := max(len(items)/2, 1); size > 0; size /= 2 {
 		for end := len(items); end > 0; end -= size {
@@ -240,7 +240,7 @@ func (l *layout) names(claims []claim) string {
 	var names []string
 	for _, c := range claims {
 		for _, t := range c.of.Terms {
-			if l.obscurity(c) == 0 && !slices.Contains(names, l.name(t.Var)) {
+			if l.rankOf(c) == 0 && !slices.Contains(names, l.name(t.Var)) {
 				names = append(names, l.name(t.Var))
 			}
 		}

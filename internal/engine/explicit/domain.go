@@ -24,8 +24,8 @@ var (
 	broad  = breadth{values: 1 << 26, starts: 1 << 28, nearZero: 64, constants: 256}
 )
 
-// choices are the values to try for one input or read.
-type choices struct {
+// domain is the values to try for one input or read.
+type domain struct {
 	listed []arith.Int // simplest first
 	spans  []span      // then these, which are too many to list
 	count  int64
@@ -38,7 +38,7 @@ type span struct {
 	first int64
 }
 
-func (c *choices) at(i int64) arith.Int {
+func (c *domain) at(i int64) arith.Int {
 	if i < int64(len(c.listed)) {
 		return c.listed[i]
 	}
@@ -46,20 +46,20 @@ func (c *choices) at(i int64) arith.Int {
 	return s.lo.Add(arith.Of(i - s.first))
 }
 
-// menu holds the choices for each input and read of a program.
-type menu struct {
+// domains holds the domain of each input and read of a program.
+type domains struct {
 	*splitter
 	breadth breadth
-	reads   []*choices // by node
-	inputs  []*choices
+	reads   []*domain // by node
+	inputs  []*domain
 	// starts counts the combinations of inputs to try. If they are not all
 	// there are, they are drawn at random.
 	starts    int64
 	allStarts bool
 }
 
-func newMenu(s *splitter, b breadth) *menu {
-	m := &menu{splitter: s, breadth: b, reads: make([]*choices, len(s.program.Nodes)), starts: 1, allStarts: true}
+func newDomains(s *splitter, b breadth) *domains {
+	m := &domains{splitter: s, breadth: b, reads: make([]*domain, len(s.program.Nodes)), starts: 1, allStarts: true}
 	for _, input := range s.program.Inputs {
 		c := m.choose(s.split(origin{lts.Exit, input.Var}, input.Range))
 		m.inputs = append(m.inputs, c)
@@ -71,12 +71,12 @@ func newMenu(s *splitter, b breadth) *menu {
 }
 
 // exactStarts reports whether no other inputs can do anything new.
-func (m *menu) exactStarts() bool {
-	return m.allStarts && !slices.ContainsFunc(m.inputs, func(c *choices) bool { return !c.exact })
+func (m *domains) exactStarts() bool {
+	return m.allStarts && !slices.ContainsFunc(m.inputs, func(c *domain) bool { return !c.exact })
 }
 
 // start returns the i-th combination of inputs.
-func (m *menu) start(i int64) []arith.Int {
+func (m *domains) start(i int64) []arith.Int {
 	values := make([]arith.Int, len(m.inputs))
 	if !m.allStarts && i > 0 {
 		r := rand.New(rand.NewPCG(uint64(i), 0))
@@ -91,7 +91,7 @@ func (m *menu) start(i int64) []arith.Int {
 	return values
 }
 
-func (m *menu) read(at lts.Node) *choices {
+func (m *domains) read(at lts.Node) *domain {
 	c := m.reads[at]
 	if c == nil {
 		n := &m.program.Nodes[at]
@@ -101,8 +101,8 @@ func (m *menu) read(at lts.Node) *choices {
 	return c
 }
 
-func (m *menu) choose(classes []class) *choices {
-	c := &choices{exact: true}
+func (m *domains) choose(classes []class) *domain {
+	c := &domain{exact: true}
 	var long []arith.Range
 	room := arith.Of(m.breadth.values)
 	for _, class := range classes {
@@ -132,7 +132,7 @@ func (m *menu) choose(classes []class) *choices {
 }
 
 // sample returns the values of a class that are at its ends, near 0, or near a constant of the program.
-func (m *menu) sample(c class) []arith.Int {
+func (m *domains) sample(c class) []arith.Int {
 	var values []arith.Int
 	around := func(centre arith.Int, distance int64) {
 		for d := -distance; d <= distance; d++ {

@@ -11,31 +11,31 @@ import (
 	"github.com/sempath/sempath/kwords"
 )
 
-// walks looks for deep words by single runs, which store no states.
+// walks is stateless search: random walks and long runs, for words that lie too deep for the other.
 type walks struct {
 	progress
-	book      *book
+	recorder  *recorder
 	stepper   *vm.Stepper
 	words     *kwords.Set
-	few, many *menu
+	few, many *domains
 	random    *rand.Rand
 	freeSteps int64
 
-	marathons marathons
+	longRuns longRuns
 }
 
-func newWalks(b *book, m *vm.Machine, s *splitter) *walks {
+func newWalks(b *recorder, m *vm.Machine, s *splitter) *walks {
 	words := kwords.NewSet(b.ledger.Options().K)
 	return &walks{
-		book: b, stepper: m.NewStepper(words), words: words, few: newMenu(s, narrow), many: newMenu(s, broad),
+		recorder: b, stepper: m.NewStepper(words), words: words, few: newDomains(s, narrow), many: newDomains(s, broad),
 		random: rand.New(rand.NewPCG(1, 1)), freeSteps: 4 * freeSteps(m),
 	}
 }
 
-// hopeful reports whether walking on is worth it. w may be nil.
-func (w *walks) hopeful() bool {
+// productive reports whether walking on is worth it. w may be nil.
+func (w *walks) productive() bool {
 	const perWord = 100 * 4 // the walks may take a quarter of the memory
-	return w != nil && w.progress.hopeful() && perWord*int64(w.words.NumIDs()) < w.book.ledger.Options().Memory
+	return w != nil && w.progress.productive() && perWord*int64(w.words.NumIDs()) < w.recorder.ledger.Options().Memory
 }
 
 // share returns the walks' part of a budget: most of it while they are finding words, and little once they long have not.
@@ -54,16 +54,16 @@ func (w *walks) share(budget int64) int64 {
 func (w *walks) advance(ctx context.Context, budget int64) {
 	start, end := w.spent, w.spent+budget
 	long := func() int64 {
-		if w.marathons.spent < patience/4+4*w.marathons.lastFind {
+		if w.longRuns.spent < patience/4+4*w.longRuns.lastFind {
 			return budget / 4 * 3
 		}
 		return budget / 8
 	}
-	for w.spent < start+long() && w.hopeful() && w.book.wanted(ctx) {
-		w.runMarathon(ctx)
+	for w.spent < start+long() && w.productive() && w.recorder.wanted(ctx) {
+		w.stepLongRuns(ctx)
 	}
-	for w.spent < end && w.hopeful() && w.book.wanted(ctx) {
-		w.wander(ctx)
+	for w.spent < end && w.productive() && w.recorder.wanted(ctx) {
+		w.randomWalk(ctx)
 	}
 }
 
@@ -71,14 +71,14 @@ func (w *walks) advance(ctx context.Context, budget int64) {
 func (w *walks) run(steps int64) vm.Stop {
 	before := w.stepper.Work()
 	stop := w.stepper.Advance(steps)
-	w.spent += hopWork/4 + w.stepper.Work() - before
+	w.spent += transitionWork/4 + w.stepper.Work() - before
 	return stop
 }
 
 // replay runs a test that has no cycle, and calls each, if it is not nil, before every event.
 func (w *walks) replay(test ir.Test, each func(event arith.Int)) vm.Stop {
 	w.stepper.Start(test.Inputs)
-	w.spent += int64(hopWork + len(w.book.program.Vars))
+	w.spent += int64(transitionWork + len(w.recorder.program.Vars))
 	stop := w.run(w.freeSteps)
 	for _, event := range test.Stream {
 		if stop != vm.Waiting {
@@ -93,14 +93,14 @@ func (w *walks) replay(test ir.Test, each func(event arith.Int)) vm.Stop {
 	return stop
 }
 
-// lead picks a test to go on from: a fresh one, or one that found a word, the more recent the likelier.
-func (w *walks) lead() ir.Test {
-	if leads := w.book.leads; len(leads) > 0 && w.random.IntN(4) > 0 {
-		lead := leads[len(leads)-1-w.random.IntN(1+w.random.IntN(len(leads)))]
-		return ir.Test{Inputs: lead.Inputs, Stream: slices.Clip(lead.Stream)}
+// seed picks a test to go on from: a fresh one, or one that found a word, the more recent the likelier.
+func (w *walks) seed() ir.Test {
+	if seeds := w.recorder.seeds; len(seeds) > 0 && w.random.IntN(4) > 0 {
+		seed := seeds[len(seeds)-1-w.random.IntN(1+w.random.IntN(len(seeds)))]
+		return ir.Test{Inputs: seed.Inputs, Stream: slices.Clip(seed.Stream)}
 	}
 	inputs := make([]arith.Int, len(w.few.inputs))
-	for i, input := range w.book.program.Inputs {
+	for i, input := range w.recorder.program.Inputs {
 		inputs[i] = w.pick(w.few.inputs[i], w.many.inputs[i], input.Range)
 	}
 	return ir.Test{Inputs: inputs}
@@ -109,10 +109,10 @@ func (w *walks) lead() ir.Test {
 // event picks a value for the read that the stepper waits at.
 func (w *walks) event() arith.Int {
 	at := w.stepper.At()
-	return w.pick(w.few.read(at), w.many.read(at), w.book.program.Nodes[at].Range)
+	return w.pick(w.few.read(at), w.many.read(at), w.recorder.program.Nodes[at].Range)
 }
 
-func (w *walks) pick(few, many *choices, r arith.Range) arith.Int {
+func (w *walks) pick(few, many *domain, r arith.Range) arith.Int {
 	switch {
 	case few.exact || w.random.IntN(2) == 0:
 		return few.at(w.random.Int64N(few.count))
@@ -122,26 +122,26 @@ func (w *walks) pick(few, many *choices, r arith.Range) arith.Int {
 	return r.Wrap(arith.Of(w.random.Int64() >> (30 + w.random.IntN(32)) * (1 - 2*w.random.Int64N(2))))
 }
 
-// wander goes on from a lead with random events. Some walks mostly repeat a
+// randomWalk goes on from a seed with random events. Some walks mostly repeat a
 // recent event, as it takes to fill a queue or run out a timer. An event that
 // ends the run is taken back.
-func (w *walks) wander(ctx context.Context) {
-	test, known := w.lead(), w.words.NumIDs()
+func (w *walks) randomWalk(ctx context.Context) {
+	test, known := w.seed(), w.words.NumIDs()
 	stop := w.replay(test, nil)
 	w.check(ctx, test, stop, known)
 	length := len(test.Stream) + 16<<w.random.IntN(1+w.random.IntN(8))
-	habit, period := 1<<(2*w.random.IntN(4)), 1+w.random.IntN(3)
+	stickiness, period := 1<<(2*w.random.IntN(4)), 1+w.random.IntN(3)
 	var state []byte
-	for ; stop == vm.Waiting && length > 0 && !w.book.settled(); length-- {
+	for ; stop == vm.Waiting && length > 0 && !w.recorder.settled(); length-- {
 		state = w.stepper.Save(state[:0])
 		window, event := w.stepper.Window(), w.event()
-		if n := len(test.Stream); n >= period && w.random.IntN(habit) > 0 {
+		if n := len(test.Stream); n >= period && w.random.IntN(stickiness) > 0 {
 			event = test.Stream[n-period]
 		}
 		known, test.Stream = w.words.NumIDs(), append(test.Stream, event)
 		w.stepper.Feed(event)
 		stop = w.run(w.freeSteps)
-		w.spent += int64(hopWork/2 + len(state))
+		w.spent += int64(transitionWork/2 + len(state))
 		if w.check(ctx, test, stop, known); stop != vm.Waiting {
 			w.stepper.Restore(state, window)
 			stop, test.Stream = vm.Waiting, test.Stream[:len(test.Stream)-1]
@@ -151,16 +151,16 @@ func (w *walks) wander(ctx context.Context) {
 
 // check submits a test if the words since known need it. The stepper is at its end, before and after.
 func (w *walks) check(ctx context.Context, test ir.Test, stop vm.Stop, known int) {
-	if !w.book.lacks(w.words, known, w.words.NumIDs()) {
+	if !w.recorder.lacks(w.words, known, w.words.NumIDs()) {
 		return
 	}
-	short := w.withoutDetours(test)
+	short := w.withoutCycles(test)
 	w.replay(short, nil)
-	if w.book.submit(ctx, find{Test: short, steps: w.stepper.Steps()}) {
+	if w.recorder.submit(ctx, candidate{Test: short, steps: w.stepper.Steps()}) {
 		w.found()
 	}
 	if stop == vm.Waiting {
-		w.book.addLead(short)
+		w.recorder.addSeed(short)
 	}
 	w.replay(test, nil)
 }
@@ -175,8 +175,8 @@ func placeOf(s *vm.Stepper, words *kwords.Set) place {
 	return place{string(s.Save(nil)), memory(words, s.Window())}
 }
 
-// withoutDetours drops each part of a stream that comes back to the state and window that it left.
-func (w *walks) withoutDetours(test ir.Test) ir.Test {
+// withoutCycles drops each part of a stream that comes back to the state and window that it left.
+func (w *walks) withoutCycles(test ir.Test) ir.Test {
 	var stream []arith.Int
 	var places []place
 	index := map[place]int{}

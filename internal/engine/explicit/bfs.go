@@ -12,31 +12,31 @@ import (
 	"github.com/sempath/sempath/kwords"
 )
 
-// exploration is one breadth-first search. It goes by batches of hops: the
+// exploration is one breadth-first search. It goes by batches of transitions: the
 // workers run them side by side, and then their results are merged in order.
 type exploration struct {
 	progress
-	book    *book
-	machine *vm.Machine
-	menu    *menu
-	workers []*worker
+	recorder *recorder
+	machine  *vm.Machine
+	domains  *domains
+	workers  []*worker
 
 	words  *kwords.Set
 	states *store
 	visits visits
-	next   hop // the first that has not been run
+	next   transition // the first that has not been run
 
 	exact   bool // nothing has been left out
 	sampled bool // values have been left out
-	// misled says that a witness did not run as it did here: what was forgotten has undefined behaviour, say.
-	misled bool
+	// spurious says that a witness did not run as it did here: what was forgotten has undefined behaviour, say.
+	spurious bool
 
 	pending    []pending
-	tourist    *tourist // nil until it is needed
-	leadEvents int      // of all the ways that were traced
+	extender   *extender // nil until it is needed
+	seedEvents int       // of all the ways that were traced
 
-	batch   []hop
-	hopCost int64 // the mean work of a hop in the last batch
+	batch          []transition
+	transitionCost int64 // the mean work of a transition in the last batch
 }
 
 // visit is a state with a window that it was reached with, and how. The first
@@ -69,10 +69,10 @@ func (v *visits) add(x visit) {
 	v.count++
 }
 
-// hop is a run from a visit, on one choice, up to the next state to be stored.
-type hop struct {
+// transition is a run from a visit, on one choice, up to the next state to be stored.
+type transition struct {
 	from, choice uint32
-	choices      *choices // nil unless it begins at a read
+	domain       *domain // nil unless it begins at a read
 }
 
 const (
@@ -85,10 +85,10 @@ const (
 	shares = 32
 )
 
-func newExploration(b *book, m *vm.Machine, menu *menu, workers int) *exploration {
+func newExploration(b *recorder, m *vm.Machine, domains *domains, workers int) *exploration {
 	e := &exploration{
-		book: b, machine: m, menu: menu, words: kwords.NewSet(b.ledger.Options().K), states: newStore(),
-		exact: menu.exactStarts(), sampled: !menu.exactStarts(), hopCost: batchWork,
+		recorder: b, machine: m, domains: domains, words: kwords.NewSet(b.ledger.Options().K), states: newStore(),
+		exact: domains.exactStarts(), sampled: !domains.exactStarts(), transitionCost: batchWork,
 	}
 	e.visits.add(visit{})
 	for range workers {
@@ -108,33 +108,33 @@ func (e *exploration) full(memory int64) bool {
 
 // advance runs one batch that should take no more than the budget, and returns the work that it took.
 func (e *exploration) advance(ctx context.Context, budget int64) (work int64) {
-	e.plan(int(min(1+min(budget, batchWork)/e.hopCost, maxBatch, 2*int64(len(e.batch))+shares)))
+	e.plan(int(min(1+min(budget, batchWork)/e.transitionCost, maxBatch, 2*int64(len(e.batch))+shares)))
 	var pieces [shares]piece
 	count := e.run(&pieces)
 	for _, p := range pieces[:count] {
 		work += p.work
-		for some := range slices.Chunk(p.results, warmed) {
-			p.worker.warmth += e.states.warm(some)
+		for some := range slices.Chunk(p.results, prefetched) {
+			p.worker.prefetchSum += e.states.prefetch(some)
 			for i := range some {
 				e.merge(ctx, p.worker, &some[i])
 			}
 		}
 	}
 	e.spent += work
-	e.hopCost = work / int64(len(e.batch))
+	e.transitionCost = work / int64(len(e.batch))
 	if len(e.pending) > 0 && e.spent > e.pending[0].spent+maxDelay {
 		e.flush(ctx)
 	}
 	return work
 }
 
-// plan makes a batch of the next hops.
+// plan makes a batch of the next transitions.
 func (e *exploration) plan(size int) {
 	for e.batch = e.batch[:0]; len(e.batch) < size && !e.exhausted(); {
 		count := int64(1)
-		if e.next.choices = e.choicesAt(e.next.from); e.next.from == 0 {
-			count = e.menu.starts
-		} else if c := e.next.choices; c != nil {
+		if e.next.domain = e.domainAt(e.next.from); e.next.from == 0 {
+			count = e.domains.starts
+		} else if c := e.next.domain; c != nil {
 			count = c.count
 			e.exact, e.sampled = e.exact && c.exact, e.sampled || !c.exact
 		}
@@ -142,23 +142,23 @@ func (e *exploration) plan(size int) {
 			e.batch = append(e.batch, e.next)
 		}
 		if int64(e.next.choice) == count {
-			e.next = hop{from: e.next.from + 1}
+			e.next = transition{from: e.next.from + 1}
 		}
 	}
 }
 
-func (e *exploration) choicesAt(visit uint32) *choices {
+func (e *exploration) domainAt(visit uint32) *domain {
 	if visit == 0 {
 		return nil
 	}
 	at := vm.SavedAt(e.states.state(e.visits.at(visit).state))
-	if e.menu.program.Nodes[at].Action != ir.Read {
+	if e.domains.program.Nodes[at].Action != ir.Read {
 		return nil
 	}
-	return e.menu.read(at)
+	return e.domains.read(at)
 }
 
-// piece is what came of consecutive hops of a batch.
+// piece is what came of consecutive transitions of a batch.
 type piece struct {
 	worker  *worker
 	results []result
@@ -166,12 +166,12 @@ type piece struct {
 }
 
 // run runs the batch, and returns the number of its pieces. A worker takes its
-// pieces in order, so the first hop to show a word is the first to show it to its worker.
+// pieces in order, so the first transition to show a word is the first to show it to its worker.
 func (e *exploration) run(pieces *[shares]piece) int {
 	for _, w := range e.workers {
 		w.results, w.packed = w.results[:0], w.packed[:0]
 	}
-	if len(e.workers) == 1 || len(e.batch) == 1 || int64(len(e.batch))*e.hopCost < sharedWork {
+	if len(e.workers) == 1 || len(e.batch) == 1 || int64(len(e.batch))*e.transitionCost < sharedWork {
 		pieces[0] = e.workers[0].run(e.batch)
 		return 1
 	}
@@ -192,7 +192,7 @@ func (e *exploration) run(pieces *[shares]piece) int {
 	return shares
 }
 
-// merge takes in the words and the state that a hop came to.
+// merge takes in the words and the state that a transition came to.
 func (e *exploration) merge(ctx context.Context, w *worker, r *result) {
 	known := e.words.NumIDs()
 	w.publish(int(r.words))

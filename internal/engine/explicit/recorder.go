@@ -11,8 +11,8 @@ import (
 	"github.com/sempath/sempath/kwords"
 )
 
-// book is the searches' dealings with the ledger.
-type book struct {
+// recorder submits the witnesses of all the searches to the ledger.
+type recorder struct {
 	program *ir.Program
 	ledger  *coverage.Ledger
 	// watched holds some open words. Asking the ledger whether any are left
@@ -20,8 +20,8 @@ type book struct {
 	watched []kwords.Word
 	// watches counts the times that they were, each of which doubles their number.
 	watches int
-	// leads are tests that came to a new word and then to a read, for walks to go on from.
-	leads []ir.Test
+	// seeds is the corpus: tests that came to a new word and then to a read, for random walks to go on from.
+	seeds []ir.Test
 
 	replayed int64 // the steps of the witnesses so far
 	replayer *vm.Replayer
@@ -33,60 +33,60 @@ const (
 	freshSteps = 1 << 17
 	// promptSteps is how many are replayed before any word must share a longer witness.
 	promptSteps = 1 << 20
-	// maxLeadEvents keeps walks from building ever longer witnesses on one another.
-	maxLeadEvents = 2000
+	// maxSeedEvents keeps walks from building ever longer witnesses on one another.
+	maxSeedEvents = 2000
 	// longStream is the length from which a witness is folded into a cycle, if it can be.
 	longStream = 24
 	// maxUnrolled bounds the stream that stands in for a cycle that a later read rejects.
 	maxUnrolled = 1 << 16
 )
 
-func (b *book) watch() {
-	b.watched = nil
-	if b.ledger.Settled() {
+func (r *recorder) watch() {
+	r.watched = nil
+	if r.ledger.Settled() {
 		return
 	}
-	for word := range b.ledger.Open() {
-		if b.watched = append(b.watched, word); len(b.watched) == min(minWatched<<min(b.watches, 16), maxWatched) {
+	for word := range r.ledger.Open() {
+		if r.watched = append(r.watched, word); len(r.watched) == min(minWatched<<min(r.watches, 16), maxWatched) {
 			break
 		}
 	}
 }
 
-func (b *book) settled() bool { return len(b.watched) == 0 }
+func (r *recorder) settled() bool { return len(r.watched) == 0 }
 
-// thrifty reports whether replays have come to cost so much that a word may do without its shortest witness.
-func (b *book) thrifty() bool { return b.replayed >= promptSteps }
+// replayedMuch reports whether replays have come to cost so much that a word may do without its shortest witness.
+func (r *recorder) replayedMuch() bool { return r.replayed >= promptSteps }
 
 // wanted reports whether there is a reason to go on.
-func (b *book) wanted(ctx context.Context) bool { return !b.settled() && ctx.Err() == nil }
+func (r *recorder) wanted(ctx context.Context) bool { return !r.settled() && ctx.Err() == nil }
 
 // lacks reports whether a word with an ID from first up to end still needs a witness.
-func (b *book) lacks(words *kwords.Set, first, end int) bool {
+func (r *recorder) lacks(words *kwords.Set, first, end int) bool {
 	for id := kwords.ID(end - 1); int(id) >= first; id-- {
-		if words.IsWord(id) && !b.ledger.Feasible(words.Word(id)) {
+		if words.IsWord(id) && !r.ledger.Feasible(words.Word(id)) {
 			return true
 		}
 	}
 	return false
 }
 
-// find is a test that comes to a new word within so many steps and reads.
-type find struct {
+// candidate is a witness that is yet to be replayed: a test that comes to a new word within so many steps and reads.
+type candidate struct {
 	ir.Test
 	steps, reads int64
 }
 
 // submit gives the ledger a witness, and reports whether it showed anything new.
-func (b *book) submit(ctx context.Context, f find) bool {
+func (r *recorder) submit(ctx context.Context, f candidate) bool {
 	try := func(test ir.Test) bool {
-		encoded := b.program.Encode(test)
+		encoded := r.program.Encode(test)
 		encoded.Steps = f.steps
-		if b.replayed >= freshSteps {
-			b.replayer.Next()
-			return b.ledger.WitnessBy(ctx, encoded, b.replayer.Run) > 0
+		if r.replayed >= freshSteps {
+			r.replayer.Next()
+			return r.ledger.WitnessBy(ctx, encoded, r.replayer.Run) > 0
 		}
-		return b.ledger.Witness(ctx, encoded) > 0
+		return r.ledger.Witness(ctx, encoded) > 0
 	}
 	var shown bool
 	if len(f.Cycle) > 0 {
@@ -95,19 +95,19 @@ func (b *book) submit(ctx context.Context, f find) bool {
 		short, ok := folded(f.Test)
 		shown = ok && try(short) || try(f.Test)
 	}
-	b.replayed += f.steps
-	for len(b.watched) > 0 && b.ledger.Feasible(b.watched[len(b.watched)-1]) {
-		if b.watched = b.watched[:len(b.watched)-1]; len(b.watched) == 0 {
-			b.watches++
-			b.watch()
+	r.replayed += f.steps
+	for len(r.watched) > 0 && r.ledger.Feasible(r.watched[len(r.watched)-1]) {
+		if r.watched = r.watched[:len(r.watched)-1]; len(r.watched) == 0 {
+			r.watches++
+			r.watch()
 		}
 	}
 	return shown
 }
 
-func (b *book) addLead(test ir.Test) {
-	if len(test.Stream) <= maxLeadEvents {
-		b.leads = append(b.leads, test)
+func (r *recorder) addSeed(test ir.Test) {
+	if len(test.Stream) <= maxSeedEvents {
+		r.seeds = append(r.seeds, test)
 	}
 }
 
@@ -125,7 +125,8 @@ func folded(test ir.Test) (ir.Test, bool) {
 	if n < longStream {
 		return test, false
 	}
-	// The borders of the stream read backwards give the shortest period of each of its ends.
+	// By the failure function of Knuth, Morris and Pratt: the borders of the stream
+	// read backwards give the shortest period of each of its ends.
 	back := slices.Clone(test.Stream)
 	slices.Reverse(back)
 	borders, best := make([]int, n), 0

@@ -8,17 +8,17 @@ import (
 )
 
 const (
-	// minTour is the number of events from which nobody follows a witness by eye.
-	minTour = 100
+	// minExtended is the number of events from which nobody follows a witness by eye.
+	minExtended = 100
 	// maxDelay bounds the work whose witnesses an interruption can lose.
 	maxDelay = 200 * millisecond
-	// These bound the leads that come from words which were known already.
-	maxSpareLeads, maxSpareEvents = 1 << 12, 1 << 18
+	// These bound the seeds that come from words which were known already.
+	maxSpareSeeds, maxSpareEvents = 1 << 12, 1 << 18
 )
 
 // pending is a witness that is held back, for the words with the IDs from first up to end.
 type pending struct {
-	find
+	candidate
 	first, end int
 	spent      int64
 }
@@ -27,32 +27,32 @@ type pending struct {
 //
 // At first each is submitted as it is found, so that each word gets its
 // shortest. Replaying them then takes far longer than finding them. So later a
-// long one is made a tour, and the others are held back and submitted longest
+// long one is extended, and the others are held back and submitted longest
 // first: one that passes through the words of another spares it.
 func (e *exploration) report(ctx context.Context, r *result, known int) {
-	needed := e.book.lacks(e.words, known, e.words.NumIDs())
-	if !needed && (r.stop != vm.Waiting || len(e.book.leads) >= maxSpareLeads || e.leadEvents >= maxSpareEvents) {
+	needed := e.recorder.lacks(e.words, known, e.words.NumIDs())
+	if !needed && (r.stop != vm.Waiting || len(e.recorder.seeds) >= maxSpareSeeds || e.seedEvents >= maxSpareEvents) {
 		return
 	}
 	f := e.wayTo(visit{parent: r.from, choice: r.choice, steps: r.steps})
-	if e.leadEvents += len(f.Stream); r.stop == vm.Waiting {
-		e.book.addLead(f.Test)
+	if e.seedEvents += len(f.Stream); r.stop == vm.Waiting {
+		e.recorder.addSeed(f.Test)
 	}
 	if !needed {
 		return
 	}
 	p := pending{f, known, e.words.NumIDs(), e.spent}
 	switch {
-	case !e.book.thrifty():
+	case !e.recorder.replayedMuch():
 		e.submit(ctx, p)
-	case len(f.Stream) < minTour:
+	case len(f.Stream) < minExtended:
 		e.pending = append(e.pending, p)
 	default:
-		if short, ok := folded(f.Test); !ok || len(short.Stream)+len(short.Cycle) >= minTour {
-			if e.tourist == nil {
-				e.tourist = newTourist(e)
+		if short, ok := folded(f.Test); !ok || len(short.Stream)+len(short.Cycle) >= minExtended {
+			if e.extender == nil {
+				e.extender = newExtender(e)
 			}
-			p.find = e.tourist.extend(f)
+			p.candidate = e.extender.extend(f)
 		}
 		e.submit(ctx, p)
 	}
@@ -60,7 +60,7 @@ func (e *exploration) report(ctx context.Context, r *result, known int) {
 
 func (e *exploration) flush(ctx context.Context) {
 	for _, p := range slices.Backward(e.pending) {
-		if ctx.Err() == nil && e.book.lacks(e.words, p.first, p.end) {
+		if ctx.Err() == nil && e.recorder.lacks(e.words, p.first, p.end) {
 			e.submit(ctx, p)
 		}
 	}
@@ -68,20 +68,20 @@ func (e *exploration) flush(ctx context.Context) {
 }
 
 func (e *exploration) submit(ctx context.Context, p pending) {
-	if e.book.submit(ctx, p.find) {
+	if e.recorder.submit(ctx, p.candidate) {
 		e.found()
 	}
-	e.misled = e.misled || e.book.lacks(e.words, p.first, p.end)
+	e.spurious = e.spurious || e.recorder.lacks(e.words, p.first, p.end)
 }
 
-func (e *exploration) wayTo(v visit) (f find) {
+func (e *exploration) wayTo(v visit) (f candidate) {
 	for ; v.parent != 0; v = *e.visits.at(v.parent) {
-		if c := e.choicesAt(v.parent); c != nil {
+		if c := e.domainAt(v.parent); c != nil {
 			f.Stream = append(f.Stream, c.at(int64(v.choice)))
 		}
 		f.steps += int64(v.steps)
 	}
 	slices.Reverse(f.Stream)
-	f.Inputs, f.steps = e.menu.start(int64(v.choice)), f.steps+int64(v.steps)
+	f.Inputs, f.steps = e.domains.start(int64(v.choice)), f.steps+int64(v.steps)
 	return f
 }
