@@ -1,6 +1,8 @@
 package absint
 
 import (
+	"fmt"
+
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/arith/linear"
 	"github.com/sempath/sempath/internal/arith/strided"
@@ -64,32 +66,37 @@ func (s *state) eval(e *ir.Expr) term {
 }
 
 func (s *state) compute(e *ir.Expr) term {
-	switch {
-	case e.Op == ir.Const:
-		return constant(e.Value)
-	case e.Op == ir.Load:
-		return s.load(e.Var)
-	case e.Op == ir.Cond, isLogical(e):
-		return s.evalJoined(e)
-	}
-	x := s.eval(e.X)
 	switch e.Op {
+	case ir.Const:
+		return constant(e.Value)
+	case ir.Load:
+		return s.load(e.Var)
+	case ir.Cond, ir.Not, ir.And, ir.Or, ir.Lt, ir.Le, ir.Gt, ir.Ge, ir.Eq, ir.Ne:
+		return s.evalJoined(e)
 	case ir.Neg:
-		return x.scale(minusOne)
+		return s.eval(e.X).scale(minusOne)
 	case ir.Fit:
+		x := s.eval(e.X)
 		s.require(x, strided.OfRange(*e.Range))
 		return x
 	case ir.Wrap:
-		return s.wrap(e, x, *e.Range)
+		return s.wrap(e, s.eval(e.X), *e.Range)
 	case ir.Elem:
-		return s.element(e, x)
+		return s.element(e, s.eval(e.X))
 	case ir.Add:
-		return x.add(s.eval(e.Y))
+		return s.eval(e.X).add(s.eval(e.Y))
 	case ir.Sub:
-		return x.sub(s.eval(e.Y))
-	default:
-		return s.nonlinear(e, x, s.eval(e.Y))
+		return s.eval(e.X).sub(s.eval(e.Y))
+	case ir.Mul:
+		return s.nonlinear(e, s.product)
+	case ir.Div, ir.Rem:
+		return s.nonlinear(e, s.division)
+	case ir.Shl, ir.Shr:
+		return s.nonlinear(e, s.shifted)
+	case ir.BitAnd, ir.BitOr, ir.BitXor:
+		return s.nonlinear(e, s.bitwise)
 	}
+	panic(fmt.Sprint("absint: unknown op ", e.Op))
 }
 
 func (s *state) load(v ir.VarID) term {
@@ -233,13 +240,13 @@ func (s *state) element(e *ir.Expr, index term) term {
 	return s.named(e, result)
 }
 
-func (s *state) nonlinear(e *ir.Expr, x, y term) term {
-	switch e.Op {
-	case ir.Div, ir.Rem:
+// nonlinear evaluates a binary operator by its transfer function, which is given the operands and their values.
+func (s *state) nonlinear(e *ir.Expr, transfer func(e *ir.Expr, x, y term, a, b strided.Set) term) term {
+	x, y := s.eval(e.X), s.eval(e.Y)
+	if e.Op == ir.Div || e.Op == ir.Rem {
 		s.requireDivisor(y)
-	case ir.Shl, ir.Shr:
+	} else if e.Op == ir.Shl || e.Op == ir.Shr {
 		s.require(y, shifts)
-	default:
 	}
 	a, b := s.rangeOf(x), s.rangeOf(y)
 	if s.empty = s.empty || a.Empty() || b.Empty(); s.empty {
@@ -252,23 +259,19 @@ func (s *state) nonlinear(e *ir.Expr, x, y term) term {
 			return s.agreed(e, result)
 		}
 	}
-	switch e.Op {
-	case ir.Mul:
-		return s.product(e, x, y, a, b)
-	case ir.Div, ir.Rem:
-		return s.division(e, x, y, a, b)
-	case ir.Shl, ir.Shr:
-		return s.shifted(e, x, a, b)
-	case ir.BitAnd:
-		if mask, single := b.Single(); single && mask.Sign() > 0 && mask.And(mask.Add(one)).IsZero() {
-			return s.wrap(e, x, arith.Between(arith.Int{}, mask))
-		}
-		return s.named(e, a.And(b))
-	case ir.BitOr:
+	return transfer(e, x, y, a, b)
+}
+
+func (s *state) bitwise(e *ir.Expr, x, _ term, a, b strided.Set) term {
+	switch mask, single := b.Single(); {
+	case e.Op == ir.BitOr:
 		return s.named(e, a.Or(b))
-	default:
+	case e.Op == ir.BitXor:
 		return s.named(e, a.Xor(b))
+	case single && mask.Sign() > 0 && mask.And(mask.Add(one)).IsZero():
+		return s.wrap(e, x, arith.Between(arith.Int{}, mask))
 	}
+	return s.named(e, a.And(b))
 }
 
 // agreed returns a constant value of e, which its ghost must be able to have.
@@ -348,7 +351,7 @@ func (s *state) division(e *ir.Expr, x, y term, a, b strided.Set) term {
 
 var shifts = strided.Between(arith.Int{}, arith.Of(ir.MaxShift))
 
-func (s *state) shifted(e *ir.Expr, x term, a, b strided.Set) term {
+func (s *state) shifted(e *ir.Expr, x, _ term, a, b strided.Set) term {
 	if b = b.Meet(shifts); b.Empty() {
 		return s.named(e, b)
 	}

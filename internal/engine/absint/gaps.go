@@ -32,6 +32,7 @@ func (l *layout) findGaps() {
 
 // modulo returns a form that is congruent to e modulo m wherever e has a value.
 func (l *layout) modulo(e *ir.Expr, m arith.Int) (linear.Expr, bool) {
+	//exhaustive:ignore // Nothing is claimed of any other op.
 	switch e.Op {
 	case ir.Const:
 		return linear.Constant(e.Value), true

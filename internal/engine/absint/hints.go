@@ -134,6 +134,7 @@ func (s *hintCollector) group(e *ir.Expr, target slot) {
 		members = append(members, target)
 	}
 	for part := range e.All() {
+		//exhaustive:ignore // A hint cannot make a proof wrong.
 		switch part.Op {
 		case ir.Load:
 			if x := s.slotOf[part.Var]; x != untracked {
@@ -250,6 +251,7 @@ func (s *hintCollector) findFlags() {
 }
 
 func (l *layout) hasFewValues(e *ir.Expr) bool {
+	//exhaustive:ignore // A hint cannot make a proof wrong.
 	switch e.Op {
 	case ir.Neg, ir.Wrap, ir.Fit:
 		return l.hasFewValues(e.X)
@@ -265,6 +267,7 @@ func (l *layout) hasFewValues(e *ir.Expr) bool {
 // sketch returns roughly what e computes, as a linear expression.
 func (l *layout) sketch(e *ir.Expr) linear.Expr {
 	var f linear.Expr
+	//exhaustive:ignore // A hint cannot make a proof wrong.
 	switch e.Op {
 	case ir.Const:
 		f = linear.Constant(e.Value)

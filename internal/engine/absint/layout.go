@@ -71,14 +71,10 @@ func (l *layout) inSlice(n *ir.Node) bool {
 
 // written counts the variables, from n.Var on, that a node may change.
 func written(n *ir.Node) ir.VarID {
-	switch n.Action {
-	case ir.Store:
-		return ir.VarID(n.Len)
-	case ir.Assign, ir.Read:
-		return 1
-	default:
+	if !n.Action.Writes() {
 		return 0
 	}
+	return ir.VarID(max(n.Len, 1))
 }
 
 // expressions yields the expressions that matter, each with its node.
@@ -190,6 +186,7 @@ func (l *layout) placeGhosts() {
 }
 
 func needsGhost(e *ir.Expr) bool {
+	//exhaustive:ignore // Going without a ghost only loses precision.
 	switch e.Op {
 	case ir.Mul:
 		return e.X.Op != ir.Const && e.Y.Op != ir.Const

@@ -51,11 +51,11 @@ func (w view) answer(v strided.Set) (int64, bool) {
 		offset, stride := v.Congruence()
 		residue, _ := offset.Mod(arith.Of(w.modulus)).Int64()
 		return residue, stride.Rem(arith.Of(w.modulus)).IsZero()
-	default:
-		c, single := v.Single()
-		small, _ := c.Int64()
-		return small, single
+	case byValue:
 	}
+	c, single := v.Single()
+	small, _ := c.Int64()
+	return small, single
 }
 
 // bands returns the first band and the last that v reaches into.
@@ -95,7 +95,7 @@ func (w view) classes(v strided.Set) (sets []strided.Set) {
 		for r := range w.modulus {
 			sets = append(sets, strided.Congruent(arith.Of(r), arith.Of(w.modulus)))
 		}
-	default:
+	case byValue:
 		members, _ := v.Members(maxSplit)
 		for _, c := range members {
 			sets = append(sets, strided.Of(c))

@@ -73,7 +73,7 @@ func (s *state) perform(n *ir.Node, each func(*state)) {
 		s.store(n)
 	case ir.Print:
 		s.eval(n.Expr)
-	default:
+	case ir.Skip, ir.Assert, ir.Branch:
 	}
 	each(s)
 }
@@ -181,6 +181,7 @@ func (sp *space) decide(states []*state, e *ir.Expr) (yes, no []*state) {
 	if len(states) == 0 {
 		return nil, nil
 	}
+	//exhaustive:ignore // Any other op is evaluated as a number.
 	switch e.Op {
 	case ir.Not:
 		no, yes = sp.decide(states, e.X)

@@ -157,6 +157,7 @@ func (t *tracker) follow(start holder) {
 
 // isCopy reports whether e is the value itself, wherever it does not fail or wrap.
 func (t *tracker) isCopy(e *ir.Expr) bool {
+	//exhaustive:ignore // Any other op counts as computing with the value.
 	switch e.Op {
 	case ir.Load:
 		return e.Var == t.v
@@ -260,5 +261,6 @@ func (t *tracker) operand(e *ir.Expr) {
 		}
 		t.operand(e.X)
 		t.operand(e.Y)
+		t.operand(e.Z)
 	}
 }

@@ -1,6 +1,7 @@
 package smt
 
 import (
+	"fmt"
 	"math/big"
 	"slices"
 
@@ -37,11 +38,8 @@ type effect struct {
 }
 
 func (b *terms) step(n *ir.Node, s store) effect {
-	e := effect{ok: b.yes, taken: b.yes, after: s}
-	var value *term
-	if n.Expr != nil {
-		value, e.ok = b.expr(n.Expr, s)
-	}
+	value, ok := b.expr(n.Expr, s)
+	e := effect{ok: ok, taken: b.yes, after: s}
 	if n.Action.Writes() {
 		e.after = slices.Clone(s)
 	}
@@ -72,16 +70,19 @@ func upTo(n int64) arith.Range { return arith.Between(arith.Int{}, arith.Of(n)) 
 func (b *terms) nonzero(x *term) *term { return b.not(b.eq(x, b.small(0))) }
 func (b *terms) oneIf(c *term) *term   { return b.ite(c, b.small(1), b.small(0)) }
 
-// expr returns the value of e, and the condition on which it has one.
+// expr returns the value of e, which may be nil, and the condition on which it has one.
 func (b *terms) expr(e *ir.Expr, s store) (value, ok *term) {
-	if e.Op == ir.Const {
-		return b.number(e.Value), b.yes
-	}
-	if e.Op == ir.Load {
-		return s[e.Var], s[s.hasSlot(e.Var)]
+	if e == nil {
+		return nil, b.yes
 	}
 	x, ok := b.expr(e.X, s)
+	y, yOK := b.expr(e.Y, s)
+	both := b.and(ok, yOK)
 	switch e.Op {
+	case ir.Const:
+		return b.number(e.Value), b.yes
+	case ir.Load:
+		return s[e.Var], s[s.hasSlot(e.Var)]
 	case ir.Neg:
 		return b.neg(x), ok
 	case ir.Not:
@@ -97,10 +98,6 @@ func (b *terms) expr(e *ir.Expr, s store) (value, ok *term) {
 			value, has = b.ite(hit, s[e.Var+i], value), b.ite(hit, s[s.hasSlot(e.Var+i)], has)
 		}
 		return value, b.and(ok, b.and(b.within(x, upTo(int64(e.Len)-1)), has))
-	default:
-	}
-	y, yOK := b.expr(e.Y, s)
-	switch e.Op {
 	case ir.Cond:
 		z, zOK := b.expr(e.Z, s)
 		return b.ite(b.nonzero(x), y, z), b.and(ok, b.ite(b.nonzero(x), yOK, zOK))
@@ -108,50 +105,40 @@ func (b *terms) expr(e *ir.Expr, s store) (value, ok *term) {
 		return b.oneIf(b.and(b.nonzero(x), b.nonzero(y))), b.and(ok, b.or(b.not(b.nonzero(x)), yOK))
 	case ir.Or:
 		return b.oneIf(b.or(b.nonzero(x), b.nonzero(y))), b.and(ok, b.or(b.nonzero(x), yOK))
-	case ir.Div, ir.Rem:
-		yOK = b.and(yOK, b.nonzero(y))
-	case ir.Shl, ir.Shr:
-		yOK = b.and(yOK, b.within(y, upTo(ir.MaxShift)))
-	default:
-	}
-	return b.binary(e.Op, x, y), b.and(ok, yOK)
-}
-
-func (b *terms) binary(o ir.Op, x, y *term) *term {
-	switch o {
 	case ir.Add:
-		return b.arith(opAdd, x, y)
+		return b.arith(opAdd, x, y), both
 	case ir.Sub:
-		return b.arith(opSub, x, y)
+		return b.arith(opSub, x, y), both
 	case ir.Mul:
-		return b.arith(opMul, x, y)
+		return b.arith(opMul, x, y), both
 	case ir.Div:
-		return b.truncated(opDiv, x, y)
+		return b.truncated(opDiv, x, y), b.and(both, b.nonzero(y))
 	case ir.Rem:
-		return b.truncated(opMod, x, y)
+		return b.truncated(opMod, x, y), b.and(both, b.nonzero(y))
 	case ir.Shl:
-		return b.shift(opMul, x, y)
+		return b.shift(opMul, x, y), b.and(both, b.within(y, upTo(ir.MaxShift)))
 	case ir.Shr:
-		return b.shift(opDiv, x, y)
+		return b.shift(opDiv, x, y), b.and(both, b.within(y, upTo(ir.MaxShift)))
 	case ir.BitAnd:
-		return b.bitAnd(x, y)
+		return b.bitAnd(x, y), both
 	case ir.BitOr:
-		return b.arith(opSub, b.arith(opAdd, x, y), b.bitAnd(x, y))
+		return b.arith(opSub, b.arith(opAdd, x, y), b.bitAnd(x, y)), both
 	case ir.BitXor:
-		return b.arith(opSub, b.arith(opAdd, x, y), b.arith(opMul, b.bitAnd(x, y), b.small(2)))
+		return b.arith(opSub, b.arith(opAdd, x, y), b.arith(opMul, b.bitAnd(x, y), b.small(2))), both
 	case ir.Lt:
-		return b.oneIf(b.lt(x, y))
+		return b.oneIf(b.lt(x, y)), both
 	case ir.Le:
-		return b.oneIf(b.le(x, y))
+		return b.oneIf(b.le(x, y)), both
 	case ir.Gt:
-		return b.oneIf(b.lt(y, x))
+		return b.oneIf(b.lt(y, x)), both
 	case ir.Ge:
-		return b.oneIf(b.le(y, x))
+		return b.oneIf(b.le(y, x)), both
 	case ir.Eq:
-		return b.oneIf(b.eq(x, y))
-	default:
-		return b.oneIf(b.not(b.eq(x, y)))
+		return b.oneIf(b.eq(x, y)), both
+	case ir.Ne:
+		return b.oneIf(b.not(b.eq(x, y))), both
 	}
+	panic(fmt.Sprint("smt: unknown op ", e.Op))
 }
 
 // truncated divides as C does, which SMT does only for x ≥ 0. It is made of
@@ -218,6 +205,7 @@ func (b *terms) facts(t *term) *term {
 	zero, one := b.small(0), b.small(1)
 	x, y, all := t.x, t.y, b.yes
 	given := func(premise, conclusion *term) { all = b.and(all, b.or(b.not(premise), conclusion)) }
+	//exhaustive:ignore // Nothing is claimed of any other op.
 	switch t.op {
 	case opMul:
 		given(b.or(b.eq(x, zero), b.eq(y, zero)), b.eq(t, zero))
@@ -233,7 +221,7 @@ func (b *terms) facts(t *term) *term {
 		given(b.nonzero(y), b.le(b.abs(t), b.abs(x)))
 		given(b.eq(y, one), b.eq(t, x))
 		given(b.and(b.lt(zero, y), b.le(zero, x)), b.ite(b.lt(x, y), b.eq(t, zero), b.le(one, t)))
-	default:
+	case opBitAnd:
 		given(b.le(zero, x), b.and(b.le(zero, t), b.le(t, x)))
 		given(b.le(zero, y), b.and(b.le(zero, t), b.le(t, y)))
 		given(b.eq(x, y), b.eq(t, x))

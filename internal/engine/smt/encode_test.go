@@ -27,6 +27,7 @@ func randomExpr(r *rand.Rand, depth int) *ir.Expr {
 	span := arith.Between(arith.Of(-2), arith.Of(r.Int64N(6)))
 	e.Op, e.Range = ir.Op(2+r.IntN(int(ir.Fit)-1)), &span
 	e.X = randomExpr(r, r.IntN(depth))
+	//exhaustive:ignore // The rest are alike here.
 	switch e.Op {
 	case ir.Elem:
 		e.Var, e.Len = 0, numVars

@@ -94,8 +94,8 @@ func (p *prover) source(t *term, negate bool) *ir.Expr {
 		if t.op == opDiv {
 			e = ir.Binary(ir.Div, ir.Binary(ir.Sub, x, e), y)
 		}
-	default:
-		e = ir.Binary(map[op]ir.Op{opAdd: ir.Add, opSub: ir.Sub, opMul: ir.Mul}[t.op], p.source(t.x, false), p.source(t.y, false))
+	case opAdd, opSub, opMul, opBitAnd:
+		e = ir.Binary(irOps[t.op], p.source(t.x, false), p.source(t.y, false))
 	}
 	if negate {
 		return ir.Unary(ir.Not, e)

@@ -96,14 +96,13 @@ func (b *terms) truth(holds bool) *term {
 func opposite(x, y *term) bool { return x.op == opNot && x.x == y || y.op == opNot && y.x == x }
 
 func (b *terms) not(x *term) *term {
-	switch x.op {
-	case opConst:
+	if x.op == opConst {
 		return b.truth(x == b.no)
-	case opNot:
-		return x.x
-	default:
-		return b.intern(term{op: opNot, isBool: true, x: x})
 	}
+	if x.op == opNot {
+		return x.x
+	}
+	return b.intern(term{op: opNot, isBool: true, x: x})
 }
 
 func (b *terms) and(x, y *term) *term { return b.connect(opAnd, b.no, x, y) }
@@ -187,12 +186,14 @@ func (b *terms) arith(o op, x, y *term) *term {
 // nonlinear reports whether t's own operator is beyond linear arithmetic.
 func (t *term) nonlinear() bool { return t.op == opBitAnd || t.op >= opMul && t.y.op != opConst }
 
+// irOps holds the operators that mean the same in the IR.
+var irOps = [...]ir.Op{opEq: ir.Eq, opLe: ir.Le, opAdd: ir.Add, opSub: ir.Sub, opMul: ir.Mul, opBitAnd: ir.BitAnd}
+
 // apply computes a comparison or an arithmetic operator. Dividing by zero gives
 // 0; the encoding never lets that value matter.
 func apply(o op, x, y arith.Int) arith.Int {
 	if o != opDiv && o != opMod {
-		ops := [...]ir.Op{opEq: ir.Eq, opLe: ir.Le, opAdd: ir.Add, opSub: ir.Sub, opMul: ir.Mul, opBitAnd: ir.BitAnd}
-		v, cause := ir.Apply(ops[o], x, y)
+		v, cause := ir.Apply(irOps[o], x, y)
 		if cause != ir.OK {
 			return arith.Int{}
 		}
@@ -201,7 +202,7 @@ func apply(o op, x, y arith.Int) arith.Int {
 	if y.IsZero() {
 		return y
 	}
-	rest := x.Mod(y.Mul(arith.Of(int64(y.Sign()))))
+	rest := x.Mod(y.Abs())
 	if o == opMod {
 		return rest
 	}
@@ -237,7 +238,7 @@ func (m model) eval(t *term) arith.Int {
 		} else {
 			v = m.eval(t.z)
 		}
-	default:
+	case opEq, opLe, opAdd, opSub, opMul, opDiv, opMod, opBitAnd:
 		v = apply(t.op, m.eval(t.x), m.eval(t.y))
 	}
 	m[t] = v
@@ -274,7 +275,7 @@ func (b *terms) substitute(t *term, replaced map[*term]*term) *term {
 	}
 	x, y, z := b.substitute(t.x, replaced), b.substitute(t.y, replaced), b.substitute(t.z, replaced)
 	switch t.op {
-	case opVar:
+	case opConst, opVar:
 		return t
 	case opNot:
 		replaced[t] = b.not(x)
@@ -286,7 +287,7 @@ func (b *terms) substitute(t *term, replaced map[*term]*term) *term {
 		replaced[t] = b.ite(x, y, z)
 	case opEq, opLe:
 		replaced[t] = b.compare(t.op, x, y)
-	default:
+	case opAdd, opSub, opMul, opDiv, opMod, opBitAnd:
 		replaced[t] = b.arith(t.op, x, y)
 	}
 	return replaced[t]

@@ -140,7 +140,7 @@ func (e *explorer) reason(w kwords.Word) string {
 		never = "is never false"
 	case lts.Fault:
 		never = "never faults"
-	default:
+	case lts.Statement, lts.Case, lts.None, lts.Entry:
 	}
 	return fmt.Sprintf(`%s"%s" at line %d %s%s`, method, info.Text, info.Pos.Line, never, after)
 }

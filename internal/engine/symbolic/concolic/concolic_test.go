@@ -29,6 +29,7 @@ func randomExpr(r *rand.Rand, depth int) *ir.Expr {
 		return ir.Variable(ir.VarID(r.IntN(inputs + 1)))
 	}
 	e := &ir.Expr{Op: ir.Neg + ir.Op(r.IntN(int(ir.Fit-ir.Neg)+1)), X: randomExpr(r, depth-1)}
+	//exhaustive:ignore // The rest are alike here.
 	switch e.Op {
 	case ir.Neg, ir.Not:
 	case ir.Elem:
@@ -57,6 +58,7 @@ func randomProgram(r *rand.Rand) *ir.Program {
 		}
 		next := lts.Node(i+2) % (length + 1)
 		n := ir.Node{Expr: randomExpr(r, 2), Label: label(lts.True), Fault: label(lts.Fault), Next: next}
+		//exhaustive:ignore // The rest are alike here.
 		switch n.Action = []ir.Action{ir.Assign, ir.Store, ir.Print, ir.Branch, ir.Branch, ir.Branch}[r.IntN(6)]; n.Action {
 		case ir.Assign:
 			n.Var = ir.VarID(r.IntN(inputs))

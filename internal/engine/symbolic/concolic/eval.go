@@ -1,6 +1,8 @@
 package concolic
 
 import (
+	"fmt"
+
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/arith/linear"
 	"github.com/sempath/sempath/internal/ir"
@@ -26,19 +28,15 @@ func (st *stepper) truth(e *ir.Expr) bool {
 
 // comparison returns the constraint e op 0.
 func comparison(op ir.Op, e linear.Expr) linear.Constraint {
-	switch op {
-	case ir.Lt:
-		return linear.AtMost(e, one.Neg())
-	case ir.Le:
-		return linear.AtMost(e, arith.Int{})
-	case ir.Gt:
-		return linear.AtLeast(e, one)
-	case ir.Ge:
-		return linear.AtLeast(e, arith.Int{})
-	case ir.Eq:
+	switch below, at, above := op.Holds(-1), op.Holds(0), op.Holds(1); {
+	case below == above && at:
 		return linear.Constraint{Expr: e, Is: linear.Zero}
-	default:
+	case below == above:
 		return linear.Constraint{Expr: e, Is: linear.NonZero}
+	case below:
+		return linear.AtMost(e, arith.OfBool(!at).Neg())
+	default:
+		return linear.AtLeast(e, arith.OfBool(!at))
 	}
 }
 
@@ -98,10 +96,28 @@ func (st *stepper) evaluate(e *ir.Expr) linear.Expr {
 			return x
 		}
 		return st.modulo(x.Plus(e.Range.Lo.Neg()), e.Range.Size()).Plus(e.Range.Lo)
-	default:
-		x := st.value(e.X)
-		return st.apply(e.Op, x, st.value(e.Y))
+	case ir.Add:
+		return st.value(e.X).Add(st.value(e.Y))
+	case ir.Sub:
+		return st.value(e.X).Sub(st.value(e.Y))
+	case ir.Mul:
+		return st.apply(e, linear.Expr.Times)
+	case ir.Div:
+		return st.apply(e, st.truncate)
+	case ir.Rem:
+		return st.apply(e, func(x linear.Expr, c arith.Int) linear.Expr { return x.AddTimes(c.Neg(), st.truncate(x, c)) })
+	case ir.Shl:
+		return st.apply(e, func(x linear.Expr, c arith.Int) linear.Expr { return x.Times(powerOfTwo(c)) })
+	case ir.Shr:
+		return st.apply(e, func(x linear.Expr, c arith.Int) linear.Expr { return st.floor(x, powerOfTwo(c)) })
+	case ir.BitAnd:
+		return st.apply(e, st.mask)
+	case ir.BitOr:
+		return st.apply(e, func(x linear.Expr, c arith.Int) linear.Expr { return x.Plus(c).Sub(st.mask(x, c)) })
+	case ir.BitXor:
+		return st.apply(e, func(x linear.Expr, c arith.Int) linear.Expr { return x.Plus(c).AddTimes(arith.Of(-2), st.mask(x, c)) })
 	}
+	panic(fmt.Sprint("concolic: unknown op ", e.Op))
 }
 
 func (st *stepper) load(v ir.VarID) linear.Expr {
@@ -122,52 +138,27 @@ func (st *stepper) within(x linear.Expr, r arith.Range) bool {
 	return !r.Bounded || st.decide(linear.AtLeast(x, r.Lo)) && st.decide(linear.AtMost(x, r.Hi))
 }
 
-// apply returns x op y. Except in a sum, one operand has to be a number.
-func (st *stepper) apply(op ir.Op, x, y linear.Expr) linear.Expr {
-	switch op {
-	case ir.Add:
-		return x.Add(y)
-	case ir.Sub:
-		return x.Sub(y)
-	case ir.Div, ir.Rem:
+// apply evaluates an operator that is linear only if one operand is a number. It
+// concretizes that operand, and gives it to byNumber with the other.
+func (st *stepper) apply(e *ir.Expr, byNumber func(linear.Expr, arith.Int) linear.Expr) linear.Expr {
+	x, y := st.value(e.X), st.value(e.Y)
+	switch op := e.Op; {
+	case op == ir.Div, op == ir.Rem:
 		st.require(st.decide(comparison(ir.Ne, y)))
-	case ir.Shl, ir.Shr:
+	case op == ir.Shl, op == ir.Shr:
 		st.require(st.within(y, arith.Between(arith.Int{}, arith.Of(ir.MaxShift))))
-	default:
-		if x.IsConstant() {
-			x, y = y, x
-		}
+	case x.IsConstant(): // the others commute
+		x, y = y, x
 	}
 	c := st.fix(y)
 	switch {
 	case st.end != "":
 		return linear.Expr{}
 	case x.IsConstant():
-		result, _ := ir.Apply(op, x.Const, c) // the operands are checked, and short
+		result, _ := ir.Apply(e.Op, x.Const, c) // the operands are checked, and short
 		return linear.Constant(result)
 	}
-	return st.applyToNumber(op, x, c)
-}
-
-func (st *stepper) applyToNumber(op ir.Op, x linear.Expr, c arith.Int) linear.Expr {
-	switch op {
-	case ir.Div:
-		return st.truncate(x, c)
-	case ir.Rem:
-		return x.AddTimes(c.Neg(), st.truncate(x, c))
-	case ir.Shl:
-		return x.Times(powerOfTwo(c))
-	case ir.Shr:
-		return st.floor(x, powerOfTwo(c))
-	case ir.BitAnd:
-		return st.mask(x, c)
-	case ir.BitOr:
-		return x.Plus(c).Sub(st.mask(x, c))
-	case ir.BitXor:
-		return x.Plus(c).AddTimes(arith.Of(-2), st.mask(x, c))
-	default:
-		return x.Times(c)
-	}
+	return byNumber(x, c)
 }
 
 func powerOfTwo(n arith.Int) arith.Int {
