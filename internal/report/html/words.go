@@ -100,9 +100,9 @@ func evidenceOf(t *wordTable) func(coverage.Entry) int {
 			return intern(witnesses, &t.Witnesses, e.Witness, func() string { return render.Flags(*e.Witness) })
 		case coverage.Infeasible:
 			return intern(reasons, &t.Reasons, e.Reason, func() string { return text.Safe(e.Reason) })
-		default:
-			return 0
+		case coverage.Unknown, coverage.Excluded:
 		}
+		return 0
 	}
 }
 
