@@ -17,7 +17,7 @@ func (s *Subject) notes(packages []*pkg, whole bool) (notes []string) {
 	var strays, lowered, setAside []string
 	var likely []Unit
 	for _, u := range s.units {
-		if slices.ContainsFunc(u.takes, func(t take) bool { return t.cells[t.number.Words] != 0 }) {
+		if slices.ContainsFunc(u.samples, func(t sample) bool { return t.cells[t.number.Words] != 0 }) {
 			strays = append(strays, u.Name)
 		}
 		if u.k < s.description.RecordedK {

@@ -6,15 +6,13 @@ import "sort"
 // bits. No tests cover that many; such a function gets a lower k.
 const MaxWords = 1<<16 - 1
 
-// Numbering gives each word of a function a number, densely, in such a way
-// that running code needs no table to find it.
+// Numbering is Ball-Larus path numbering, applied to the words of a function.
 //
-// What follows a label is certain, so the words that start with it are a tree.
-// Number the leaves in order, as path profilers number paths.
-// A word's number is then a sum with one term for each label, and
-// the term depends only on the label and on how many come after it. Running code
-// keeps the k-1 unfinished sums side by side in one register, and each label
-// shifts that and adds a constant.
+// The words that start with a label form a tree, whose leaves are numbered in
+// order. A word's number is then a sum with one term for each label, which
+// depends only on the label and on how many come after it. Running code keeps
+// the k-1 partial sums side by side in one register, and each label shifts that
+// and adds a constant.
 //
 // The words of the first k-1 labels of a call are numbered too, as are those
 // that end in the first ε.

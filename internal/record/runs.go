@@ -87,7 +87,7 @@ func (s *Subject) outsideTests() cells {
 	}
 	rest := cells{}
 	for _, u := range s.units {
-		for _, t := range u.takes {
+		for _, t := range u.samples {
 			for number, seen := range t.cells[:t.number.Words] {
 				if seen != 0 && !tested[t.digest][t.First+number] {
 					rest[t.digest] = append(rest[t.digest], t.First+number)
@@ -102,16 +102,16 @@ func (s *Subject) outsideTests() cells {
 type owners map[string][]owner
 
 type owner struct {
-	take
-	labels  []lts.Label
-	leaders Leaders
+	sample
+	labels       []lts.Label
+	predecessors Predecessors
 }
 
 func (s *Subject) owners() owners {
 	all := owners{}
 	for _, u := range s.units {
-		for _, t := range u.takes {
-			all[t.digest] = append(all[t.digest], owner{t, u.IDs, LeadersOf(t.Func)})
+		for _, t := range u.samples {
+			all[t.digest] = append(all[t.digest], owner{t, u.IDs, PredecessorsOf(t.Func)})
 		}
 	}
 	for _, list := range all {
@@ -131,7 +131,7 @@ func (all owners) words(set cells, k int) *kwords.Set {
 			}
 			labels, ends := list[i].number.Word(cell - list[i].First)
 			window := kwords.Empty
-			for _, l := range list[i].leaders.Extend(list[i].Func, labels) {
+			for _, l := range list[i].predecessors.Extend(list[i].Func, labels) {
 				window = words.Slide(window, list[i].labels[l])
 			}
 			if ends {

@@ -116,7 +116,7 @@ func (s *Subject) add(group, file string, f *function) {
 		u.IDs = append(u.IDs, label)
 	}
 	described := lts.Unit{Name: f.Name, Group: group, Pos: u.Pos, Start: start}
-	for _, t := range f.takes {
+	for _, t := range f.samples {
 		if t.K < t.askedK {
 			u.k = min(u.k, t.K)
 			described.MaxK = u.k
@@ -154,7 +154,7 @@ func (s *Subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
 
 // Check refuses every test.
 func (s *Subject) Check(lts.Test) error {
-	return lts.Pos{File: s.description.Name}.Errorf("recordings take no -t or -s; to add runs, run the program again, or use sempath go --append")
+	return lts.Pos{File: s.description.Name}.Errorf("recordings sample no -t or -s; to add runs, run the program again, or use sempath go --append")
 }
 
 // Run implements [coverage.Subject]. No test passes Check, so it rejects each.
@@ -165,6 +165,6 @@ func (s *Subject) Run(_ context.Context, test lts.Test, opts lts.RunOptions) (lt
 // Ran reports whether any word was recorded.
 func (s *Subject) Ran() bool {
 	return slices.ContainsFunc(s.units, func(u Unit) bool {
-		return slices.ContainsFunc(u.takes, func(t take) bool { return slices.Contains(t.cells, 1) })
+		return slices.ContainsFunc(u.samples, func(t sample) bool { return slices.Contains(t.cells, 1) })
 	})
 }

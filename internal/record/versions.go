@@ -28,14 +28,14 @@ type file struct {
 // other of the same text that has a word.
 type function struct {
 	*Func
-	takes []take
+	samples []sample
 	// Programs are the ways in which it was lowered. They differ when it was built
 	// with other constants or word sizes, and a proof must hold for each.
 	Programs []json.RawMessage
 }
 
-// take is one recording of a function.
-type take struct {
+// sample is one recording of a function.
+type sample struct {
 	*Func
 	digest string // of its recording
 	askedK int
@@ -76,12 +76,12 @@ func gather(versions []*Recording) *pkg {
 				p.files = append(p.files, taken)
 			}
 			for i, key := range keys {
-				t := take{Func: &f.Funcs[i], digest: digest, askedK: r.Package.K, number: Number(&f.Funcs[i])}
+				t := sample{Func: &f.Funcs[i], digest: digest, askedK: r.Package.K, number: Number(&f.Funcs[i])}
 				t.cells = r.Cells[t.First : t.number.Stray()+1]
 				if now := functions[key]; now != nil && len(now.Labels) == len(t.Labels) {
 					now.addProgram(t.Proof)
-					if len(now.takes) == 0 || slices.Contains(t.cells, 1) {
-						now.takes, p.k = append(now.takes, t), min(p.k, t.askedK)
+					if len(now.samples) == 0 || slices.Contains(t.cells, 1) {
+						now.samples, p.k = append(now.samples, t), min(p.k, t.askedK)
 					}
 				} else if slices.Contains(t.cells, 1) && !slices.Contains(p.setAside, t.Name) {
 					p.setAside = append(p.setAside, t.Name)

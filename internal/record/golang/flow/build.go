@@ -13,7 +13,7 @@ import (
 // a statement, and returns the point at which the statement starts.
 type builder struct {
 	*Graph
-	ends    *endings
+	ends    *noReturn
 	named   map[string]*Point // where goto goes
 	targets []target          // the loops, switches and selects around, innermost last
 }
@@ -26,8 +26,8 @@ type target struct {
 	fallsTo     *Point
 }
 
-func build(f *Func, ends *endings) *Graph {
-	b := builder{Graph: &Graph{Detours: map[ast.Stmt][]*ast.BranchStmt{}}, ends: ends, named: map[string]*Point{}}
+func build(f *Func, ends *noReturn) *Graph {
+	b := builder{Graph: &Graph{Bypasses: map[ast.Stmt][]*ast.BranchStmt{}}, ends: ends, named: map[string]*Point{}}
 	b.Entry = b.list(f.Body.List, &Point{Kind: Return})
 	if len(b.Decisions) == 0 {
 		entry := b.decision(nil)
@@ -35,7 +35,7 @@ func build(f *Func, ends *endings) *Graph {
 		b.Entry = entry
 	}
 	slices.SortFunc(b.Decisions, func(p, q *Point) int { return cmp.Compare(p.Stmt.Pos(), q.Stmt.Pos()) })
-	b.findHarmless(ends.info)
+	b.markSafe(ends.info)
 	return b.Graph
 }
 
@@ -166,11 +166,11 @@ func (b *builder) jump(s *ast.BranchStmt) *Point {
 		switch {
 		case s.Label != nil && s.Label.Name != t.name:
 		case s.Tok == token.FALLTHROUGH:
-			b.Detours[t.fallsInto] = append(b.Detours[t.fallsInto], s)
+			b.Bypasses[t.fallsInto] = append(b.Bypasses[t.fallsInto], s)
 			return t.fallsTo
 		case s.Tok == token.BREAK:
 			if t.stmt != nil {
-				b.Detours[t.stmt] = append(b.Detours[t.stmt], s)
+				b.Bypasses[t.stmt] = append(b.Bypasses[t.stmt], s)
 			}
 			return t.after
 		case t.post != nil:

@@ -41,7 +41,7 @@ type Point struct {
 	Next   *Point   // after Pass, Do and RangeFrom
 	Labels []*Label // of Decide, in the order of the source
 
-	harmless bool // nothing here can panic or block
+	safe bool // nothing here can panic or block
 }
 
 // Label is one outcome of a decision.
@@ -57,10 +57,10 @@ type Label struct {
 type Graph struct {
 	Entry     *Point
 	Decisions []*Point // in the order of the source
-	// Detours holds the loops that a break leaves and the clauses that a
+	// Bypasses holds the loops that a break leaves and the clauses that a
 	// fallthrough enters, with those statements. Control then passes the
 	// place of a label without emitting it.
-	Detours map[ast.Stmt][]*ast.BranchStmt
+	Bypasses map[ast.Stmt][]*ast.BranchStmt
 }
 
 // Ahead follows p to the next Decide, Return, Exit or Stuck. It returns nil
@@ -68,9 +68,9 @@ type Graph struct {
 // or block.
 func Ahead(p *Point) (stop *Point, certain bool) {
 	certain = true
-	// The slow walker is caught up with only in a loop.
+	// Floyd's cycle detection.
 	for slow, steps := p, 0; p.Next != nil; steps++ {
-		certain = certain && p.harmless
+		certain = certain && p.safe
 		if p = p.Next; steps%2 == 1 {
 			slow = slow.Next
 		}
@@ -84,5 +84,5 @@ func Ahead(p *Point) (stop *Point, certain bool) {
 // SurelyDecides reports whether a label of the next decision is certain to follow l.
 func (l *Label) SurelyDecides() bool {
 	stop, certain := Ahead(l.Next)
-	return certain && stop.Kind == Decide && stop.harmless
+	return certain && stop.Kind == Decide && stop.safe
 }

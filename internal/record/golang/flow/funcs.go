@@ -27,7 +27,7 @@ type Package struct {
 	// Text quotes a piece of the source, on one line.
 	Text func(ast.Node) string
 
-	ends *endings
+	ends *noReturn
 }
 
 // Funcs lists the functions of one of the package's files, in the order of the
@@ -46,7 +46,7 @@ func (p *Package) Funcs(file *ast.File) (funcs []*Func, bodiless []string) {
 		})
 	}
 	add = func(f *Func) {
-		f.Graph = build(f, p.endings())
+		f.Graph = build(f, p.noReturn())
 		funcs = append(funcs, f)
 		literals(f.Name, f.Body)
 	}
@@ -71,11 +71,11 @@ func (p *Package) Funcs(file *ast.File) (funcs []*Func, bodiless []string) {
 	return funcs, bodiless
 }
 
-func (p *Package) endings() *endings {
+func (p *Package) noReturn() *noReturn {
 	if p.ends != nil {
 		return p.ends
 	}
-	p.ends = &endings{info: p.Info, decls: map[*types.Func]*ast.FuncDecl{}, known: map[*types.Func]Kind{}}
+	p.ends = &noReturn{info: p.Info, decls: map[*types.Func]*ast.FuncDecl{}, known: map[*types.Func]Kind{}}
 	for _, file := range p.Files {
 		for _, decl := range file.Decls {
 			if decl, ok := decl.(*ast.FuncDecl); ok {

@@ -5,7 +5,7 @@ import (
 	"github.com/sempath/sempath/internal/record/golang/flow"
 )
 
-// plan is a function's flow, boiled down to which decision follows each label.
+// plan is a function's control flow, reduced to which decision follows each label.
 type plan struct {
 	fn        *flow.Func
 	labels    []*flow.Label

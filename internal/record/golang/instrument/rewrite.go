@@ -22,9 +22,9 @@ type rewriter struct {
 	check     bool
 	begin     string // for a handler, the expression that starts a call
 
-	windows                             map[record.Place]known // nil unless the window is one plain register
-	shown                               []bool                 // by label, where there are windows
-	readsWindow, marksByWindow, detours bool
+	windows                              map[record.Place]known // nil unless the window is one plain register
+	shown                                []bool                 // by label, where there are windows
+	readsWindow, marksByWindow, bypasses bool
 }
 
 func (r *rewriter) window() string { return r.prefix + "w" }
@@ -70,7 +70,7 @@ func (r *rewriter) declarations() (text string) {
 			text += "_ = " + r.window() + ";"
 		}
 	}
-	if r.detours {
+	if r.bypasses {
 		text += r.skip() + " := 0;"
 	}
 	if r.check {
@@ -165,23 +165,23 @@ func (r *rewriter) place(label int) {
 		if l.Kind == lts.True {
 			r.edits.insert(l.To+1, probe)
 		} else {
-			r.edits.close(s.Pos(), s.End(), ";"+r.unlessDetour(s, probe))
+			r.edits.close(s.Pos(), s.End(), ";"+r.unlessBypassed(s, probe))
 		}
 	default:
 		if l.Kind == lts.None {
 			r.edits.insert(l.To+1, "default:"+probe)
 		} else {
-			r.edits.insert(l.To+1, r.unlessDetour(l.Clause, probe))
+			r.edits.insert(l.To+1, r.unlessBypassed(l.Clause, probe))
 		}
 	}
 }
 
-func (r *rewriter) unlessDetour(s ast.Stmt, probe string) string {
-	jumps := r.fn.Detours[s]
+func (r *rewriter) unlessBypassed(s ast.Stmt, probe string) string {
+	jumps := r.fn.Bypasses[s]
 	if len(jumps) == 0 {
 		return probe
 	}
-	r.detours = true
+	r.bypasses = true
 	for _, jump := range jumps {
 		r.edits.lead(jump.Pos(), r.skip()+" = 1;")
 	}

@@ -20,16 +20,16 @@ var neverReturn = map[string]Kind{
 	"(*testing.common).Skip": Return, "(*testing.common).Skipf": Return, "(*testing.common).SkipNow": Return,
 }
 
-// endings knows the calls that never return: panic, the standard ones, and the
+// noReturn knows the calls that never return: panic, the standard ones, and the
 // package's own functions that can only end in such a call.
-type endings struct {
+type noReturn struct {
 	info  *types.Info
 	decls map[*types.Func]*ast.FuncDecl
 	known map[*types.Func]Kind
 }
 
 // of returns Return or Exit if s is a call that never returns, and otherwise Do.
-func (e *endings) of(s ast.Stmt) Kind {
+func (e *noReturn) of(s ast.Stmt) Kind {
 	stmt, ok := s.(*ast.ExprStmt)
 	if !ok {
 		return Do
@@ -52,7 +52,7 @@ func (e *endings) of(s ast.Stmt) Kind {
 	return Do
 }
 
-func (e *endings) ofOwn(f *types.Func) Kind {
+func (e *noReturn) ofOwn(f *types.Func) Kind {
 	if kind, ok := e.known[f]; ok {
 		return kind
 	}
@@ -63,7 +63,7 @@ func (e *endings) ofOwn(f *types.Func) Kind {
 	return e.known[f]
 }
 
-func (e *endings) ofLast(s ast.Stmt) Kind {
+func (e *noReturn) ofLast(s ast.Stmt) Kind {
 	switch s := s.(type) {
 	case *ast.BlockStmt:
 		if len(s.List) > 0 {

@@ -6,19 +6,19 @@ import (
 	"go/types"
 )
 
-// findHarmless marks the points that surely run to their end. What happens on
+// markSafe marks the points that surely run to their end. What happens on
 // both sides of such a point can be recorded by one probe.
-func (g *Graph) findHarmless(info *types.Info) {
+func (g *Graph) markSafe(info *types.Info) {
 	c := checker{info}
 	seen := map[*Point]bool{}
 	for _, d := range g.Decisions {
-		d.harmless = c.decides(d.Stmt)
+		d.safe = c.decides(d.Stmt)
 		for _, l := range d.Labels {
 			for p := l.Next; p.Next != nil && !seen[p]; p = p.Next {
 				if seen[p] = true; p.Kind == RangeFrom {
-					p.harmless = c.runs(p.Stmt.(*ast.RangeStmt).X)
+					p.safe = c.runs(p.Stmt.(*ast.RangeStmt).X)
 				} else {
-					p.harmless = c.runs(p.Stmt)
+					p.safe = c.runs(p.Stmt)
 				}
 			}
 		}
@@ -88,7 +88,7 @@ func (c checker) runsItself(n ast.Node) bool {
 }
 
 func (c checker) operates(x ast.Expr, op token.Token, y ast.Expr) bool {
-	switch op {
+	switch op { //exhaustive:ignore // no other operator can panic
 	case token.QUO, token.REM, token.SHL, token.SHR:
 		return c.isConstant(y)
 	case token.EQL, token.NEQ: // interfaces may hold what cannot be compared

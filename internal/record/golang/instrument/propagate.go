@@ -6,9 +6,9 @@ import (
 	"github.com/sempath/sempath/internal/record"
 )
 
-// known is what can be told of a one-register window before the program runs.
-// Where one label alone leads to a decision, its sum is the same on every way
-// there, and so most probes need not read the window or shift it.
+// known is the lattice of constant propagation for a one-register window. Where
+// one label alone leads to a decision, its sum is the same on every path there,
+// and so most probes need not read the window or shift it.
 type known struct {
 	sums    uint64 // of no meaning in the varying ones
 	varying int    // how many of the lowest sums may depend on the way taken
@@ -46,11 +46,11 @@ func knownWindows(f *record.Func, numbering *record.Numbering) map[record.Place]
 // shownByNext says of each label whether the word that it completes can be told
 // from the next word, which is sure to come. It then needs no probe.
 func (p *plan) shownByNext(f *record.Func) []bool {
-	// lost holds the decisions at which the next word may start, if that word
-	// does not tell how it was come to; then those one label on, and so forth.
-	leaders, lost := record.LeadersOf(f), map[record.Place]bool{}
+	// lost starts as the decisions with several predecessors, and moves k-2 labels
+	// on. A label there completes a word whose first label the next word does not imply.
+	predecessors, lost := record.PredecessorsOf(f), map[record.Place]bool{}
 	for _, l := range f.Labels {
-		_, led := leaders[l.Next]
+		_, led := predecessors[l.Next]
 		lost[l.Next] = !led
 	}
 	shown := make([]bool, len(f.Labels))
