@@ -1,6 +1,6 @@
 // Package viz draws a coverage report as graphs in Graphviz's DOT language.
 //
-// [Poset] draws the words of each length up to k, ordered by "is a stretch of",
+// [Poset] draws the words of each length up to k, ordered by "is a factor of",
 // under the semantic paths that cover them. [Flow] draws the labelled control
 // flow and [States] a transition system.
 //

@@ -108,7 +108,7 @@ func (s *sketcher) walk() {
 	}
 }
 
-// fold makes one arc of each stretch that neither forks nor joins and whose
+// fold makes one arc of each chain that neither forks nor joins and whose
 // labels are alike. It reports whether there was one.
 func (s *sketch) fold(alike func(a, b lts.Label) bool) bool {
 	const longest = 12 // labels on one arc

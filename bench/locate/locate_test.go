@@ -33,7 +33,7 @@ const (
 	maxOutputs    = 20 // that are expected of an endless run
 	steps         = 2000
 	tieOrders     = 100
-	allNeighbours = 1_000_000
+	allMutants = 1_000_000
 )
 
 // tally sums, over faults, the chance that each is found.
@@ -91,13 +91,13 @@ type lead struct {
 	statements []string
 }
 
-// seedFaults tries every neighbour at distance 1, and keeps those that fail a test.
+// seedFaults tries every mutant at distance 1, and keeps those that fail a test.
 func seedFaults(b *testing.B, file string) (found []sighting) {
 	original, err := sos.ParseFile(file)
 	require.NoError(b, err)
 	tests := testsFor(b, original, strings.TrimSuffix(file, ".while")+".yaml")
-	for _, neighbour := range mutate.Neighbours(b.Context(), (*while.Lowered)(original).Tree(), mutate.Options{D: 1, Limit: allNeighbours}) {
-		tree, err := while.Parse(file, neighbour.Source())
+	for _, mutant := range mutate.Mutants(b.Context(), (*while.Lowered)(original).Tree(), mutate.Options{D: 1, Limit: allMutants}) {
+		tree, err := while.Parse(file, mutant.Source())
 		require.NoError(b, err)
 		faulty := (*sos.Program)(while.NewLowered(tree, while.LowerWith(tree, tree.Inputs))) // a variable that lost its value is no new input
 		subject, err := feasible.New(faulty, feasible.Options{Solver: feasible.None})
@@ -110,8 +110,8 @@ func seedFaults(b *testing.B, file string) (found []sighting) {
 		}
 		// Nodes are statements in source order, and only a harmless skip changes their number.
 		before, after := formOf(original).Nodes, formOf(faulty).Nodes
-		require.Len(b, after, len(before), neighbour.Source())
-		changed := slices.IndexFunc(before, func(n ir.Node) bool { return n.Pos == neighbour.Diff()[0].At })
+		require.Len(b, after, len(before), mutant.Source())
+		changed := slices.IndexFunc(before, func(n ir.Node) bool { return n.Pos == mutant.Diff()[0].At })
 		s := sighting{faulty: report.Graph.Info(after[changed].Label).Site}
 		for _, suspect := range ranking.Leads() {
 			l := lead{score: suspect.Score, length: len(suspect.Word)}

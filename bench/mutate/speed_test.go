@@ -1,4 +1,4 @@
-// Package mutate measures how fast neighbours are judged, and how many of them generated suites kill.
+// Package mutate measures how fast mutants are judged, and how many of them generated suites kill.
 //
 //	go test -run '^$' -bench 'Kill|Judge' -benchtime 1x ./bench/mutate
 //	go test -run '^$' -bench Table -benchtime 1x ./bench/mutate
@@ -40,27 +40,27 @@ func examples(b *testing.B) (all []example) {
 	return all
 }
 
-// BenchmarkKill tells the killed neighbours of all examples from the survivors, and leaves no time to decide those.
+// BenchmarkKill tells the killed mutants of all examples from the survivors, and leaves no time to decide those.
 func BenchmarkKill(b *testing.B) {
 	all := examples(b)
 	for d := 1; d <= 2; d++ {
 		b.Run(fmt.Sprintf("d=%d", d), func(b *testing.B) {
-			neighbours := 0
+			mutants := 0
 			for b.Loop() {
 				for _, e := range all {
 					report, err := mutate.Judge(b.Context(), e.program, e.tests, mutate.Options{D: d, Limit: 5000, Timeout: time.Nanosecond})
 					require.NoError(b, err)
-					neighbours += report.Counts.Total() + report.Counts.Embedding
+					mutants += report.Counts.Total() + report.Counts.Embedding
 				}
 			}
-			b.ReportMetric(float64(neighbours)/b.Elapsed().Seconds(), "neighbours/s")
-			b.ReportMetric(float64(neighbours/b.N), "neighbours")
+			b.ReportMetric(float64(mutants)/b.Elapsed().Seconds(), "mutants/s")
+			b.ReportMetric(float64(mutants/b.N), "mutants")
 		})
 	}
 }
 
 // BenchmarkJudge does all that the command does for each example and its suite:
-// it lists the neighbours, runs the tests, and decides every survivor.
+// it lists the mutants, runs the tests, and decides every survivor.
 func BenchmarkJudge(b *testing.B) {
 	for _, e := range examples(b) {
 		b.Run(e.name, func(b *testing.B) {
@@ -70,7 +70,7 @@ func BenchmarkJudge(b *testing.B) {
 				require.NoError(b, err)
 				c = report.Counts
 			}
-			b.ReportMetric(float64(b.N*(c.Total()+c.Embedding))/b.Elapsed().Seconds(), "neighbours/s")
+			b.ReportMetric(float64(b.N*(c.Total()+c.Embedding))/b.Elapsed().Seconds(), "mutants/s")
 			b.ReportMetric(float64(c.Total()-c.Killed), "survivors")
 			b.ReportMetric(float64(c.Unknown), "unknown")
 		})

@@ -29,7 +29,7 @@ const (
 	proofSteps = 2048
 )
 
-// field is an example with its inequivalent neighbours.
+// field is an example with its inequivalent mutants.
 type field struct {
 	example
 	lowered *ir.Program
@@ -43,7 +43,7 @@ func newField(b *testing.B, e example) field {
 	require.NoError(b, err)
 	f.unknown = report.Counts.Unknown
 	for _, s := range report.Survivors {
-		if s.Status == mutate.Alive {
+		if s.Status == mutate.Survived {
 			tree, err := while.Parse(e.name, s.Source())
 			require.NoError(b, err)
 			pair, err := equiv.NewPair(f.lowered, while.LowerWith(tree, tree.Inputs))

@@ -10,8 +10,8 @@ import (
 
 var mutateCommand = command{
 	name: "mutate", operands: "PROGRAM [TESTS] [FLAGS]", setup: setupMutate,
-	summary: "Judge whether the tests tell a While program from its neighbours",
-	details: "Each neighbour that no test kills is shown as a diff, with a test that does or a proof that none can.\n" +
+	summary: "Judge whether the tests tell a While program from its mutants",
+	details: "Each mutant that no test kills is shown as a diff, with a test that does or a proof that none can.\n" +
 		"--format yaml writes only a suite: the killing tests to add, or with --minimal the tests to keep.",
 	examples: []string{
 		"sempath mutate examples/vending.while -s examples/vending.yaml",
@@ -36,14 +36,14 @@ type mutation struct {
 
 func setupMutate(inv *invocation) func([]string) error {
 	c, f := &mutation{job: newBareJob(inv), out: newOutput(inv, textFormat, jsonFormat, yamlFormat)}, inv.flags
-	f.VarP(wholeFlag(&c.own.D, 1, maxMutationDistance), "distance", "d", "take the neighbours up to this distance (default 1)")
-	f.BoolVar(&c.own.Reductions, "reductions", false, "make neighbours by the seven reduction rules, and not by the grammar")
-	f.Var(wholeFlag(&c.own.Limit, 1, 10_000_000), "sample", "judge at most this many neighbours (default 100,000; fewer for a long program)")
+	f.VarP(wholeFlag(&c.own.D, 1, maxMutationDistance), "distance", "d", "take the mutants up to this distance (default 1)")
+	f.BoolVar(&c.own.Reductions, "reductions", false, "make mutants by the seven reduction rules, and not by the grammar")
+	f.Var(wholeFlag(&c.own.Limit, 1, 10_000_000), "sample", "judge at most this many mutants (default 100,000; fewer for a long program)")
 	f.Var(wholeFlag(&c.seed, 0, math.MaxInt64), "seed", "the seed of the sample (default 0)")
 	f.BoolVar(&c.own.Critical, "critical", false, "list the inputs that every adequate suite must have; the inputs need ranges")
 	f.BoolVar(&c.own.Minimal, "minimal", false, "list a subset of the tests that kills as much, with none to spare")
 	f.BoolVar(&c.all, "all", false, "list every survivor, and shorten nothing")
-	f.Var(percentFlag(&c.failUnder), "fail-under", "exit with 1 if the share of neighbours killed is lower than this")
+	f.Var(percentFlag(&c.failUnder), "fail-under", "exit with 1 if the share of mutants killed is lower than this")
 	return c.run
 }
 
@@ -80,7 +80,7 @@ func (c *mutation) run(operands []string) error {
 		return err
 	}
 	if c.failUnder == 100 && report.Sampled() {
-		c.notify("a sample cannot show that every neighbour is killed, as --fail-under 100 asks; give a greater --sample")
+		c.notify("a sample cannot show that every mutant is killed, as --fail-under 100 asks; give a greater --sample")
 		return exitFailed
 	}
 	return status

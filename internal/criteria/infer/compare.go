@@ -56,7 +56,7 @@ func (j *judge) compareAll(ctx context.Context, r *Round, runs []lts.Run) {
 type comparer struct {
 	*judge
 	ctx          context.Context
-	first        *party
+	first        *compared
 	second       *ir.Program
 	pair         *equiv.Pair
 	suite        []lts.Run
@@ -75,7 +75,7 @@ func (c *comparer) compare(timeout time.Duration) *Comparison {
 	agreed, differing := c.sample(timeout)
 	result := &Comparison{Result: Unknown, RandomTests: agreed, Reason: "no proof was asked for"}
 	if len(differing) == 0 && c.Random == 0 {
-		// The only error is for a missing solver, which newParty has ruled out.
+		// The only error is for a missing solver, which newCompared has ruled out.
 		decided, _ := c.pair.Decide(timed, equiv.Options{Steps: c.Steps, Memory: c.Memory, Solver: c.Solver})
 		switch result.Reason = decided.Reason; decided.Verdict {
 		case equiv.Equivalent:
@@ -164,7 +164,7 @@ func (c *comparer) smallest(differing []equiv.Result) (shown []Difference) {
 	return shown
 }
 
-// shrink drops stretches of the stream, ever shorter ones, as long as the
+// shrink drops pieces of the stream, ever shorter ones, as long as the
 // programs still differ and a fault stays one.
 func (c *comparer) shrink(d equiv.Result) equiv.Result {
 	const maxWork = 1 << 17 // in events

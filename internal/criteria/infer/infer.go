@@ -42,27 +42,27 @@ type Options struct {
 	effort int64 // of the learners; 0 for their default
 }
 
-// party is the program or its specification.
-type party struct {
+// compared is a program under comparison: the one under test, or its specification.
+type compared struct {
 	*ir.Program
 	subject *program.Subject
 }
 
-func newParty(p *sos.Program, opts Options) (*party, error) {
+func newCompared(p *sos.Program, opts Options) (*compared, error) {
 	code := (*while.Lowered)(p).IR()
 	subject, err := program.New(code, program.Options{Solver: opts.Solver})
-	return &party{code, subject}, err
+	return &compared{code, subject}, err
 }
 
-func (p *party) run(ctx context.Context, test lts.Test, steps int64) lts.Run {
+func (p *compared) run(ctx context.Context, test lts.Test, steps int64) lts.Run {
 	run, _ := p.subject.Run(ctx, test, lts.RunOptions{Steps: steps})
 	return run
 }
 
 type judge struct {
 	Options
-	program *party
-	spec    *party      // or nil
+	program *compared
+	spec    *compared   // or nil
 	oracle  *equiv.Pair // the specification and the program, or nil
 	// conformance is the comparison of those two, which no test changes.
 	conformance *Comparison
@@ -113,10 +113,10 @@ func newJudge(program, spec *sos.Program, opts Options) (j *judge, err error) {
 		opts.Progress = func(string) {}
 	}
 	j = &judge{Options: opts}
-	if j.program, err = newParty(program, opts); err != nil || spec == nil {
+	if j.program, err = newCompared(program, opts); err != nil || spec == nil {
 		return j, err
 	}
-	if j.spec, err = newParty(spec, opts); err != nil {
+	if j.spec, err = newCompared(spec, opts); err != nil {
 		return nil, err
 	}
 	_, lacks := equiv.NewPair(j.program.Program, j.spec.Program)

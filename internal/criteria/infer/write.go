@@ -20,7 +20,7 @@ type signature struct {
 }
 
 func (j *judge) signature() (sig signature) {
-	for _, p := range []*party{j.program, j.spec} {
+	for _, p := range []*compared{j.program, j.spec} {
 		if p == nil {
 			continue
 		}

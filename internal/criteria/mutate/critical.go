@@ -13,7 +13,7 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// maxDomain bounds the inputs that each neighbour may have to be run on.
+// maxDomain bounds the inputs that each mutant may have to be run on.
 const maxDomain = 1_000_000
 
 // domain lists every test of a program that has few.
@@ -45,7 +45,7 @@ func (j *judge) domain() ([]ir.Test, error) {
 func (j *judge) critical(ctx context.Context, domain []ir.Test) *Critical {
 	var mutex sync.Mutex
 	shownBy := map[int]*trial{} // by point
-	doubts := map[int]bool{}    // points that may be critical
+	possible := map[int]bool{}  // points that may be critical
 	order := make(map[*trial]int, len(j.trials))
 	for i, t := range j.trials {
 		order[t] = i
@@ -63,10 +63,10 @@ func (j *judge) critical(ctx context.Context, domain []ir.Test) *Critical {
 		switch {
 		case len(differing) == 0:
 			for _, point := range undecided {
-				doubts[point] = true
+				possible[point] = true
 			}
 		case len(undecided) > 0 || ctx.Err() != nil:
-			doubts[differing[0]] = true
+			possible[differing[0]] = true
 		case shownBy[differing[0]] == nil || order[t] < order[shownBy[differing[0]]]:
 			shownBy[differing[0]] = t
 		}
@@ -76,10 +76,10 @@ func (j *judge) critical(ctx context.Context, domain []ir.Test) *Critical {
 		isPoint := func(test given) bool {
 			return slices.EqualFunc(test.decoded.Inputs, domain[point].Inputs, func(x, y arith.Int) bool { return x.Cmp(y) == 0 })
 		}
-		c.Points = append(c.Points, Point{j.program.Encode(domain[point]), slices.ContainsFunc(j.tests, isPoint), Neighbour{j.source, shownBy[point].script}})
-		delete(doubts, point)
+		c.Points = append(c.Points, Point{j.program.Encode(domain[point]), slices.ContainsFunc(j.tests, isPoint), Mutant{j.source, shownBy[point].script}})
+		delete(possible, point)
 	}
-	c.Complete = len(doubts) == 0 && ctx.Err() == nil
+	c.Complete = len(possible) == 0 && ctx.Err() == nil
 	return c
 }
 

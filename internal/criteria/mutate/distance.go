@@ -28,7 +28,7 @@ type Edit struct {
 	Forward, Backward int
 }
 
-// Distance returns the shortest route that rewrites each stretch of p at most
+// Distance returns the shortest route that rewrites each part of p at most
 // once. If the programs are too long and too unlike for that, or ctx ends, it
 // returns a longer one.
 func Distance(ctx context.Context, p, q *while.Program) Route {
@@ -58,7 +58,7 @@ func Distance(ctx context.Context, p, q *while.Program) Route {
 // maxAlignmentWork is a few seconds.
 const maxAlignmentWork = 60_000_000
 
-// way is a list of edits, last first. Each turns a stretch of one string into a stretch of the other.
+// way is a list of edits, last first. Each turns a substring of one into a substring of the other.
 type way struct {
 	cost       cost // of all
 	start, end [2]int

@@ -73,12 +73,12 @@ func TestALongProgramWithFewEdits(t *testing.T) {
 
 const seedling = "input x; y := x * (x - 1); while (y < 3 && x) { if (!x) print y; else { read x in 0..1; y := 0; } }"
 
-// stray returns a random neighbour of a program.
+// stray returns a random mutant of a program.
 func stray(t *testing.T, r *rand.Rand, source string, d int) string {
 	tree := parse(t, source)
 	p := newSource(tree, tree.Inputs)
 	for write := byGrammar(p); ; {
-		if s := write(dice{r}, d); len(s) > 0 && sorted(s) && wellFormed(s.apply(p.tokens)) {
+		if s := write(sampler{r}, d); len(s) > 0 && sorted(s) && wellFormed(s.apply(p.tokens)) {
 			return spell(s.apply(p.tokens))
 		}
 	}
@@ -105,7 +105,7 @@ func TestTheAxiomsOfAMetric(t *testing.T) {
 }
 
 // The rewriter and the aligner each know the grammar in their own way.
-func TestNeighboursAreAsNearAsTheyAreMeantToBe(t *testing.T) {
+func TestMutantsAreAsNearAsTheyAreMeantToBe(t *testing.T) {
 	for seed := range *seeds * 5 {
 		r := rand.New(rand.NewPCG(seed, 1))
 		d := 1 + r.IntN(12)
@@ -114,12 +114,12 @@ func TestNeighboursAreAsNearAsTheyAreMeantToBe(t *testing.T) {
 	}
 }
 
-func TestEveryNearProgramIsANeighbour(t *testing.T) {
+func TestEveryNearProgramIsAMutant(t *testing.T) {
 	const p = "input x; y := x; print y"
 	listed := map[int]map[string]bool{}
 	for d := 1; d <= 4; d++ {
 		listed[d] = map[string]bool{}
-		for _, n := range Neighbours(t.Context(), parse(t, p), Options{D: d}) {
+		for _, n := range Mutants(t.Context(), parse(t, p), Options{D: d}) {
 			listed[d][n.Source()] = true
 		}
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/sempath/sempath/internal/program"
 )
 
-// The program is embedded in a neighbour that reduces to something equivalent
+// The program is embedded in a mutant that reduces to something equivalent
 // to it. That cannot be decided, and the reductions are exponentially many, so
-// only likely ones are tried. A neighbour is left out only on a proof.
+// only likely ones are tried. A mutant is left out only on a proof.
 
 // embeddingRounds is the effort for each such proof.
 const embeddingRounds = 3
@@ -19,7 +19,7 @@ const embeddingRounds = 3
 // embedsPlainly tries the reductions that take away all that was changed. They
 // are reductions of the program too, so there are few, and each is decided once.
 func (j *judge) embedsPlainly(ctx context.Context, tokens []token, changes script) bool {
-	// Where the changes are in the neighbour. A deletion is between two tokens.
+	// Where the changes are in the mutant. A deletion is between two tokens.
 	spans, shift := make(script, len(changes)), 0
 	for i, c := range changes {
 		spans[i] = splice{start: c.start + shift, end: c.start + shift + len(c.with)}
@@ -60,7 +60,7 @@ func (j *judge) embedsPlainly(ctx context.Context, tokens []token, changes scrip
 	})
 }
 
-// embeds tries every single reduction of a neighbour, for which known may have a killing test.
+// embeds tries every single reduction of a mutant, for which known may have a killing test.
 func (j *judge) embeds(ctx context.Context, tokens []token, known equiv.Result) bool {
 	for _, s := range statements(tokens) {
 		for _, reduction := range s.reductions() {

@@ -39,7 +39,7 @@ type given struct {
 	steps   int64 // the program's own
 }
 
-// trial is the judging of one neighbour.
+// trial is the judging of one mutant.
 type trial struct {
 	script  script
 	killers []int32
@@ -68,10 +68,10 @@ func Judge(ctx context.Context, p *sos.Program, tests []lts.Test, opts Options) 
 	if report.Runs, err = j.runOriginal(ctx, tests); err != nil {
 		return nil, err
 	}
-	j.Progress("listing the neighbours")
-	neighbours := findNeighbours(ctx, j.source, j.Options)
-	report.Whole = neighbours.whole
-	for _, s := range neighbours.scripts {
+	j.Progress("listing the mutants")
+	mutants := findMutants(ctx, j.source, j.Options)
+	report.Whole = mutants.whole
+	for _, s := range mutants.scripts {
 		j.trials = append(j.trials, &trial{script: s})
 	}
 	j.each(ctx, "running the tests", j.trials, j.begin)
@@ -138,7 +138,7 @@ func (j *judge) each(ctx context.Context, doing string, trials []*trial, work fu
 		workers.Go(func() {
 			for i := next.Add(1) - 1; i < int64(len(trials)) && ctx.Err() == nil; i = next.Add(1) - 1 {
 				if i%64 == 63 {
-					j.Progress(fmt.Sprintf("%s: neighbour %s of %s", doing, text.Number(i+1), text.Number(len(trials))))
+					j.Progress(fmt.Sprintf("%s: mutant %s of %s", doing, text.Number(i+1), text.Number(len(trials))))
 				}
 				work(ctx, trials[i])
 			}
@@ -211,7 +211,7 @@ func (j *judge) minimal() *Minimal {
 
 func (j *judge) tally(r *Report) {
 	for _, t := range j.trials {
-		s := Survivor{Neighbour: Neighbour{j.source, t.script}, Reason: t.result.Reason, Limited: t.limited}
+		s := Survivor{Mutant: Mutant{j.source, t.script}, Reason: t.result.Reason, Limited: t.limited}
 		switch {
 		case t.embedding:
 			r.Counts.Embedding++
@@ -223,8 +223,8 @@ func (j *judge) tally(r *Report) {
 			s.Status = Equivalent
 			r.Counts.Equivalent++
 		case t.result.Verdict == equiv.Differs && len(t.pending) == 0:
-			s.Status, s.Test = Alive, new(j.program.Encode(t.result.Test))
-			r.Counts.Alive++
+			s.Status, s.Test = Survived, new(j.program.Encode(t.result.Test))
+			r.Counts.Survived++
 		default:
 			if s.Status = Unknown; !t.result.Final {
 				s.Reason = "time ran out"

@@ -58,9 +58,9 @@ func survivor(r *Report, added string) (s Survivor) {
 
 const fare = "input age in 0..30; if (age < 6) fare := 0; else if (age < 18) fare := 2; else fare := age; print fare"
 
-func TestTheNeighboursAtDistance1(t *testing.T) {
+func TestTheMutantsAtDistance1(t *testing.T) {
 	var got []string
-	for _, n := range Neighbours(t.Context(), parse(t, "input x in 0..9; read y in 7..8; print x < 3"), Options{}) {
+	for _, n := range Mutants(t.Context(), parse(t, "input x in 0..9; read y in 7..8; print x < 3"), Options{}) {
 		got = append(got, n.Diff()[0].Added...)
 	}
 	require.ElementsMatch(t, []string{
@@ -72,7 +72,7 @@ func TestTheNeighboursAtDistance1(t *testing.T) {
 
 func TestTheSevenRules(t *testing.T) {
 	var got []string
-	for _, n := range Neighbours(t.Context(), parse(t, "input a; while (a) { if (a) print 1; else if (!a) a := 2; }"), Options{Reductions: true}) {
+	for _, n := range Mutants(t.Context(), parse(t, "input a; while (a) { if (a) print 1; else if (!a) a := 2; }"), Options{Reductions: true}) {
 		got = append(got, strings.TrimPrefix(inline(n.tokens()), "input a;"))
 	}
 	require.ElementsMatch(t, []string{
@@ -122,14 +122,14 @@ func TestALimitKillsNothing(t *testing.T) {
 }
 
 func TestProgramsThatEmbedTheOriginalAreLeftOut(t *testing.T) {
-	// Without its first assignment, the neighbour that assigns to x is the program again.
+	// Without its first assignment, the mutant that assigns to x is the program again.
 	r := judged(t, "input x in 0..3; y := 0; y := 1; print x + y", Options{})
 	require.Zero(t, survivor(r, "x := 0;").Status)
-	require.Equal(t, Alive, survivor(r, "x := 1;").Status)
+	require.Equal(t, Survived, survivor(r, "x := 1;").Status)
 	require.Equal(t, 2, r.Counts.Embedding) // the other has y := y
 
 	for _, s := range judged(t, "input x in 0..3; print x", Options{D: 3}).Survivors {
-		if diff := s.Diff(); s.Status == Alive && len(diff) == 1 && len(diff[0].Removed) == 0 {
+		if diff := s.Diff(); s.Status == Survived && len(diff) == 1 && len(diff[0].Removed) == 0 {
 			require.NotContains(t, diff[0].Added[0], ":=")
 		}
 	}
@@ -149,7 +149,7 @@ func TestInputsStayAsTheyAre(t *testing.T) {
 
 func TestASampleIsSeededAndNeverAdequate(t *testing.T) {
 	sample := func(seed uint64) (sources []string) {
-		for _, n := range Neighbours(t.Context(), parse(t, fare), Options{D: 4, Limit: 300, Seed: seed}) {
+		for _, n := range Mutants(t.Context(), parse(t, fare), Options{D: 4, Limit: 300, Seed: seed}) {
 			sources = append(sources, n.Source())
 		}
 		return sources
@@ -197,7 +197,7 @@ func TestTheorem2(t *testing.T) {
 			tests = append(tests, test)
 		}
 		spared := map[lts.Pos]bool{}
-		for _, n := range Neighbours(t.Context(), tree, Options{Reductions: true}) {
+		for _, n := range Mutants(t.Context(), tree, Options{Reductions: true}) {
 			reduced := parse(t, n.Source())
 			pair, err := equiv.NewPair(p, while.LowerWith(reduced, reduced.Inputs))
 			require.NoError(t, err)

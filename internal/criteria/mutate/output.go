@@ -16,7 +16,7 @@ import (
 func (r *Report) WriteJSON(w io.Writer) error {
 	type jsonCounts struct {
 		Killed     int `json:"killed"`
-		Alive      int `json:"alive"`
+		Survived   int `json:"alive"`
 		Equivalent int `json:"equivalent"`
 		Unknown    int `json:"unknown"`
 	}
@@ -38,7 +38,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	render.Member(o, "reductions", r.Options.Reductions)
 	render.Member(o, "verdict", r.Verdict())
 	render.Member(o, "score", c.Score())
-	render.Member(o, "counts", jsonCounts{c.Killed, c.Alive, c.Equivalent, c.Unknown})
+	render.Member(o, "counts", jsonCounts{c.Killed, c.Survived, c.Equivalent, c.Unknown})
 	render.Member(o, "left_out", c.Embedding)
 	render.Member(o, "sampled", r.Sampled())
 	render.Member(o, "seed", suite.JSONValue(fmt.Sprint(r.Options.Seed)))
@@ -92,7 +92,7 @@ func (r *Report) WriteText(w io.Writer, opts render.Options) error {
 	p.minimal()
 	// Someone who asks for critical points and gives no test knows that everything survives.
 	if r.Critical == nil || len(r.Runs) > 0 || p.All {
-		p.survivors(Alive, "Alive, each with a test that kills it", roomForSurvivors)
+		p.survivors(Survived, "Survived, each with a test that kills it", roomForSurvivors)
 		p.survivors(Unknown, "Unknown: no killing test and no proof", render.RoomForProblems)
 		p.survivors(Equivalent, "Equivalent, each with a proof", roomForProofs)
 	}
@@ -116,8 +116,8 @@ func (p mutatePage) verdict() string {
 
 func (p mutatePage) counts() string {
 	c := p.report.Counts
-	return fmt.Sprintf("%s, %s: %s killed, %s alive, %s equivalent, %s unknown.", text.Count(len(p.report.Runs), "test"), text.Count(c.Total(), "neighbour"),
-		text.Number(c.Killed), text.Number(c.Alive), text.Number(c.Equivalent), text.Number(c.Unknown))
+	return fmt.Sprintf("%s, %s: %s killed, %s survived, %s equivalent, %s unknown.", text.Count(len(p.report.Runs), "test"), text.Count(c.Total(), "mutant"),
+		text.Number(c.Killed), text.Number(c.Survived), text.Number(c.Equivalent), text.Number(c.Unknown))
 }
 
 func (p mutatePage) sampling() []string {
@@ -140,27 +140,27 @@ func (p mutatePage) critical() {
 	shown := p.Shown(len(c.Points), render.RoomForListing)
 	var rows [][]string
 	for _, point := range c.Points[:shown] {
-		given, hunk := "missing", point.Neighbour.Diff()[0]
+		given, hunk := "missing", point.Mutant.Diff()[0]
 		if point.Given {
 			given = "given"
 		}
-		rows = append(rows, []string{p.Flags(point.Test), given, "it alone kills " + p.change(point.Neighbour.Diff()) + " at " + text.Safe(hunk.At.String())})
+		rows = append(rows, []string{p.Flags(point.Test), given, "it alone kills " + p.change(point.Mutant.Diff()) + " at " + text.Safe(hunk.At.String())})
 	}
 	p.Table("  ", rows)
 	p.More(len(c.Points) - shown)
 	if !c.Complete {
-		p.Line("  %s", p.Paint(render.Yellow, "There may be more: some neighbours were not judged on every input."))
+		p.Line("  %s", p.Paint(render.Yellow, "There may be more: some mutants were not judged on every input."))
 	}
 }
 
-// change names a neighbour by its first new line.
+// change names a mutant by its first new line.
 func (p mutatePage) change(diff []Hunk) string {
 	name := "the deletion"
 	if added := diff[0].Added; len(added) > 0 {
 		name = "`" + p.Shorten(added[0], 60) + "`"
 	}
 	if len(diff) > 1 {
-		name = "a neighbour with " + name
+		name = "a mutant with " + name
 	}
 	return name
 }

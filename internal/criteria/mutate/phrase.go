@@ -16,7 +16,7 @@ func (c cost) undone() cost       { return cost{c.backward, c.forward} }
 func (c cost) within(d cost) bool { return c.forward <= d.forward && c.backward <= d.backward }
 func (c cost) length() int        { return max(c.forward, c.backward) }
 
-// statement is a stretch of tokens. A simple one has no body.
+// statement is a range of tokens. A simple one has no body.
 type statement struct {
 	start, end int
 	keyword    token

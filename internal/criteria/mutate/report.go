@@ -9,11 +9,11 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// Options say which neighbours to judge, and how. The zero value judges those at a distance of 1.
+// Options say which mutants to judge, and how. The zero value judges those at a distance of 1.
 type Options struct {
 	D          int
 	Reductions bool // use the seven reduction rules instead of the grammar
-	// Limit is the most neighbours to judge. Beyond it they are sampled, by Seed.
+	// Limit is the most mutants to judge. Beyond it they are sampled, by Seed.
 	Limit int
 	Seed  uint64
 
@@ -31,7 +31,7 @@ type Options struct {
 const (
 	// defaultLimit takes in the distance 2 for a program of a dozen statements.
 	defaultLimit = 100_000
-	// defaultTokens lowers that limit for a long program, each of whose neighbours takes longer.
+	// defaultTokens lowers that limit for a long program, each of whose mutants takes longer.
 	defaultTokens = 20_000_000
 )
 
@@ -48,26 +48,26 @@ type Status string
 
 // The statuses.
 const (
-	Alive      Status = "alive"      // a test kills it, but no given one
+	Survived   Status = "alive"      // a test kills it, but no given one
 	Equivalent Status = "equivalent" // proved to do the same on every test
 	Unknown    Status = "unknown"
 )
 
-// Counts tallies neighbours by their status.
+// Counts tallies mutants by their status.
 type Counts struct {
-	Killed, Alive, Equivalent, Unknown int
+	Killed, Survived, Equivalent, Unknown int
 	// Embedding counts those that are left out, since they reduce to a program that does the same.
 	Embedding int
 }
 
 func (c Counts) asWords() coverage.Counts {
-	return coverage.Counts{Covered: c.Killed, Missing: c.Alive, Unknown: c.Unknown}
+	return coverage.Counts{Covered: c.Killed, Missing: c.Survived, Unknown: c.Unknown}
 }
 
-// Total counts the neighbours that are not left out.
-func (c Counts) Total() int { return c.Killed + c.Alive + c.Equivalent + c.Unknown }
+// Total counts the mutants that are not left out.
+func (c Counts) Total() int { return c.Killed + c.Survived + c.Equivalent + c.Unknown }
 
-// Score is killed / (killed + alive + unknown) as a percentage, rounded down.
+// Score is killed / (killed + survived + unknown) as a percentage, rounded down.
 func (c Counts) Score() float64 { return c.asWords().Score() }
 
 // Report is the result of [Judge].
@@ -77,7 +77,7 @@ type Report struct {
 	Runs    []lts.Run
 
 	Counts Counts
-	// Whole is the greatest distance up to which every neighbour was judged.
+	// Whole is the greatest distance up to which every mutant was judged.
 	Whole     int
 	Survivors []Survivor // nearest first, and then in source order
 
@@ -87,7 +87,7 @@ type Report struct {
 	TimedOut, Interrupted bool
 }
 
-// Sampled reports whether some neighbours were not judged.
+// Sampled reports whether some mutants were not judged.
 func (r *Report) Sampled() bool { return r.Whole < r.Options.D }
 
 // Verdict says whether the tests are d-adequate. A sample can only show that they are not.
@@ -98,57 +98,57 @@ func (r *Report) Verdict() coverage.Verdict {
 	return coverage.Undecided
 }
 
-// Survivor is a neighbour that no given test kills.
+// Survivor is a mutant that no given test kills.
 type Survivor struct {
-	Neighbour
+	Mutant
 	Status Status
-	// Reason says what an alive one does on Test, why an equivalent one is, or why neither is known.
+	// Reason says what a killable one does on Test, why an equivalent one is, or why neither is known.
 	Reason string
 	Test   *lts.Test
 	// Limited counts the given tests on which a limit stopped the comparison.
 	Limited int
 }
 
-// Neighbour is a changed program.
-type Neighbour struct {
+// Mutant is a changed program.
+type Mutant struct {
 	original *source
 	script   script
 }
 
-// Diff shows how the neighbour differs from the program.
-func (n Neighbour) Diff() []Hunk { return n.original.diff(n.script) }
+// Diff shows how the mutant differs from the program.
+func (n Mutant) Diff() []Hunk { return n.original.diff(n.script) }
 
-// Source spells the neighbour in While, with every input declared.
-func (n Neighbour) Source() string { return spellProgram(n.tokens()) }
+// Source spells the mutant in While, with every input declared.
+func (n Mutant) Source() string { return spellProgram(n.tokens()) }
 
-func (n Neighbour) tokens() []token { return n.script.apply(n.original.tokens) }
+func (n Mutant) tokens() []token { return n.script.apply(n.original.tokens) }
 
 // Critical lists the inputs that every adequate suite must have.
 type Critical struct {
 	Points []Point // in ascending order
 	Domain int     // how many inputs there are
-	// Complete says that there is no other: no neighbour was left out by sampling, or undecided.
+	// Complete says that there is no other: no mutant was left out by sampling, or undecided.
 	Complete bool
 }
 
-// Point is the only input on which some neighbour differs from the program.
+// Point is the only input on which some mutant differs from the program.
 type Point struct {
-	Test      lts.Test
-	Given     bool // it is among the tests
-	Neighbour Neighbour
+	Test   lts.Test
+	Given  bool // it is among the tests
+	Mutant Mutant
 }
 
-// Minimal is a subset of the tests that kills every neighbour that they kill, and has none to spare.
+// Minimal is a subset of the tests that kills every mutant that they kill, and has none to spare.
 type Minimal struct {
 	Tests    []lts.Test
 	Smallest bool // no smaller subset does
 }
 
-// KillingTests lists, once each, the tests that kill the alive neighbours.
+// KillingTests lists, once each, the tests that kill survivors.
 func (r *Report) KillingTests() (tests []lts.Test) {
 	listed := map[string]bool{}
 	for _, s := range r.Survivors {
-		if s.Status == Alive && !listed[s.Test.String()] {
+		if s.Status == Survived && !listed[s.Test.String()] {
 			listed[s.Test.String()], tests = true, append(tests, *s.Test)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/sempath/sempath/internal/arith"
 )
 
-// vocabulary holds the terminals of a program's neighbours, by class.
+// vocabulary holds the terminals of a program's mutants, by class.
 type vocabulary struct {
 	terminals [unary + 1][]token
 	binary    []token
@@ -52,7 +52,7 @@ func newVocabulary(p *source) *vocabulary {
 }
 
 // rewriter makes one script, asking a chooser at every fork. The same code
-// thus lists a neighbourhood and samples it.
+// thus lists a mutantSet and samples it.
 type rewriter struct {
 	*grammar
 	*vocabulary

@@ -16,20 +16,20 @@ const (
 	// firstSolverRound spares starting z3 for the many survivors that are easy.
 	firstSolverRound = 3
 	lastRound        = 16
-	// wave is how many survivors are worked on at once. It does not depend on
+	// batch is how many survivors are worked on at once. It does not depend on
 	// the cores, so neither does which killing tests each one gets to try.
-	wave = 8
+	batch = 8
 	// These keep trying such tests cheaper than analysis.
 	maxFound, workOnFound = 32, 50_000
 )
 
-// decide gives the open neighbours more effort in each round, so that no hard one uses up the time of the rest.
+// decide gives the open mutants more effort in each round, so that no hard one uses up the time of the rest.
 func (j *judge) decide(ctx context.Context) {
 	open := slices.Clone(j.trials)
 	for round := 1; round <= lastRound && len(open) > 0 && ctx.Err() == nil; round++ {
 		open = slices.DeleteFunc(open, (*trial).settled)
 		doing := fmt.Sprintf("deciding %s (round %d)", text.Count(len(open), "survivor"), round)
-		for trials := range slices.Chunk(open, wave) {
+		for trials := range slices.Chunk(open, batch) {
 			j.Progress(doing)
 			j.each(ctx, doing, trials, func(ctx context.Context, t *trial) { j.pursue(ctx, t, round) })
 			for _, t := range trials {
@@ -52,7 +52,7 @@ func (t *trial) unexplained() bool {
 	return len(t.killers) == 0 && t.result.Verdict != equiv.Differs && t.result.Verdict != equiv.Equivalent && !t.result.Final
 }
 
-// pursue spends one round on a neighbour.
+// pursue spends one round on a mutant.
 func (j *judge) pursue(ctx context.Context, t *trial, round int) {
 	tokens := t.script.apply(j.source.tokens)
 	pair := j.pair(tokens)

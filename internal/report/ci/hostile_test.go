@@ -51,8 +51,8 @@ func TestHostileTextShowsAsTextInEveryFormat(t *testing.T) {
 		require.Contains(t, plain, source+`"'`+shown)
 		require.Contains(t, comment, source+`"'`+shown)
 	}
-	for i, stretch := range strings.Split(comment, "````") {
-		require.Equal(t, i%2 == 1, strings.Contains(stretch, "</script>"), "it stands in code, and only there: %s", stretch)
+	for i, part := range strings.Split(comment, "````") {
+		require.Equal(t, i%2 == 1, strings.Contains(part, "</script>"), "it stands in code, and only there: %s", part)
 	}
 
 	var doc struct {

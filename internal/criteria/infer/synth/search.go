@@ -113,14 +113,14 @@ func (s *search) assemble() Program {
 	for _, c := range columns {
 		c.sort()
 	}
-	joint, smallest := plant(s.meter(1), columns, s.conditions)
+	joint, smallest := learnTree(s.meter(1), columns, s.conditions)
 	best := Program{Body: joint.statements(), Size: joint.size, Simplest: smallest}
 	if len(s.outputs) == 0 || len(s.outputs) == 1 && len(s.tails.terms) == 1 && s.tails.terms[0].size == 0 {
 		return best
 	}
 	var apart Program
 	for _, c := range columns {
-		t, smallest := plant(s.meter(len(columns)), []*column{c}, s.conditions)
+		t, smallest := learnTree(s.meter(len(columns)), []*column{c}, s.conditions)
 		apart.Body, apart.Size = append(apart.Body, t.statements()...), apart.Size+t.size
 		best.Simplest = best.Simplest && smallest
 	}

@@ -33,8 +33,8 @@ func (t *tree) statements() (block []*while.Stmt) {
 	}
 }
 
-// planter finds a small tree for some of the columns.
-type planter struct {
+// treeLearner finds a small tree for some of the columns.
+type treeLearner struct {
 	*meter     // of the exact search
 	columns    []*column
 	conditions *conditions
@@ -42,16 +42,16 @@ type planter struct {
 	atLeast    map[set]int // no tree for these samples is smaller
 }
 
-// plant returns a tree that is right on every sample, and whether none that the
+// learnTree returns a tree that is right on every sample, and whether none that the
 // terms and conditions can make is smaller.
-func plant(m *meter, columns []*column, cs *conditions) (t *tree, smallest bool) {
-	p := &planter{meter: m, columns: columns, conditions: cs, solved: map[set]*tree{}, atLeast: map[set]int{}}
+func learnTree(m *meter, columns []*column, cs *conditions) (t *tree, smallest bool) {
+	p := &treeLearner{meter: m, columns: columns, conditions: cs, solved: map[set]*tree{}, atLeast: map[set]int{}}
 	t = p.improve(p.greedy(cs.all), cs.all)
 	return t, !p.spent()
 }
 
 // leaf returns the smallest leaf that is right on the samples, or nil if it is above limit.
-func (p *planter) leaf(samples *set, limit int) *tree {
+func (p *treeLearner) leaf(samples *set, limit int) *tree {
 	leaf := tree{}
 	for _, c := range p.columns {
 		i := slices.IndexFunc(c.terms, func(t *term) bool {
@@ -67,7 +67,7 @@ func (p *planter) leaf(samples *set, limit int) *tree {
 }
 
 // greedy makes a chain of else-ifs, each of which settles as many samples for its size as it can.
-func (p *planter) greedy(samples set) *tree {
+func (p *treeLearner) greedy(samples set) *tree {
 	left := p.left
 	defer func() { p.left = left }() // the effort is for the exact search
 
@@ -85,7 +85,7 @@ func (p *planter) greedy(samples set) *tree {
 }
 
 // prepend puts a case before a chain, and joins it with the next if they end alike.
-func (p *planter) prepend(when *condition, leaf, rest *tree) *tree {
+func (p *treeLearner) prepend(when *condition, leaf, rest *tree) *tree {
 	switch {
 	case rest.when == nil:
 	case slices.Equal(leaf.terms, rest.then.terms):
@@ -100,7 +100,7 @@ func (p *planter) prepend(when *condition, leaf, rest *tree) *tree {
 const minBranch = 4
 
 // bestCase returns a condition that parts the samples, with one leaf for all on which it holds.
-func (p *planter) bestCase(samples set) *condition {
+func (p *treeLearner) bestCase(samples set) *condition {
 	members := slices.Collect(samples.all())
 	best := p.conditions.only(members[0], samples)
 	if p.failure() != nil {
@@ -128,7 +128,7 @@ func (p *planter) bestCase(samples set) *condition {
 
 // promising returns the sizes and samples of a few leaves, smallest first: for
 // some of the samples, the smallest leaf and the one that serves most for its size.
-func (p *planter) promising(samples set, members []int) (leaves []term) {
+func (p *treeLearner) promising(samples set, members []int) (leaves []term) {
 	const seeds = 24
 	for _, seed := range spread(members, seeds) {
 		for _, smallest := range []bool{true, false} {
@@ -160,7 +160,7 @@ func (p *planter) promising(samples set, members []int) (leaves []term) {
 
 // improve looks for a smaller tree than t. It gives half of the effort to the
 // whole, and if that is too little, the rest to the end of the chain.
-func (p *planter) improve(t *tree, samples set) *tree {
+func (p *treeLearner) improve(t *tree, samples set) *tree {
 	reserve := p.left / 2
 	p.left -= reserve
 	for limit := 0; limit < t.size && !p.spent(); limit++ {
@@ -179,7 +179,7 @@ func (p *planter) improve(t *tree, samples set) *tree {
 
 // exact returns a smallest tree for the samples, or nil if that is above limit.
 // Once the effort is spent, it may miss one.
-func (p *planter) exact(samples set, limit int) *tree {
+func (p *treeLearner) exact(samples set, limit int) *tree {
 	const work, bytes = 16, 160
 	p.spend(work)
 	if t := p.solved[samples]; t != nil && t.size <= limit {

@@ -9,11 +9,11 @@ import (
 	"github.com/sempath/sempath/internal/lang/while"
 )
 
-// Neighbours lists the neighbours of a program without judging them, so none is left out for embedding it.
-func Neighbours(ctx context.Context, tree *while.Program, opts Options) (all []Neighbour) {
+// Mutants lists the mutants of a program without judging them, so none is left out for embedding it.
+func Mutants(ctx context.Context, tree *while.Program, opts Options) (all []Mutant) {
 	p := newSource(tree, while.Lower(tree).Inputs)
-	for _, s := range findNeighbours(ctx, p, opts.resolve(p)).scripts {
-		all = append(all, Neighbour{p, s})
+	for _, s := range findMutants(ctx, p, opts.resolve(p)).scripts {
+		all = append(all, Mutant{p, s})
 	}
 	return all
 }
@@ -25,28 +25,28 @@ type chooser interface {
 	place(first, next, last int) int
 }
 
-// odometer goes through all sequences of choices, as its user is run again and again.
-type odometer struct {
-	wheels []wheel
-	used   int
+// enumerator lists all sequences of choices in lexicographic order, one for each run of its user.
+type enumerator struct {
+	choices []choice
+	used    int
 }
 
-type wheel struct{ at, size int }
+type choice struct{ at, size int }
 
-func (o *odometer) choose(options int) int {
-	if o.used == len(o.wheels) {
-		o.wheels = append(o.wheels, wheel{size: options})
+func (o *enumerator) choose(options int) int {
+	if o.used == len(o.choices) {
+		o.choices = append(o.choices, choice{size: options})
 	}
 	o.used++
-	return o.wheels[o.used-1].at
+	return o.choices[o.used-1].at
 }
 
-func (o *odometer) place(_, next, last int) int { return next + o.choose(last-next+1) }
+func (o *enumerator) place(_, next, last int) int { return next + o.choose(last-next+1) }
 
-// turn goes on to the next sequence, and reports whether there is one.
-func (o *odometer) turn() bool {
-	for o.used = 0; len(o.wheels) > 0; o.wheels = o.wheels[:len(o.wheels)-1] {
-		w := &o.wheels[len(o.wheels)-1]
+// advance goes on to the next sequence, and reports whether there is one.
+func (o *enumerator) advance() bool {
+	for o.used = 0; len(o.choices) > 0; o.choices = o.choices[:len(o.choices)-1] {
+		w := &o.choices[len(o.choices)-1]
 		if w.at++; w.at < w.size {
 			return true
 		}
@@ -54,17 +54,17 @@ func (o *odometer) turn() bool {
 	return false
 }
 
-type dice struct{ *rand.Rand }
+type sampler struct{ *rand.Rand }
 
-func (d dice) choose(options int) int       { return d.IntN(options) }
-func (d dice) place(first, _, last int) int { return first + d.IntN(last-first+1) }
+func (s sampler) choose(options int) int       { return s.IntN(options) }
+func (s sampler) place(first, _, last int) int { return first + s.IntN(last-first+1) }
 
 func isRandom(c chooser) bool {
-	_, random := c.(dice)
+	_, random := c.(sampler)
 	return random
 }
 
-const maxThrows = 8
+const maxDraws = 8
 
 // scripter makes a script of at most a length, or nil.
 type scripter func(c chooser, length int) script
@@ -76,8 +76,8 @@ func byGrammar(p *source) scripter {
 		for next := p.body; len(r.script) == 0 || r.affords(swap) && goesOn(c, length); {
 			left, made := r.left, len(r.script)
 			end := r.edit(c.place(p.body, next, len(p.tokens)))
-			// Most places allow no edit that can be afforded, so dice are thrown again.
-			for throws := 1; isRandom(c) && r.failed() && throws < maxThrows; throws++ {
+			// Most places allow no edit that can be afforded, so another is drawn.
+			for draws := 1; isRandom(c) && r.failed() && draws < maxDraws; draws++ {
 				r.left, r.script = left, r.script[:made]
 				end = r.edit(c.place(p.body, next, len(p.tokens)))
 			}
@@ -104,7 +104,7 @@ func byReductions(p *source) scripter {
 	}
 }
 
-// goesOn chooses whether to make another edit. Dice mostly do, so that they reach the far neighbours.
+// goesOn chooses whether to make another edit. A sampler mostly does, to reach the far mutants.
 func goesOn(c chooser, length int) bool {
 	if isRandom(c) {
 		return c.choose(length+1) > 0
@@ -112,22 +112,22 @@ func goesOn(c chooser, length int) bool {
 	return c.choose(2) > 0
 }
 
-// neighbourhood is scripts that lead to different programs, nearest first.
-type neighbourhood struct {
+// mutantSet is scripts that lead to different programs, nearest first.
+type mutantSet struct {
 	scripts []script
 	// whole is the greatest distance up to which none is missing. The others are a sample.
 	whole int
 }
 
-// triesPerNeighbour bounds the scripts that fail, or lead to a program that is known already.
-const triesPerNeighbour = 100
+// triesPerMutant bounds the scripts that fail, or lead to a program that is known already.
+const triesPerMutant = 100
 
-func findNeighbours(ctx context.Context, p *source, opts Options) neighbourhood {
+func findMutants(ctx context.Context, p *source, opts Options) mutantSet {
 	write := byGrammar(p)
 	if opts.Reductions {
 		write = byReductions(p)
 	}
-	var n neighbourhood
+	var n mutantSet
 	var tokens []token
 	var keys [][sha256.Size]byte
 	seen := map[[sha256.Size]byte]bool{sha256.Sum256([]byte(spell(p.tokens))): true}
@@ -142,10 +142,10 @@ func findNeighbours(ctx context.Context, p *source, opts Options) neighbourhood 
 			}
 		}
 	}
-	tries := triesPerNeighbour * opts.Limit
+	tries := triesPerMutant * opts.Limit
 	for ; n.whole < opts.D; n.whole++ {
-		nearer, o, more := len(n.scripts), &odometer{}, true
-		for ; more && len(n.scripts) <= opts.Limit && tries > 0 && ctx.Err() == nil; more, tries = o.turn(), tries-1 {
+		nearer, o, more := len(n.scripts), &enumerator{}, true
+		for ; more && len(n.scripts) <= opts.Limit && tries > 0 && ctx.Err() == nil; more, tries = o.advance(), tries-1 {
 			try(o, n.whole+1)
 		}
 		if more || len(n.scripts) > opts.Limit {
@@ -156,8 +156,8 @@ func findNeighbours(ctx context.Context, p *source, opts Options) neighbourhood 
 			break
 		}
 	}
-	d := dice{rand.New(rand.NewPCG(opts.Seed, 0))}
-	for tries = triesPerNeighbour * opts.Limit; n.whole < opts.D && len(n.scripts) < opts.Limit && tries > 0 && ctx.Err() == nil; tries-- {
+	d := sampler{rand.New(rand.NewPCG(opts.Seed, 0))}
+	for tries = triesPerMutant * opts.Limit; n.whole < opts.D && len(n.scripts) < opts.Limit && tries > 0 && ctx.Err() == nil; tries-- {
 		try(d, opts.D)
 	}
 	return n
