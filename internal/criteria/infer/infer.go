@@ -106,12 +106,8 @@ func Judge(ctx context.Context, program, spec *sos.Program, tests []lts.Test, op
 }
 
 func newJudge(program, spec *sos.Program, opts Options) (j *judge, err error) {
-	opts.Steps = cmp.Or(opts.Steps, lts.DefaultSteps)
-	opts.Timeout = cmp.Or(opts.Timeout, coverage.DefaultTimeout)
-	opts.Memory = cmp.Or(opts.Memory, coverage.DefaultMemory)
-	if opts.Progress == nil {
-		opts.Progress = func(string) {}
-	}
+	common, _ := coverage.Options{Steps: opts.Steps, Timeout: opts.Timeout, Memory: opts.Memory, Progress: opts.Progress}.Resolve() // fills in the defaults either way
+	opts.Steps, opts.Timeout, opts.Memory, opts.Progress = common.Steps, common.Timeout, common.Memory, common.Progress
 	j = &judge{Options: opts}
 	if j.program, err = newCompared(program, opts); err != nil || spec == nil {
 		return j, err

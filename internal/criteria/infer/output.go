@@ -52,7 +52,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	o := render.NewObject(w)
 	render.Member(o, "outcome", r.Outcome)
 	render.Member(o, "verdict", r.Verdict())
-	r.cutoff().Members(o)
+	r.Members(o)
 	render.Member(o, "seed", suite.JSONValue(fmt.Sprint(r.Seed)))
 	var source *string
 	if r.Inferred != nil {
@@ -131,7 +131,7 @@ func (r *Report) WriteText(w io.Writer, opts render.Options) error {
 	}
 	p.Line("%s, %s", text.Safe(subject), text.Count(r.Tests, "test"))
 	p.verdict("", r.Round)
-	p.Cutoff(r.cutoff())
+	p.Cutoff(r.Cutoff)
 	p.differences("Faults", r.Faults)
 	p.differences("Tests that the program cannot take, which are left out", r.Refused)
 	p.inferred()
@@ -187,11 +187,9 @@ func (p inferPage) inferred() {
 	}
 	p.Heading(title)
 	lines := slices.Collect(strings.Lines(inferred.Source))
-	shown := p.Shown(len(lines), roomForSource)
-	for _, line := range lines[:shown] {
+	for line := range render.Listed(p.Page, lines, roomForSource) {
 		p.Line("  %s", text.Safe(strings.TrimSuffix(line, "\n")))
 	}
-	p.More(len(lines) - shown)
 }
 
 func (p inferPage) comparisons() {
@@ -244,8 +242,4 @@ func (p inferPage) additions() {
 	case len(r.Faults) == 0:
 		p.Line("  %s", p.Paint(render.Dim, "More may be needed: --rounds 20 looks for them, and -o FILE.yaml writes them as a suite."))
 	}
-}
-
-func (r *Report) cutoff() render.Cutoff {
-	return render.Cutoff{TimedOut: r.TimedOut, Interrupted: r.Interrupted}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -34,7 +35,7 @@ type Report struct {
 	Rounds int
 	Last   *Round
 
-	TimedOut, Interrupted bool
+	render.Cutoff
 }
 
 // Round is one inference, with its comparisons.

@@ -78,11 +78,9 @@ const roomForHunk = 12
 
 func writeHunks(p *render.Page, hunks []Hunk) {
 	side := func(sign string, s render.Style, lines []string) {
-		shown := p.Shown(len(lines), roomForHunk)
-		for _, line := range lines[:shown] {
+		for line := range render.Listed(p, lines, roomForHunk) {
 			p.Line("  %s", p.Paint(s, sign+p.Shorten(line, 200)))
 		}
-		p.More(len(lines) - shown)
 	}
 	for _, h := range hunks {
 		p.Line("  %s", p.Paint(render.Cyan, text.Safe(h.At.String())))

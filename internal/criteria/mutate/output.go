@@ -42,7 +42,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	render.Member(o, "left_out", c.Embedding)
 	render.Member(o, "sampled", r.Sampled())
 	render.Member(o, "seed", suite.JSONValue(fmt.Sprint(r.Options.Seed)))
-	r.cutoff().Members(o)
+	r.Members(o)
 	if r.Critical != nil {
 		render.List(o, "critical", slices.Values(r.Critical.Points), func(p Point) suite.JSONTest { return suite.ToJSON(p.Test) })
 		render.Member(o, "critical_complete", r.Critical.Complete)
@@ -69,7 +69,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 func (r *Report) Summary() string {
 	p := mutatePage{new(render.Page), r}
 	summary := p.verdict() + "; " + p.counts()
-	for _, remark := range slices.Concat(p.sampling(), r.cutoff().Remarks()) {
+	for _, remark := range slices.Concat(p.sampling(), r.Remarks()) {
 		summary += " " + remark
 	}
 	return summary
@@ -86,7 +86,7 @@ func (r *Report) WriteText(w io.Writer, opts render.Options) error {
 	for _, remark := range p.sampling() {
 		p.Line("%s", p.Paint(render.Yellow, remark))
 	}
-	p.Cutoff(r.cutoff())
+	p.Cutoff(r.Cutoff)
 	p.Failures(r.Runs)
 	p.critical()
 	p.minimal()
@@ -175,11 +175,9 @@ func (p mutatePage) minimal() {
 		title = "A minimally adequate subset"
 	}
 	p.Heading(fmt.Sprintf("%s: %s of %s", title, text.Number(len(m.Tests)), text.Count(len(p.report.Runs), "test")))
-	shown := p.Shown(len(m.Tests), render.RoomForListing)
-	for _, test := range m.Tests[:shown] {
+	for test := range render.Listed(p.Page, m.Tests, render.RoomForListing) {
 		p.Line("  %s", p.Title(test))
 	}
-	p.More(len(m.Tests) - shown)
 	if !m.Smallest {
 		p.Line("  A smaller one may exist.")
 	}
@@ -223,8 +221,4 @@ func (p mutatePage) survivors(status Status, title string, room int) {
 		}
 	}
 	p.More(len(all) - shown)
-}
-
-func (r *Report) cutoff() render.Cutoff {
-	return render.Cutoff{TimedOut: r.TimedOut, Interrupted: r.Interrupted}
 }

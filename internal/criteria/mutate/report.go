@@ -6,6 +6,7 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/program"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -84,7 +85,7 @@ type Report struct {
 	Critical *Critical
 	Minimal  *Minimal
 
-	TimedOut, Interrupted bool
+	render.Cutoff
 }
 
 // Sampled reports whether some mutants were not judged.

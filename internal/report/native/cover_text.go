@@ -185,11 +185,9 @@ func (p ReportPage) Contradictions() {
 		return
 	}
 	p.Line("\n%s", p.Paint(render.Red, "SEMPATH HAS A BUG: these words ran, and it had thought them impossible. Please report it."))
-	shown := p.Shown(len(words), render.RoomForProblems)
-	for _, w := range words[:shown] {
+	for w := range render.Listed(p.Page, words, render.RoomForProblems) {
 		p.Line("  %s", p.word(w))
 	}
-	p.More(len(words) - shown)
 }
 
 func (p ReportPage) faults() {
@@ -198,14 +196,12 @@ func (p ReportPage) faults() {
 		return
 	}
 	p.Line("\n%s", p.Paint(render.Red, "Reachable faults"))
-	shown := p.Shown(len(faults), render.RoomForProblems)
-	for _, e := range faults[:shown] {
+	for e := range render.Listed(p.Page, faults, render.RoomForProblems) {
 		if e.Status == coverage.Covered {
 			e.Witness = &p.report.Runs[e.Runs[0]].Test
 		}
 		p.Finding(e, "")
 	}
-	p.More(len(faults) - shown)
 }
 
 // listing gives L^k, for a report with no tests.
@@ -264,16 +260,12 @@ func (p ReportPage) change(c *baseline.Change) {
 		return
 	}
 	p.Heading("Since the baseline: " + changeSummary(c))
-	shown := p.Shown(len(c.Lost), render.RoomForProblems)
-	for _, e := range c.Lost[:shown] {
+	for e := range render.Listed(p.Page, c.Lost, render.RoomForProblems) {
 		p.Finding(e, "(lost)")
 	}
-	p.More(len(c.Lost) - shown)
-	shown = p.Shown(len(c.Gained), render.RoomForProblems)
-	for _, e := range c.Gained[:shown] {
+	for e := range render.Listed(p.Page, c.Gained, render.RoomForProblems) {
 		p.Line("  %s  %s", p.word(e.Word), p.Paint(render.Dim, "(gained)"))
 	}
-	p.More(len(c.Gained) - shown)
 }
 
 func changeSummary(c *baseline.Change) string {

@@ -6,6 +6,8 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -47,6 +49,15 @@ func (p *Page) Shown(count, room int) int {
 		return count
 	}
 	return room
+}
+
+// Listed yields the items that there is room for, and then says how many are left.
+func Listed[T any](p *Page, items []T, room int) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		shown := p.Shown(len(items), room)
+		slices.Values(items[:shown])(yield)
+		p.More(len(items) - shown)
+	}
 }
 
 // More says how many items were left out, if any.
@@ -183,9 +194,9 @@ func (p *Page) Failures(runs []lts.Run) {
 		return
 	}
 	p.Heading("Tests that went wrong")
-	shown := p.Shown(len(lines), RoomForProblems)
-	p.Line("%s", strings.Join(lines[:shown], "\n"))
-	p.More(len(lines) - shown)
+	for line := range Listed(p, lines, RoomForProblems) {
+		p.Line("%s", line)
+	}
 }
 
 // Notes ends a report with its notes.
