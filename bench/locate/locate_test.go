@@ -27,13 +27,13 @@ import (
 )
 
 const (
-	top           = 3
-	randomTests   = 50
-	maxEvents     = 8
-	maxOutputs    = 20 // that are expected of an endless run
-	steps         = 2000
-	tieOrders     = 100
-	allMutants = 1_000_000
+	top         = 3
+	randomTests = 50
+	maxEvents   = 8
+	maxOutputs  = 20 // that are expected of an endless run
+	steps       = 2000
+	tieOrders   = 100
+	allMutants  = 1_000_000
 )
 
 // tally sums, over faults, the chance that each is found.

@@ -74,7 +74,7 @@ func TestEveryClaimHoldsOnRandomPrograms(t *testing.T) {
 			require.NoError(t, err)
 			for _, test := range further {
 				if exact.WithProgram != nil && exact.WithProgram.Result == Equivalent {
-					require.Equal(t, behaviour(t, program, test), behaviour(t, inferred, test), "seed %d, %s", seed, test)
+					require.Equal(t, behaviour(t, p, test), behaviour(t, inferred, test), "seed %d, %s", seed, test)
 				}
 			}
 		}

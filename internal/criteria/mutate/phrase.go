@@ -97,12 +97,12 @@ func (g *grammar) expressions(i int) (found []phrase) {
 	}
 	for end, depth, forward := i, 0, 0; end < i+longestExpression; end++ {
 		t := g.at(end)
+		//exhaustive:ignore only brackets nest
 		switch t.class {
 		case opening:
 			depth++
 		case closing:
 			depth--
-		default:
 		}
 		if depth < 0 || t.class == punctuation {
 			break
@@ -126,6 +126,7 @@ func (g *grammar) insertions(i int) (found []phrase) {
 		add(s.end, s.cost)
 	}
 	operator := i
+	//exhaustive:ignore no other token can be dropped by itself
 	switch g.at(i).class {
 	case closing:
 		operator++
@@ -134,7 +135,6 @@ func (g *grammar) insertions(i int) (found []phrase) {
 		add(i+1, cost{1, 0})
 	case unary:
 		add(i+1, cost{steps[unary], 0})
-	default:
 	}
 	if g.at(operator).class.binary() {
 		for _, e := range g.expressions(operator + 1) {

@@ -156,7 +156,7 @@ func (w *tokenizer) block(block []*while.Stmt) {
 		case while.Read:
 			w.declare(s.Var, s.Range)
 		case while.Skip:
-		default:
+		case while.Assign, while.Print, while.Assert:
 			w.operand(s.Expr, 0)
 		}
 		w.add(semicolon)
@@ -176,6 +176,7 @@ func (w *tokenizer) expr(e *ir.Expr, brackets int) {
 	for range brackets {
 		w.add(openToken)
 	}
+	//exhaustive:ignore While's other ops are binary
 	switch own := e.Op.Precedence(); e.Op {
 	case ir.Const:
 		w.add(token{operand, e.Value.String()})

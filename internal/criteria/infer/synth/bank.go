@@ -26,6 +26,7 @@ type expression struct {
 }
 
 func (e *expression) form() *ir.Expr {
+	//exhaustive:ignore the bank makes no other op but binary ones
 	switch e.op {
 	case ir.Const:
 		return ir.Small(e.leaf)
@@ -161,6 +162,7 @@ func apply(op ir.Op, x, y int64) int64 {
 	if x == undefined || y == undefined {
 		return undefined
 	}
+	//exhaustive:ignore any other panics
 	switch op {
 	case ir.Sub:
 		y = -y
@@ -177,10 +179,12 @@ func apply(op ir.Op, x, y int64) int64 {
 		if y != 0 {
 			return x / y
 		}
-	default:
+	case ir.Rem:
 		if y != 0 {
 			return x % y
 		}
+	default:
+		panic("synth: no arithmetic for " + op.Symbol())
 	}
 	return undefined
 }

@@ -54,6 +54,7 @@ func (j joiner) join(want []int64) *expression {
 // operand fills y so that x op y is what is wanted, if that can be.
 func operand(y []int64, op ir.Op, x, want []int64) bool {
 	for i := range y {
+		//exhaustive:ignore the guess is checked below
 		switch op {
 		case ir.Add:
 			y[i] = apply(ir.Sub, want[i], x[i])
