@@ -232,9 +232,7 @@ func FuzzJSONAgreesWithTheLibrary(f *testing.F) {
 		if line = string(trim([]byte(line))); !strings.HasPrefix(line, "{") {
 			return
 		}
-		d := newJSONDecoder(&Options{})
-		d.line = []byte(line)
-		require.Equal(t, json.Valid(d.line), d.object(0, 1, &paths{[]byte("event")}) == len(line))
+		require.Equal(t, json.Valid([]byte(line)), newJSONDecoder(&Options{Event: "y.z"}).scan([]byte(line)))
 	})
 }
 

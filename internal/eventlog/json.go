@@ -3,19 +3,21 @@ package eventlog
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
+	"slices"
 	"strings"
+
+	"github.com/go-faster/jx"
 )
 
-const maxJSONDepth = 10_000
-
-// jsonDecoder checks a line as strictly as encoding/json does, in one pass that
-// builds no values and notes where the wanted values are. A name such as
-// req.kind is that key, or the key kind within the object req.
+// jsonDecoder reads JSON Lines, and builds no values. A name such as req.kind
+// is that key, or the key kind within the object req.
 type jsonDecoder struct {
 	opts   *Options
 	fields []jsonField
-	line   []byte
+	tokens jx.Decoder
 }
 
 type jsonField struct {
@@ -24,9 +26,6 @@ type jsonField struct {
 	value []byte // as it is written
 	exact bool   // its key has the letter case that was asked for
 }
-
-// paths holds, for each field, the part of its name that is still to be found.
-type paths [3][]byte
 
 func newJSONDecoder(opts *Options) *jsonDecoder {
 	d := &jsonDecoder{opts: opts}
@@ -37,17 +36,11 @@ func newJSONDecoder(opts *Options) *jsonDecoder {
 }
 
 func (d *jsonDecoder) decode(line []byte, r *Record) (bool, error) {
-	var want paths
-	for i := range d.fields {
-		f := &d.fields[i]
-		want[i], f.value, f.exact = f.path, nil, false
-	}
-	d.line = trim(line)
-	if d.line[0] == '#' || bytes.HasPrefix(d.line, []byte("//")) {
+	if line = trim(line); line[0] == '#' || bytes.HasPrefix(line, []byte("//")) {
 		return false, nil
 	}
-	if d.line[0] != '{' || d.object(0, 1, &want) != len(d.line) {
-		return false, whyNotAnObject(d.line)
+	if !d.scan(line) {
+		return false, whyNotAnObject(line)
 	}
 	for i := range d.fields {
 		f := &d.fields[i]
@@ -69,6 +62,51 @@ func (d *jsonDecoder) decode(line []byte, r *Record) (bool, error) {
 	return true, nil
 }
 
+// scan finds the wanted values, and reports whether the line is one object.
+func (d *jsonDecoder) scan(line []byte) bool {
+	for i := range d.fields {
+		d.fields[i].value, d.fields[i].exact = nil, false
+	}
+	d.tokens.ResetBytes(line)
+	return line[0] == '{' && d.object(&d.tokens, nil) == nil && errors.Is(d.tokens.Skip(), io.EOF)
+}
+
+// object reads an object whose members' paths start with prefix.
+func (d *jsonDecoder) object(tokens *jx.Decoder, prefix []byte) error {
+	return tokens.ObjBytes(func(tokens *jx.Decoder, path []byte) error {
+		if prefix != nil {
+			path = slices.Concat(prefix, path)
+		}
+		var value []byte
+		var err error
+		for i := 0; i < len(d.fields) && err == nil; i++ {
+			f, n := &d.fields[i], len(path)
+			if len(f.path) < n || len(f.path) > n && f.path[n] != '.' {
+				continue
+			}
+			exact := bytes.Equal(f.path[:n], path)
+			if !exact && (f.exact || !bytes.EqualFold(f.path[:n], path)) {
+				continue
+			}
+			if value == nil {
+				if value, err = tokens.Raw(); err != nil {
+					return err
+				}
+				value = trim(value)
+			}
+			if len(f.path) == n {
+				f.value, f.exact = value, exact
+			} else if value[0] == '{' {
+				err = d.object(jx.DecodeBytes(value), f.path[:n+1])
+			}
+		}
+		if value == nil {
+			return tokens.Skip()
+		}
+		return err
+	})
+}
+
 func whyNotAnObject(line []byte) error {
 	if err := json.Unmarshal(line, new(json.RawMessage)); err != nil {
 		return malformed("the line is not JSON: " + strings.TrimPrefix(err.Error(), "json: "))
@@ -81,165 +119,6 @@ func unescape(literal []byte) []byte {
 	if bytes.IndexByte(literal, '\\') < 0 {
 		return literal[1 : len(literal)-1]
 	}
-	var s string
-	_ = json.Unmarshal(literal, &s) // it was checked
-	return []byte(s)
-}
-
-// invalid is returned by the methods below, which otherwise take the offset at
-// which a value starts and return the one after it.
-const invalid = -1
-
-// peek returns the first byte from an offset on that is not a space, with its
-// offset, or 0 if there is none.
-func (d *jsonDecoder) peek(i int) (byte, int) {
-	for ; uint(i) < uint(len(d.line)); i++ {
-		if c := d.line[i]; c > ' ' || c != ' ' && c != '\t' && c != '\r' && c != '\n' {
-			return c, i
-		}
-	}
-	return 0, invalid
-}
-
-func (d *jsonDecoder) object(i, depth int, want *paths) int {
-	c, i := d.peek(i + 1)
-	if c == '}' {
-		return i + 1
-	}
-	for c == '"' {
-		keyStart, keyEnd := i, d.string(i)
-		if c, i = d.peek(keyEnd); c != ':' {
-			return invalid
-		}
-		_, i = d.peek(i + 1)
-		if want == nil {
-			i = d.value(i, depth, nil)
-		} else {
-			i = d.member(unescape(d.line[keyStart:keyEnd]), i, depth, want)
-		}
-		if c, i = d.peek(i); c == '}' {
-			return i + 1
-		} else if c != ',' {
-			return invalid
-		}
-		c, i = d.peek(i + 1)
-	}
-	return invalid
-}
-
-// member reads a value and keeps it if its key is wanted.
-func (d *jsonDecoder) member(key []byte, start, depth int, want *paths) int {
-	var within *paths
-	for f := range d.fields {
-		if path := want[f]; len(path) > len(key) && path[len(key)] == '.' && bytes.EqualFold(path[:len(key)], key) {
-			if within == nil {
-				within = new(paths)
-			}
-			within[f] = path[len(key)+1:]
-		}
-	}
-	end := d.value(start, depth, within)
-	for f := range d.fields {
-		if path := want[f]; end != invalid && len(path) == len(key) && len(key) > 0 {
-			field := &d.fields[f]
-			if exact := bytes.Equal(path, key); exact || !field.exact && bytes.EqualFold(path, key) {
-				field.value, field.exact = d.line[start:end], exact
-			}
-		}
-	}
-	return end
-}
-
-func (d *jsonDecoder) value(i, depth int, want *paths) int {
-	if i == invalid {
-		return invalid
-	}
-	switch c := d.line[i]; {
-	case c == '"':
-		return d.string(i)
-	case c == '{' && depth < maxJSONDepth:
-		return d.object(i, depth+1, want)
-	case c == '[' && depth < maxJSONDepth:
-		return d.array(i, depth+1)
-	case c == '-' || '0' <= c && c <= '9':
-		return d.number(i)
-	}
-	for _, word := range []string{"true", "false", "null"} {
-		if bytes.HasPrefix(d.line[i:], []byte(word)) {
-			return i + len(word)
-		}
-	}
-	return invalid
-}
-
-func (d *jsonDecoder) array(i, depth int) int {
-	c, i := d.peek(i + 1)
-	if c == ']' {
-		return i + 1
-	}
-	for {
-		if c, i = d.peek(d.value(i, depth, nil)); c == ']' {
-			return i + 1
-		} else if c != ',' {
-			return invalid
-		}
-		_, i = d.peek(i + 1)
-	}
-}
-
-func (d *jsonDecoder) string(i int) int {
-	line := d.line
-	for i++; i < len(line); i++ {
-		switch c := line[i]; {
-		case c > '"' && c != '\\':
-		case c == '"':
-			return i + 1
-		case c < ' ':
-			return invalid
-		case c != '\\':
-		case i+1 < len(line) && strings.IndexByte(`"\/bfnrt`, line[i+1]) >= 0:
-			i++
-		case i+5 < len(line) && line[i+1] == 'u' && len(bytes.TrimLeft(line[i+2:i+6], "0123456789abcdefABCDEF")) == 0:
-			i += 5
-		default:
-			return invalid
-		}
-	}
-	return invalid
-}
-
-func (d *jsonDecoder) number(i int) int {
-	if d.has(i, '-', '-') {
-		i++
-	}
-	if d.has(i, '0', '0') {
-		i++
-	} else {
-		i = d.digits(i)
-	}
-	if d.has(i, '.', '.') {
-		i = d.digits(i + 1)
-	}
-	if d.has(i, 'e', 'E') {
-		if i++; d.has(i, '+', '-') {
-			i++
-		}
-		i = d.digits(i)
-	}
-	return i
-}
-
-func (d *jsonDecoder) has(i int, either, or byte) bool {
-	return uint(i) < uint(len(d.line)) && (d.line[i] == either || d.line[i] == or)
-}
-
-func (d *jsonDecoder) digits(start int) int {
-	i := start
-	for i < len(d.line) && d.line[i]-'0' <= 9 {
-		i++
-	}
-	if i == start {
-		return invalid
-	}
-	return i
+	spelled, _ := jx.DecodeBytes(literal).StrBytes() // it was checked
+	return spelled
 }
