@@ -49,7 +49,7 @@ func LowerWith(tree *Program, inputs []ir.Input) *ir.Program {
 			n.Next, n.Else = follow(s.Body, after[s]), follow(s.Else, after[s])
 		case While:
 			n.Next, n.Else = follow(s.Body, nodes[s]), after[s]
-		default:
+		case Assign, Skip, Print, Assert, Read:
 			n.Next = after[s]
 		}
 	}})

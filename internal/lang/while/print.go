@@ -96,9 +96,9 @@ func (p *printer) core(s *Stmt) string {
 		return "assert " + ir.Format(s.Expr, p.vars)
 	case Read:
 		return "read " + p.decl(s.Var, s.Range)
-	default:
-		return ir.Format(s.Expr, p.vars)
+	case If, While:
 	}
+	return ir.Format(s.Expr, p.vars)
 }
 
 func (p *printer) decl(v ir.VarID, values arith.Range) string {
