@@ -1,10 +1,11 @@
 package postman
 
 import (
-	"container/heap"
 	"context"
 	"math"
 	"slices"
+
+	"github.com/sempath/sempath/internal/pqueue"
 )
 
 // network moves excess along arcs of unbounded capacity at the least cost, by
@@ -60,24 +61,25 @@ func (n *network) reducedCost(from int32, l link) int64 {
 // updatePotentials raises each potential by the node's distance from the nearest excess.
 func (n *network) updatePotentials() {
 	distance := make([]int64, len(n.out))
-	var todo queue
+	var todo pqueue.Queue[int32]
 	for node, excess := range n.excess {
 		if distance[node] = unbounded; excess > 0 {
-			distance[node], todo = 0, append(todo, visit{int32(node), 0})
+			distance[node] = 0
+			todo.Push(int32(node), 0, 0)
 		}
 	}
 	var farthest int64
-	for len(todo) > 0 {
-		v := heap.Pop(&todo).(visit)
-		if v.distance > distance[v.node] {
+	for todo.Len() > 0 {
+		node, far := todo.Pop()
+		if far > distance[node] {
 			continue
 		}
-		farthest = v.distance
-		for _, i := range n.out[v.node] {
+		farthest = far
+		for _, i := range n.out[node] {
 			l := n.links[i]
-			if d := v.distance + n.reducedCost(v.node, l); l.residual > 0 && d < distance[l.to] {
+			if d := far + n.reducedCost(node, l); l.residual > 0 && d < distance[l.to] {
 				distance[l.to] = d
-				heap.Push(&todo, visit{l.to, d})
+				todo.Push(l.to, d, 0)
 			}
 		}
 	}
@@ -144,21 +146,4 @@ func (n *network) fill(admissible [][]int32) (moved bool) {
 		moved = moved || sent > 0
 	}
 	return moved
-}
-
-type visit struct {
-	node     int32
-	distance int64
-}
-
-type queue []visit
-
-func (q *queue) Len() int           { return len(*q) }
-func (q *queue) Less(i, j int) bool { return (*q)[i].distance < (*q)[j].distance }
-func (q *queue) Swap(i, j int)      { (*q)[i], (*q)[j] = (*q)[j], (*q)[i] }
-func (q *queue) Push(v any)         { *q = append(*q, v.(visit)) }
-func (q *queue) Pop() any {
-	last := (*q)[len(*q)-1]
-	*q = (*q)[:len(*q)-1]
-	return last
 }
