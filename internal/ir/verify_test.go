@@ -42,8 +42,8 @@ func TestAnOperatorWithNoMeaningPanics(t *testing.T) {
 	state := oneStep(ir.Node{}).Start(nil)
 	require.Panics(t, func() { state.Eval(ir.Binary(200, ir.Small(1), ir.Small(2))) })
 	require.Panics(t, func() { ir.Apply(ir.And, arith.Of(1), arith.Of(2)) })
-	require.Panics(t, func() { ir.Add.Holds(0) })
-	require.Panics(t, func() { ir.Or.Negated() })
+	require.Panics(t, func() { t.Log(ir.Add.Holds(0)) })
+	require.Panics(t, func() { t.Log(ir.Or.Negated()) })
 }
 
 func TestTheEncodingIsStable(t *testing.T) {

@@ -53,7 +53,7 @@ func (t termination) settle(ctx context.Context, labels []lts.Label, effort int,
 			}
 		case coverage.Missing:
 			t.replay(ctx, a)
-		default:
+		case coverage.Covered, coverage.Unknown, coverage.Excluded:
 		}
 		before := len(open)
 		if open = t.open(open); len(open) == before {

@@ -111,6 +111,7 @@ func (g generator) expr(depth int) *ir.Expr {
 		}
 		return ir.Variable(ir.VarID(g.IntN(scalars + 1)))
 	}
+	//exhaustive:ignore // the rest are binary, or Link refuses them
 	switch op := ir.Neg + ir.Op(g.IntN(int(ir.Fit-ir.Neg+1))); op {
 	case ir.Neg, ir.Not:
 		return ir.Unary(op, g.expr(depth-1))
