@@ -9,6 +9,7 @@ import (
 	"github.com/sempath/sempath/internal/report/ci"
 	"github.com/sempath/sempath/internal/report/html"
 	"github.com/sempath/sempath/internal/report/native"
+	"github.com/sempath/sempath/internal/report/render"
 )
 
 // reportFormat is a way of writing a coverage report.
@@ -47,6 +48,19 @@ func forTools(write func(io.Writer, *coverage.Report) error) reportWriter {
 	return func(_ context.Context, w io.Writer, r *coverage.Report, _ native.Options) error {
 		return write(w, r)
 	}
+}
+
+// document is a result that can be written for people and for programs.
+type document interface {
+	WriteText(io.Writer, render.Options) error
+	WriteJSON(io.Writer) error
+}
+
+func (o *output) writeResult(d document, all bool) error {
+	if o.isJSON() {
+		return o.write(d.WriteJSON)
+	}
+	return o.write(func(w io.Writer) error { return d.WriteText(w, o.textOptions(all)) })
 }
 
 func newReportOutput(inv *invocation) *output {

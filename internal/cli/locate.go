@@ -11,8 +11,6 @@ import (
 	"github.com/sempath/sempath/internal/report/html"
 )
 
-const maxSuspectsOnPage = 200
-
 var locateCommand = command{
 	name: "locate", operands: "SUBJECT TESTS [FLAGS]", setup: setupLocate,
 	summary: "Rank words by how well they separate failing runs from passing ones",
@@ -38,29 +36,16 @@ func setupLocate(inv *invocation) func([]string) error {
 			return err
 		}
 		ranking := locate.Rank(report)
-		err = out.write(func(w io.Writer) error {
-			switch out.format {
-			case jsonFormat.name:
-				return ranking.WriteJSON(w)
-			case htmlFormat.name:
-				return html.Write(inv.ctx, w, report, pageOf(ranking))
-			}
-			return ranking.WriteText(w, out.textOptions(*all))
-		})
+		if out.format == htmlFormat.name {
+			err = out.write(func(w io.Writer) error { return html.Write(inv.ctx, w, report, html.Options{Ranking: ranking}) })
+		} else {
+			err = out.writeResult(ranking, *all)
+		}
 		if err == nil && out.file != "" {
 			inv.notify("%s; wrote %s", ranking.Evidence(), out.file)
 		}
 		return cmp.Or(err, statusOf(report.Runs))
 	})
-}
-
-func pageOf(ranking *locate.Ranking) html.Options {
-	page := html.Options{Ranking: "These are " + ranking.Evidence() + ". One that scores no better than a shorter word within it is left out."}
-	leads := ranking.Leads()
-	for _, s := range leads[:min(len(leads), maxSuspectsOnPage)] {
-		page.Suspects = append(page.Suspects, html.Suspect{Word: s.Word, Score: s.Score, Failing: s.Failing, Passing: s.Passing})
-	}
-	return page
 }
 
 // measureRuns gives no time to deciding what is feasible, unless it takes

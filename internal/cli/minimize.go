@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"io"
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
@@ -40,7 +39,9 @@ func setupMinimize(inv *invocation) func([]string) error {
 		case selects && out.format == yamlFormat.name:
 			return j.usageError("these tests are kept as a pattern, not a suite; drop --format, or make it json")
 		case selects:
-			out.formats[0], write = textFormat, func(kept []lts.Run) error { return writePattern(out, s.Select(kept), kept) }
+			out.formats[0], write = textFormat, func(kept []lts.Run) error {
+				return out.writeResult(native.Selection{Pattern: s.Select(kept), Kept: kept}, false)
+			}
 			if j.subject, err = s.OnlyTests(); err != nil {
 				return err
 			}
@@ -79,13 +80,4 @@ func testsOf(runs []lts.Run) []lts.Test {
 		tests[i] = run.Test
 	}
 	return tests
-}
-
-func writePattern(out *output, pattern string, kept []lts.Run) error {
-	return out.write(func(w io.Writer) error {
-		if out.isJSON() {
-			return native.SelectionJSON(w, pattern, kept)
-		}
-		return native.SelectionText(w, pattern)
-	})
 }

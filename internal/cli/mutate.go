@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"io"
 	"math"
 
 	"github.com/sempath/sempath/internal/criteria/mutate"
@@ -68,7 +67,7 @@ func (c *mutation) run(operands []string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.out.write(func(w io.Writer) error { return c.write(w, report) }); err != nil {
+	if err := c.write(report); err != nil {
 		return err
 	}
 	status := statusOf(report.Runs)
@@ -86,14 +85,12 @@ func (c *mutation) run(operands []string) error {
 	return status
 }
 
-func (c *mutation) write(w io.Writer, report *mutate.Report) error {
+func (c *mutation) write(report *mutate.Report) error {
 	switch {
-	case c.out.isJSON():
-		return report.WriteJSON(w)
-	case c.out.format == textFormat.name:
-		return report.WriteText(w, c.out.textOptions(c.all))
+	case c.out.format != yamlFormat.name:
+		return c.out.writeResult(report, c.all)
 	case report.Minimal != nil:
-		return suite.WriteYAML(w, report.Minimal.Tests)
+		return writeSuite(c.out, report.Minimal.Tests)
 	}
-	return suite.WriteYAML(w, report.KillingTests())
+	return writeSuite(c.out, report.KillingTests())
 }

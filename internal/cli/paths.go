@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"io"
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
@@ -35,13 +34,7 @@ func setupPaths(inv *invocation) func([]string) error {
 		if err != nil {
 			return err
 		}
-		err = out.write(func(w io.Writer) error {
-			if out.isJSON() {
-				return paths.WriteJSON(w)
-			}
-			return paths.WriteText(w, out.textOptions(*all))
-		})
-		return cmp.Or(err, statusOf(paths.Runs))
+		return cmp.Or(out.writeResult(paths, *all), statusOf(paths.Runs))
 	})
 }
 

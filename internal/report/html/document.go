@@ -2,9 +2,9 @@ package html
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/criteria/locate"
 	"github.com/sempath/sempath/internal/report/native"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/kwords"
@@ -30,12 +30,12 @@ type document struct {
 	Faults []kwords.Word `json:"faults,omitempty"`
 
 	*layout
-	Words    *wordTable `json:"words"`
-	Gaps     []gap      `json:"gaps,omitempty"`
-	Suspects []suspect  `json:"suspects,omitempty"`
-	Ranking  string     `json:"ranking,omitempty"`
-	Change   *change    `json:"change,omitempty"`
-	Drawings []drawing  `json:"drawings"`
+	Words    *wordTable       `json:"words"`
+	Gaps     []gap            `json:"gaps,omitempty"`
+	Suspects []locate.Suspect `json:"suspects,omitempty"`
+	Evidence string           `json:"evidence,omitempty"` // how the suspects were scored
+	Change   *change          `json:"change,omitempty"`
+	Drawings []drawing        `json:"drawings"`
 }
 
 type run struct {
@@ -54,12 +54,7 @@ type gap struct {
 	Explains int         `json:"explains"`
 }
 
-type suspect struct {
-	Word    kwords.Word `json:"word"`
-	Score   float64     `json:"score"`
-	Failing int         `json:"failing"`
-	Passing int         `json:"passing"`
-}
+const maxSuspects = 200
 
 type change struct {
 	Lost   []kwords.Word `json:"lost"`
@@ -72,7 +67,7 @@ func newDocument(r *coverage.Report, opts Options) *document {
 		Name: text.Safe(r.Subject.Name), K: r.K, Alphabet: r.Subject.Alphabet.String(),
 		Unknown: r.Subject.StatusName(coverage.Unknown), TakesTests: r.Subject.TakesTests(), KeepsPaths: r.Subject.KeepsPaths(),
 		Edges: scoreOf(r.EdgeCounts()), Parts: partsOf(r), Curves: curvesOf(r), Runs: runsOf(r),
-		layout: newLayout(r), Ranking: text.Safe(opts.Ranking),
+		layout: newLayout(r),
 	}
 	for k := 1; k <= r.K; k++ {
 		doc.Scores = append(doc.Scores, scoreOf(r.Counts(k)))
@@ -87,10 +82,9 @@ func newDocument(r *coverage.Report, opts Options) *document {
 		doc.Remarks = append(doc.Remarks, text.Safe(remark))
 	}
 	doc.Faults = wordsOf(r.Faults())
-	for _, s := range opts.Suspects {
-		// JSON has no infinity, which some formulas give to a word that no passing run has.
-		s.Score = max(-math.MaxFloat64, min(s.Score, math.MaxFloat64))
-		doc.Suspects = append(doc.Suspects, suspect(s))
+	if ranking := opts.Ranking; ranking != nil {
+		leads := ranking.Leads()
+		doc.Suspects, doc.Evidence = leads[:min(len(leads), maxSuspects)], text.Safe(ranking.Evidence())
 	}
 	if c := opts.Change; c != nil {
 		doc.Change = &change{wordsOf(c.Lost), wordsOf(c.Gained), c.Gone}

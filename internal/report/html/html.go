@@ -19,24 +19,16 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/criteria/locate"
 	"github.com/sempath/sempath/internal/report/baseline"
 	"github.com/sempath/sempath/internal/report/native"
 	"github.com/sempath/sempath/internal/text"
-	"github.com/sempath/sempath/kwords"
 )
 
 // Options add to what the report itself holds. The zero value adds nothing.
 type Options struct {
-	Change   *baseline.Change // since a baseline
-	Suspects []Suspect        // the most suspect first
-	Ranking  string           // a sentence on how the suspects were scored
-}
-
-// Suspect is a word that goes with failure.
-type Suspect struct {
-	Word             kwords.Word
-	Score            float64
-	Failing, Passing int // the runs that have it
+	Change  *baseline.Change // since a baseline
+	Ranking *locate.Ranking  // of the suspects
 }
 
 //go:embed assets

@@ -7,7 +7,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"io"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/criteria/locate"
 	"github.com/sempath/sempath/internal/graphviz"
 	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/internal/report/render"
@@ -126,13 +126,16 @@ func TestTheCurveLaysRunsEndToEnd(t *testing.T) {
 }
 
 func TestTheSameReportGivesTheSameBytes(t *testing.T) {
-	r := measure(t, coin, lts.Decisions, 2, stream("0"))
-	word := slices.Collect(r.Words(1))[1].Word
-	opts := Options{Suspects: []Suspect{{Word: word, Score: math.Inf(1), Failing: 2}}}
+	failing := stream("1")
+	failing.Expect = &lts.Expect{End: lts.Faulted}
+	passing := stream("0")
+	passing.Expect = &lts.Expect{End: lts.Waiting}
+	r := measure(t, coin, lts.Decisions, 2, passing, failing)
+	opts := Options{Ranking: locate.Rank(r)}
 	first, doc := write(t.Context(), t, r, opts)
 	second, _ := write(t.Context(), t, r, opts)
 	require.Equal(t, first, second)
-	require.Equal(t, []suspect{{word, math.MaxFloat64, 2, 0}}, doc.Suspects)
+	require.Equal(t, 1.0, doc.Suspects[0].Score)
 	require.ErrorIs(t, Write(t.Context(), brokenWriter{}, r, opts), io.ErrShortWrite)
 }
 

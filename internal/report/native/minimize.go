@@ -11,17 +11,23 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// SelectionJSON writes the tests that minimize kept, with the pattern that picks them.
-func SelectionJSON(w io.Writer, pattern string, kept []lts.Run) error {
+// Selection is the tests that minimize kept, with the pattern that picks them.
+type Selection struct {
+	Pattern string
+	Kept    []lts.Run
+}
+
+// WriteJSON writes both.
+func (s Selection) WriteJSON(w io.Writer) error {
 	o := render.NewObject(w)
-	render.Member(o, "run", pattern)
-	render.List(o, "tests", slices.Values(kept), func(run lts.Run) string { return run.Test.Title() })
+	render.Member(o, "run", s.Pattern)
+	render.List(o, "tests", slices.Values(s.Kept), func(run lts.Run) string { return run.Test.Title() })
 	return o.Close()
 }
 
-// SelectionText writes the pattern alone, so that a shell can pass it on.
-func SelectionText(w io.Writer, pattern string) error {
-	_, err := fmt.Fprintln(w, text.Safe(pattern))
+// WriteText writes the pattern alone, so that a shell can pass it on.
+func (s Selection) WriteText(w io.Writer, _ render.Options) error {
+	_, err := fmt.Fprintln(w, text.Safe(s.Pattern))
 	return err
 }
 

@@ -33,15 +33,7 @@ const capital = (s) => s[0].toUpperCase() + s.slice(1);
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 const range = (length) => Array.from({ length }, (_, i) => i);
 
-function groupBy(items, keyOf) {
-  const groups = new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key).push(item);
-  }
-  return groups;
-}
+const { groupBy } = Map;
 
 // paged puts the first items in a container, and returns a button that adds more each time.
 function paged(container, items, render, size) {

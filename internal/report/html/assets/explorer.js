@@ -1,6 +1,6 @@
 // The page of words: a list to search and filter, and the chosen word on the source.
 
-const suspectsByRow = new Map((report.suspects ?? []).map((suspect) => [findWord(suspect.word), suspect]).filter(([row]) => row));
+const suspectsByRow = new Map((suspects ?? []).map((suspect) => [findWord(suspect.word), suspect]).filter(([row]) => row));
 
 // Each narrows the list to the words that start in a part.
 const SCOPES = {

@@ -11,7 +11,7 @@ function verdictBadge() {
 
 function overviewPage() {
   return h("main.page",
-    h("div.hero", h("div", report.suspects ? accusation() : summary()), scoreTable()),
+    h("div.hero", h("div", suspects ? accusation() : summary()), scoreTable()),
     report.remarks?.map((remark) => h("p.remark", capital(remark))),
     suspectSection(), faultSection(), failureSection(), changeSection(), gapSection(), partSection(),
     h("div.pair", gridSection(), curveSection()));
@@ -41,7 +41,7 @@ function summary() {
 
 // accusation leads a report whose question is where the fault lies.
 function accusation() {
-  const [suspect] = report.suspects;
+  const [suspect] = suspects;
   const row = findWord(suspect.word);
   return [
     h("h1.story", "The first suspect"),
@@ -89,8 +89,8 @@ function linkedWord(word, changes) {
 }
 
 function suspectSection() {
-  const ranked = report.suspects?.map((suspect, i) => ({ ...suspect, rank: i + 1 }));
-  return ranked && section("Suspects", report.ranking ?? "The words that go most with failure.", sortableTable([
+  const ranked = suspects?.map((suspect, i) => ({ ...suspect, rank: i + 1 }));
+  return ranked && section("Suspects", `These are ${report.evidence}. One that scores no better than a shorter word within it is left out.`, sortableTable([
     { title: "Rank", key: (s) => s.rank, numeric: true },
     { title: "Word", key: (s) => s.word.map(nameOf).join(" "), cell: (s) => linkedWord(s.word, { show: "suspects", k: null }) },
     { title: "Score", key: (s) => s.score, cell: suspectScore, numeric: true },
@@ -121,7 +121,7 @@ function changeSection() {
 }
 
 function gapSection() {
-  return gaps.length > 0 && !report.suspects && section("What to test next",
+  return gaps.length > 0 && !suspects && section("What to test next",
     "The shortest words that never ran. Between them they explain all the rest.", wordCards(gaps));
 }
 

@@ -10,6 +10,8 @@ async function unpack(base64) {
 const report = await unpack(document.getElementById("report").textContent);
 const { words, labels, units, places = [], files = [], runs = [], states } = report;
 
+const suspects = report.suspects?.map(({ Word, Score, Failing, Passing }) => ({ word: Word, score: Score, failing: Failing, passing: Passing }));
+
 // A Go program's recordings count no steps, and are a single run unless made test by test.
 const totalSteps = sum(runs.map((run) => run.steps));
 const hasTests = runs.length > (report.takesTests ? 0 : 1) || runs.some((run) => run.verdict !== "none");

@@ -89,7 +89,7 @@ function evidenceOf(row) {
   }
 }
 
-const suspectScore = ({ score }) => (score === Number.MAX_VALUE ? "∞" : score.toFixed(3));
+const suspectScore = ({ score }) => score.toFixed(3);
 const standingAsSuspect = (suspect) =>
   `It scores ${suspectScore(suspect)} as a suspect, being in ${count(suspect.failing, "failing run")} and ${count(suspect.passing, "passing run")}.`;
 
