@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/sempath/sempath/internal/cycles"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -81,7 +82,7 @@ func union(taken, found []lts.Class) []lts.Class {
 // It returns nil for infinitely many.
 func countPaths(g *lts.Graph, counting Counting) *big.Int {
 	c := pathCounter{flow: newFlow(g), counting: counting, canEnd: canTerminate(g), counts: map[placeID]*big.Int{}, depths: map[placeID]int{}}
-	c.diverges = canDivergeSilently(g)
+	c.diverges = cycles.SilentlyEndless(g)
 	return c.count(placeAt(g.Units()[0].Start), 0, -1)
 }
 
@@ -148,31 +149,4 @@ func canTerminate(g *lts.Graph) []bool {
 		}
 	}
 	return can
-}
-
-// canDivergeSilently marks the nodes from which a run might go on for ever without
-// a label: those that Kahn's topological sort of the reversed silent edges leaves.
-func canDivergeSilently(g *lts.Graph) []bool {
-	into, left := make([][]lts.Node, g.NumNodes()), make([]int, g.NumNodes())
-	for e := range g.Edges() {
-		if e.Label == lts.Silent {
-			into[e.To] = append(into[e.To], e.From)
-			left[e.From]++
-		}
-	}
-	diverges := make([]bool, g.NumNodes())
-	var sorted []lts.Node
-	for n, count := range left {
-		if diverges[n] = count > 0; !diverges[n] {
-			sorted = append(sorted, lts.Node(n))
-		}
-	}
-	for ; len(sorted) > 0; sorted = sorted[1:] {
-		for _, from := range into[sorted[0]] {
-			if left[from]--; left[from] == 0 {
-				diverges[from], sorted = false, append(sorted, from)
-			}
-		}
-	}
-	return diverges
 }

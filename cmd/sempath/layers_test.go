@@ -46,7 +46,7 @@ var layers = [][]string{
 	{"coverage"},
 	{"internal/suite", "internal/eventlog"},
 	{"internal/graphviz", "internal/changes"},
-	{"kwords"},
+	{"internal/cycles", "kwords"},
 	{"internal/text", "internal/safefile"},
 	{"lts"},
 	{"internal/arith", "internal/setcover"},

@@ -4,6 +4,7 @@ package arith
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math"
 	"math/big"
 	"math/bits"
@@ -221,4 +222,12 @@ func GCD(x, y Int) Int {
 		x, y = y, x.Rem(y)
 	}
 	return x.Abs()
+}
+
+// AppendKey appends bytes that tell x from every other integer. The first is never 0.
+func (x Int) AppendKey(key []byte) []byte {
+	if x.big == nil {
+		return binary.AppendVarint(append(key, 1), x.small)
+	}
+	return append(x.big.Append(append(key, 2), 16), ';')
 }

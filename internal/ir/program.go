@@ -175,3 +175,15 @@ func (p *Program) Project(a lts.Alphabet) *Program {
 	}
 	return &projected
 }
+
+// Constants lists the constants in the program's expressions, with repeats.
+func (p *Program) Constants() (constants []arith.Int) {
+	for i := range p.Nodes {
+		for part := range p.Nodes[i].Expr.All() {
+			if part.Op == Const {
+				constants = append(constants, part.Value)
+			}
+		}
+	}
+	return constants
+}

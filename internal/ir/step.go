@@ -39,13 +39,10 @@ func (s *State) Clone() *State { return &State{s.At, slices.Clone(s.Values), sli
 func (s *State) Key() string {
 	key := binary.AppendUvarint(nil, uint64(s.At))
 	for v, value := range s.Values {
-		switch small, fits := value.Int64(); {
-		case !s.Has[v]:
+		if s.Has[v] {
+			key = value.AppendKey(key)
+		} else {
 			key = append(key, 0)
-		case fits:
-			key = binary.AppendVarint(append(key, 1), small)
-		default:
-			key = append(value.Big().Append(append(key, 2), 16), ';')
 		}
 	}
 	return string(key)

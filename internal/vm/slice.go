@@ -1,8 +1,6 @@
 package vm
 
 import (
-	"sync/atomic"
-
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/ir/analysis"
 	"github.com/sempath/sempath/lts"
@@ -17,27 +15,13 @@ func CompileSlice(p *ir.Program) *Machine {
 	slice := *p
 	slice.Nodes = make([]ir.Node, len(p.Nodes))
 	for at, n := range p.Nodes {
-		if n.Action != ir.Read && liveness.Dead(&n) || n.Action == ir.Print && n.Fault == lts.Silent {
+		if n.Action != ir.Read && !liveness.InSlice(&n) {
 			n.Action, n.Expr, n.Index = ir.Skip, nil, nil
 		}
 		slice.Nodes[at] = n
 	}
 	m := Compile(&slice)
-	m.live = liveness.Has
-	kept := make([]atomic.Pointer[[]ir.VarID], len(p.Nodes))
-	m.kept = func(at lts.Node) []ir.VarID {
-		if vars := kept[at].Load(); vars != nil {
-			return *vars
-		}
-		var vars []ir.VarID
-		for v := range ir.VarID(len(p.Vars)) {
-			if liveness.Has(at, v) {
-				vars = append(vars, v)
-			}
-		}
-		kept[at].Store(&vars)
-		return vars
-	}
+	m.live, m.kept = liveness.Has, liveness.Vars
 	return m
 }
 

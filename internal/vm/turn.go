@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"github.com/sempath/sempath/internal/cycles"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/lts"
 )
@@ -17,7 +18,7 @@ func (r *runner) proveTurn(c *core, moves []move) (lasso, bool) {
 	if len(moves) == 0 {
 		return lasso{}, false
 	}
-	period := shortestPeriod(moves)
+	period := len(moves) - cycles.Borders(moves, func(a, b move) bool { return a == b })[len(moves)-1]
 	if 2*period > len(moves) {
 		return lasso{}, false
 	}
@@ -30,20 +31,4 @@ func (r *runner) proveTurn(c *core, moves []move) (lasso, bool) {
 	}
 	reason, ok := r.prove(r.ctx, c.state(), turn)
 	return lasso{c.steps, int64(period), reason}, ok
-}
-
-// shortestPeriod finds the longest border of moves, as Knuth, Morris and Pratt do.
-func shortestPeriod(moves []move) int {
-	borders := make([]int32, len(moves))
-	for i := 1; i < len(moves); i++ {
-		border := borders[i-1]
-		for border > 0 && moves[i] != moves[border] {
-			border = borders[border-1]
-		}
-		if moves[i] == moves[border] {
-			border++
-		}
-		borders[i] = border
-	}
-	return len(moves) - int(borders[len(moves)-1])
 }

@@ -47,7 +47,7 @@ func newLayout(p *ir.Program) *layout {
 	l := &layout{Program: p, CFG: analysis.NewCFG(p), liveness: analysis.Live(p), dying: make([][2][]slot, len(p.Nodes))}
 	l.matters = make([]bool, len(p.Nodes))
 	for _, at := range l.Order {
-		l.matters[at] = l.inSlice(&p.Nodes[at])
+		l.matters[at] = l.liveness.InSlice(&p.Nodes[at])
 	}
 	l.placeVariables()
 	l.placeGhosts()
@@ -58,16 +58,6 @@ func newLayout(p *ir.Program) *layout {
 func (l *layout) numSlots() int { return len(l.variables) + len(l.ghosts) }
 
 func (l *layout) isGhost(x slot) bool { return int(x) >= len(l.variables) }
-
-// inSlice reports whether what a node computes is live.
-func (l *layout) inSlice(n *ir.Node) bool {
-	for i := range written(n) {
-		if l.liveness.Has(n.Next, n.Var+i) {
-			return true
-		}
-	}
-	return n.Fault != lts.Silent || n.Action == ir.Branch || n.Action == ir.Assert
-}
 
 // written counts the variables, from n.Var on, that a node may change.
 func written(n *ir.Node) ir.VarID {

@@ -57,11 +57,6 @@ func newSplitter(m *vm.Machine) *splitter {
 				varies[n.Var+ir.VarID(v)] = true
 			}
 		}
-		for part := range p.Nodes[i].Expr.All() {
-			if part.Op == ir.Const {
-				s.constants = append(s.constants, part.Value)
-			}
-		}
 	}
 	for v, variable := range p.Vars {
 		if id := ir.VarID(v); varies[v] {
@@ -70,7 +65,7 @@ func newSplitter(m *vm.Machine) *splitter {
 			s.fixed[id] = append(s.fixed[id], variable.Initial)
 		}
 	}
-	s.constants = simplestFirst(s.constants)
+	s.constants = simplestFirst(p.Constants())
 	return s
 }
 

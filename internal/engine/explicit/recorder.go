@@ -6,6 +6,7 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/cycles"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/kwords"
@@ -90,7 +91,7 @@ func (r *recorder) submit(ctx context.Context, f candidate) bool {
 	}
 	var shown bool
 	if len(f.Cycle) > 0 {
-		shown = try(f.Test) || f.reads <= maxUnrolled && try(unrolled(f.Test, f.reads))
+		shown = try(f.Test) || f.reads <= maxUnrolled && try(f.Cut(f.reads))
 	} else {
 		short, ok := folded(f.Test)
 		shown = ok && try(short) || try(f.Test)
@@ -111,37 +112,17 @@ func (r *recorder) addSeed(test ir.Test) {
 	}
 }
 
-func unrolled(test ir.Test, reads int64) ir.Test {
-	stream := make([]arith.Int, reads)
-	for i := range stream {
-		stream[i], _ = test.Event(int64(i))
-	}
-	return ir.Test{Inputs: test.Inputs, Stream: stream}
-}
-
 // folded spells a long stream whose end repeats itself as a stream and a cycle, if that halves it.
 func folded(test ir.Test) (ir.Test, bool) {
 	n := len(test.Stream)
 	if n < longStream {
 		return test, false
 	}
-	// By the failure function of Knuth, Morris and Pratt: the borders of the stream
-	// read backwards give the shortest period of each of its ends.
+	// The borders of the stream read backwards give the shortest period of each of its ends.
 	back := slices.Clone(test.Stream)
 	slices.Reverse(back)
-	borders, best := make([]int, n), 0
-	for i := 1; i < n; i++ {
-		border := borders[i-1]
-		for border > 0 && back[i].Cmp(back[border]) != 0 {
-			border = borders[border-1]
-		}
-		if back[i].Cmp(back[border]) == 0 {
-			border++
-		}
-		if borders[i] = border; border > borders[best] {
-			best = i
-		}
-	}
+	borders := cycles.Borders(back, func(a, b arith.Int) bool { return a.Cmp(b) == 0 })
+	best := slices.Index(borders, slices.Max(borders))
 	start, kept := n-1-best, n-borders[best]
 	return ir.Test{Inputs: test.Inputs, Stream: test.Stream[:start], Cycle: test.Stream[start:kept]}, kept <= n/2
 }

@@ -29,12 +29,8 @@ type auditor struct {
 
 func newAuditor(s *system) *auditor {
 	a := &auditor{system: s, random: rand.New(rand.NewPCG(3, 4)), values: []arith.Int{arith.Of(-1), {}, arith.Of(1), arith.Of(2)}}
-	for _, n := range s.program.Nodes {
-		for e := range n.Expr.All() {
-			if e.Op == ir.Const {
-				a.values = append(a.values, e.Value, e.Value.Add(arith.Of(1)), e.Value.Sub(arith.Of(1)))
-			}
-		}
+	for _, c := range s.program.Constants() {
+		a.values = append(a.values, c, c.Add(arith.Of(1)), c.Sub(arith.Of(1)))
 	}
 	for range auditRuns {
 		inputs := make([]arith.Int, len(s.program.Inputs))

@@ -118,7 +118,7 @@ func (e *explorer) accelerate(t *path, since *concolic.Mark) {
 	if !ok {
 		return
 	}
-	kind := string(turn.AppendKey(binary.AppendUvarint(nil, uint64(t.At))))
+	kind := turn.Kind(t.At)
 	tried := t.accelerated + "/" + kind
 	if kind == t.accelerated || e.turns[tried] >= 2<<e.effort || e.frontier.room < 0 {
 		return

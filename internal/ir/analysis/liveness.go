@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"math/big"
+	"sync/atomic"
 
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/lts"
@@ -13,7 +14,9 @@ import (
 // word of the program, and more only past undefined behaviour or the limit on
 // the size of integers.
 type Liveness struct {
-	before []*big.Int // a bit for each variable; nil if everything counts
+	before []*big.Int                   // a bit for each variable; nil if everything counts
+	lists  []atomic.Pointer[[]ir.VarID] // by node, as they are asked for
+	count  ir.VarID
 }
 
 // maxLivenessBits bounds nodes times variables, and so the analysis's memory.
@@ -21,8 +24,9 @@ const maxLivenessBits = 1 << 31
 
 // Live analyses p.
 func Live(p *ir.Program) Liveness {
+	r := Liveness{lists: make([]atomic.Pointer[[]ir.VarID], len(p.Nodes)), count: ir.VarID(len(p.Vars))}
 	if int64(len(p.Nodes))*int64(len(p.Vars)) > maxLivenessBits {
-		return Liveness{}
+		return r
 	}
 	before := make([]*big.Int, len(p.Nodes))
 	into := NewCFG(p).Into
@@ -54,7 +58,8 @@ func Live(p *ir.Program) Liveness {
 		}
 		todo = again
 	}
-	return Liveness{before}
+	r.before = before
+	return r
 }
 
 func liveBefore(n *ir.Node, before []*big.Int) *big.Int {
@@ -85,14 +90,31 @@ func liveBefore(n *ir.Node, before []*big.Int) *big.Int {
 	return set
 }
 
-// Dead reports whether a node only writes what is not live after it, and has no Fault label.
-func (r Liveness) Dead(n *ir.Node) bool {
-	for v := n.Var; v < n.Var+ir.VarID(max(n.Len, 1)); v++ {
+// InSlice reports whether a node decides a label, or writes what is live after it.
+func (r Liveness) InSlice(n *ir.Node) bool {
+	for v := n.Var; n.Action.Writes() && v < n.Var+ir.VarID(max(n.Len, 1)); v++ {
 		if r.Has(n.Next, v) {
-			return false
+			return true
 		}
 	}
-	return n.Action.Writes() && n.Fault == lts.Silent
+	return n.Fault != lts.Silent || n.Action == ir.Branch || n.Action == ir.Assert
+}
+
+// Dead reports whether a node only writes what is not live after it, and has no Fault label.
+func (r Liveness) Dead(n *ir.Node) bool { return n.Action.Writes() && !r.InSlice(n) }
+
+// Vars lists the variables that are live before a node. It may be called from many goroutines.
+func (r Liveness) Vars(at lts.Node) (vars []ir.VarID) {
+	if known := r.lists[at].Load(); known != nil {
+		return *known
+	}
+	for v := range r.count {
+		if r.Has(at, v) {
+			vars = append(vars, v)
+		}
+	}
+	r.lists[at].Store(new(vars))
+	return vars
 }
 
 // Has reports whether v is live before the node at.

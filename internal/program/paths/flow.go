@@ -1,6 +1,9 @@
 package paths
 
 import (
+	"slices"
+
+	"github.com/sempath/sempath/internal/cycles"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/ir/analysis"
 	"github.com/sempath/sempath/lts"
@@ -17,7 +20,7 @@ type flow struct {
 }
 
 func flowOf(p *ir.Program) flow {
-	f := flow{CFG: analysis.NewCFG(p), nodes: p.Nodes, silentLoop: hasSilentLoop(p.Graph)}
+	f := flow{CFG: analysis.NewCFG(p), nodes: p.Nodes, silentLoop: slices.Contains(cycles.SilentlyEndless(p.Graph), true)}
 	f.toLoop = f.Distances(func(at lts.Node) bool { return f.LoopHead[at] })
 	f.toRead = f.Distances(f.reads)
 	f.toEnd = f.Distances(func(at lts.Node) bool { return at == lts.Exit || f.LoopHead[at] })
@@ -44,31 +47,4 @@ func (f *flow) shortest(t *part) int64 {
 		return t.labels + int64(f.toEnd[t.At])
 	}
 	return max(t.lastRead, t.labels/2)
-}
-
-// hasSilentLoop peels off nodes that no silent edge enters, and sees if any stay.
-func hasSilentLoop(g *lts.Graph) bool {
-	entering := make([]int, g.NumNodes())
-	for e := range g.Edges() {
-		if e.Label == lts.Silent {
-			entering[e.To]++
-		}
-	}
-	var peeled []lts.Node
-	for at, count := range entering {
-		if count == 0 {
-			peeled = append(peeled, lts.Node(at))
-		}
-	}
-	for i := 0; i < len(peeled); i++ {
-		for _, e := range g.Out(peeled[i]) {
-			if e.Label != lts.Silent {
-				continue
-			}
-			if entering[e.To]--; entering[e.To] == 0 {
-				peeled = append(peeled, e.To)
-			}
-		}
-	}
-	return len(peeled) < len(entering)
 }

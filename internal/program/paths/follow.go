@@ -213,7 +213,7 @@ func (l *Lister) tryForever(ctx context.Context, t *part) {
 	if !ok {
 		return
 	}
-	kind := string(turn.AppendKey(binary.AppendUvarint(nil, uint64(t.At))))
+	kind := turn.Kind(t.At)
 	if l.turns[kind] == maxEndlessTries {
 		return
 	}

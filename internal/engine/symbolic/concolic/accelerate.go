@@ -1,6 +1,7 @@
 package concolic
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/sempath/sempath/internal/arith"
@@ -26,7 +27,7 @@ type Mark struct {
 
 // Mark remembers s, for the next time that it comes to the same node.
 func (x *Executor) Mark(s *State) *Mark {
-	live := x.liveAt(s.At)
+	live := x.liveness.Vars(s.At)
 	m := &Mark{s.At, make([]linear.Expr, len(live)), s.history, s.steps}
 	for i, v := range live {
 		m.values[i] = s.values[v]
@@ -61,19 +62,20 @@ func (x *Executor) TurnSince(m *Mark, s *State) (Turn, bool) {
 	}
 	slices.Reverse(t.events)
 	t.changes = make([]arith.Int, len(m.values))
-	for i, v := range x.liveAt(s.At) {
+	for i, v := range x.liveness.Vars(s.At) {
 		t.changes[i] = s.values[v].Eval(s.valueOf).Sub(m.values[i].Eval(s.valueOf))
 	}
 	x.Work += int64(4 + len(t.changes))
 	return t, slices.ContainsFunc(t.changes, func(c arith.Int) bool { return !c.IsZero() })
 }
 
-// AppendKey appends bytes that tell what the turn changes.
-func (t Turn) AppendKey(key []byte) []byte {
+// Kind returns a key that two turns from a node share if they make the same changes.
+func (t Turn) Kind(at lts.Node) string {
+	key := binary.AppendUvarint(nil, uint64(at))
 	for _, change := range t.changes {
-		key = appendInt(key, change)
+		key = change.AppendKey(key)
 	}
-	return key
+	return string(key)
 }
 
 // Accelerate is loop acceleration. It returns a state that is s after any number of further turns like t, from
@@ -115,7 +117,7 @@ func (x *Executor) Forever(s *State, t Turn) (ir.Test, bool) {
 // repeat runs the last of tr.count further turns, and checks that it makes the
 // changes of t. The count is 0 in the state's test, which thus goes the way of t.
 func (x *Executor) repeat(s *State, t Turn, tr *trial) (*State, []lts.Label) {
-	accelerated, live := x.clone(s), x.liveAt(s.At)
+	accelerated, live := x.clone(s), x.liveness.Vars(s.At)
 	accelerated.Accelerations++
 	tr.count, tr.events = accelerated.newSymbol(arith.Int{}), t.events
 	count := linear.Variable(tr.count)

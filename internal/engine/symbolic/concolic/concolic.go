@@ -41,13 +41,12 @@ type Executor struct {
 
 	program  *ir.Program
 	liveness analysis.Liveness
-	live     map[lts.Node][]ir.VarID
 	lost     bool
 }
 
 // New returns an executor for p.
 func New(p *ir.Program) *Executor {
-	return &Executor{program: p, liveness: analysis.Live(p), live: map[lts.Node][]ir.VarID{}}
+	return &Executor{program: p, liveness: analysis.Live(p)}
 }
 
 // Exact reports whether every test is still accounted for by some state.
@@ -120,19 +119,4 @@ func (x *Executor) solve(s *State, exprs ...linear.Expr) linear.Answer {
 		}
 	}
 	return answer
-}
-
-// liveAt lists the variables that are live at a node.
-func (x *Executor) liveAt(at lts.Node) []ir.VarID {
-	vars, known := x.live[at]
-	if !known {
-		for v := range ir.VarID(len(x.program.Vars)) {
-			if x.liveness.Has(at, v) {
-				vars = append(vars, v)
-			}
-		}
-		x.live[at] = vars
-		x.Work += int64(len(x.program.Vars) / 4)
-	}
-	return vars
 }

@@ -113,13 +113,13 @@ func (x *Executor) SameReads(fork, from *State) int {
 
 // Concrete reports whether all the tests of s agree on the live variables.
 func (x *Executor) Concrete(s *State) bool {
-	return !slices.ContainsFunc(x.liveAt(s.At), func(v ir.VarID) bool { return !s.values[v].IsConstant() })
+	return !slices.ContainsFunc(x.liveness.Vars(s.At), func(v ir.VarID) bool { return !s.values[v].IsConstant() })
 }
 
 // AppendKey appends bytes that two states share only if they have the same
 // futures. It makes s forget the conditions that no longer bear on those.
 func (x *Executor) AppendKey(key []byte, s *State) []byte {
-	live := x.liveAt(s.At)
+	live := x.liveness.Vars(s.At)
 	var symbolic []linear.Expr
 	var symbols []linear.Var
 	for _, v := range live {
@@ -153,17 +153,10 @@ func (x *Executor) AppendKey(key []byte, s *State) []byte {
 // appendExpr names each symbol by its rank, so that it does not matter how many
 // values were read before. Its first byte is never 0.
 func appendExpr(key []byte, e linear.Expr, symbols []linear.Var) []byte {
-	key = appendInt(binary.AppendUvarint(key, uint64(1+len(e.Terms))), e.Const)
+	key = e.Const.AppendKey(binary.AppendUvarint(key, uint64(1+len(e.Terms))))
 	for _, t := range e.Terms {
 		rank, _ := slices.BinarySearch(symbols, t.Var)
-		key = appendInt(binary.AppendUvarint(key, uint64(rank)), t.Coef)
+		key = t.Coef.AppendKey(binary.AppendUvarint(key, uint64(rank)))
 	}
 	return key
-}
-
-func appendInt(key []byte, x arith.Int) []byte {
-	if small, fits := x.Int64(); fits {
-		return binary.AppendVarint(append(key, 0), small)
-	}
-	return append(x.Big().Append(append(key, 1), 16), ';')
 }

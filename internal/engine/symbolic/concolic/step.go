@@ -66,18 +66,14 @@ func (st *stepper) read(r arith.Range) linear.Expr {
 
 // compute runs a node whose value matters only if it is stored where it is live.
 func (st *stepper) compute(n *ir.Node) {
-	live := n.Action == ir.Assign && st.liveness.Has(n.Next, n.Var)
-	for i := ir.VarID(0); n.Action == ir.Store && !live && i < ir.VarID(n.Len); i++ {
-		live = st.liveness.Has(n.Next, n.Var+i)
-	}
-	if !live && n.Fault == lts.Silent {
+	if !st.liveness.InSlice(n) {
 		return
 	}
 	target := n.Var
 	if n.Action == ir.Store {
 		target = st.element(n.Var, n.Len, st.value(n.Index))
 	}
-	if !live {
+	if n.Action == ir.Print || n.Action == ir.Assign && !st.liveness.Has(n.Next, n.Var) {
 		st.check(n.Expr)
 	} else if value := st.value(n.Expr); st.end == "" {
 		st.s.set(target, value)
