@@ -155,22 +155,16 @@ func (p inferPage) verdict(indent string, r *Round) {
 func (p inferPage) differences(title string, differences []Difference) {
 	if len(differences) > 0 {
 		p.Heading(title)
-		p.rows("  ", differences)
+		render.Rows(p.Page, differences, render.RoomForProblems, p.row)
 	}
 }
 
-func (p inferPage) rows(indent string, differences []Difference) {
-	shown := p.Shown(len(differences), render.RoomForProblems)
-	var rows [][]string
-	for _, d := range differences[:shown] {
-		name := p.Flags(d.Test)
-		if d.Test.Name != "" {
-			name = p.Title(d.Test)
-		}
-		rows = append(rows, []string{name, p.Shorten(d.Reason, 400)})
+func (p inferPage) row(d Difference) []string {
+	name := p.Flags(d.Test)
+	if d.Test.Name != "" {
+		name = p.Title(d.Test)
 	}
-	p.Table(indent, rows)
-	p.More(len(differences) - shown)
+	return []string{name, p.Shorten(d.Reason, 400)}
 }
 
 func (p inferPage) inferred() {
@@ -235,7 +229,7 @@ func (p inferPage) additions() {
 	case r.Last != nil:
 		p.Heading("With those, after " + text.Count(r.Rounds, "round"))
 		p.verdict("  ", r.Last)
-		p.rows("  ", r.Last.Faults)
+		render.Rows(p.Page, r.Last.Faults, render.RoomForProblems, p.row)
 		if last := r.Last.Inferred; r.Last.Outcome == Inadequate && last != nil && last.States > r.Inferred.States {
 			p.Line("  The machine has grown to %s. If the program counts without bound, no suite is adequate.", text.Count(last.States, "state"))
 		}

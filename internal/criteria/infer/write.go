@@ -57,11 +57,8 @@ func (s *signature) declare(name string) ir.VarID {
 }
 
 func hull(a, b arith.Range) arith.Range {
-	if !a.Bounded || !b.Bounded {
-		return arith.Range{}
-	}
-	ends := []arith.Int{a.Lo, a.Hi, b.Lo, b.Hi}
-	return arith.Between(slices.MinFunc(ends, arith.Int.Cmp), slices.MaxFunc(ends, arith.Int.Cmp))
+	x, y := a.Interval(), b.Interval()
+	return arith.Interval{Lo: arith.Lesser(x.Lo, y.Lo), Hi: arith.Greater(x.Hi, y.Hi)}.Range()
 }
 
 // writer spells a machine as a While program.

@@ -3,6 +3,7 @@ package mutate
 import (
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 
 	"github.com/sempath/sempath/internal/report/render"
@@ -44,8 +45,7 @@ func (r Route) WriteText(w io.Writer, cutoff render.Cutoff, opts render.Options)
 		return p.Flush()
 	}
 	p.Heading(fmt.Sprintf("Edits: %s forward and %s backward", text.Count(r.Forward, "step"), text.Number(r.Backward)))
-	var rows [][]string
-	for _, e := range r.Edits[:p.Shown(len(r.Edits), render.RoomForListing)] {
+	render.Rows(p, r.Edits, render.RoomForListing, func(e Edit) []string {
 		from, to := p.Shorten(e.From, 40), p.Shorten(e.To, 40)
 		what := "replace " + from + " by " + to
 		if e.From == "" {
@@ -53,14 +53,10 @@ func (r Route) WriteText(w io.Writer, cutoff render.Cutoff, opts render.Options)
 		} else if e.To == "" {
 			what = "delete " + from
 		}
-		rows = append(rows, []string{text.Safe(e.At.String()), fmt.Sprintf("%d forward, %d backward", e.Forward, e.Backward), what})
-	}
-	p.Table("  ", rows)
-	p.More(len(r.Edits) - len(rows))
+		return []string{text.Safe(e.At.String()), fmt.Sprintf("%d forward, %d backward", e.Forward, e.Backward), what}
+	})
 	p.Heading("Diff")
-	shown := p.Shown(len(r.Diff), render.RoomForListing)
-	writeHunks(p, r.Diff[:shown])
-	p.More(len(r.Diff) - shown)
+	writeHunks(p, render.Listed(p, r.Diff, render.RoomForListing))
 	return p.Flush()
 }
 
@@ -76,13 +72,13 @@ func hunkToJSON(h Hunk) jsonHunk {
 
 const roomForHunk = 12
 
-func writeHunks(p *render.Page, hunks []Hunk) {
+func writeHunks(p *render.Page, hunks iter.Seq[Hunk]) {
 	side := func(sign string, s render.Style, lines []string) {
 		for line := range render.Listed(p, lines, roomForHunk) {
 			p.Line("  %s", p.Paint(s, sign+p.Shorten(line, 200)))
 		}
 	}
-	for _, h := range hunks {
+	for h := range hunks {
 		p.Line("  %s", p.Paint(render.Cyan, text.Safe(h.At.String())))
 		side("- ", render.Red, h.Removed)
 		side("+ ", render.Green, h.Added)

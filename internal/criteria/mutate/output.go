@@ -14,12 +14,6 @@ import (
 
 // WriteJSON writes the result of the mutate command for a program.
 func (r *Report) WriteJSON(w io.Writer) error {
-	type jsonCounts struct {
-		Killed     int `json:"killed"`
-		Survived   int `json:"alive"`
-		Equivalent int `json:"equivalent"`
-		Unknown    int `json:"unknown"`
-	}
 	type jsonSurvivor struct {
 		Status  Status          `json:"status"`
 		Diff    []jsonHunk      `json:"diff"`
@@ -38,7 +32,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	render.Member(o, "reductions", r.Options.Reductions)
 	render.Member(o, "verdict", r.Verdict())
 	render.Member(o, "score", c.Score())
-	render.Member(o, "counts", jsonCounts{c.Killed, c.Survived, c.Equivalent, c.Unknown})
+	render.Member(o, "counts", c)
 	render.Member(o, "left_out", c.Embedding)
 	render.Member(o, "sampled", r.Sampled())
 	render.Member(o, "seed", suite.JSONValue(fmt.Sprint(r.Options.Seed)))
@@ -137,17 +131,13 @@ func (p mutatePage) critical() {
 		return
 	}
 	p.Heading(fmt.Sprintf("Critical points: %s of %s", text.Number(len(c.Points)), text.Count(c.Domain, "input")))
-	shown := p.Shown(len(c.Points), render.RoomForListing)
-	var rows [][]string
-	for _, point := range c.Points[:shown] {
+	render.Rows(p.Page, c.Points, render.RoomForListing, func(point Point) []string {
 		given, hunk := "missing", point.Mutant.Diff()[0]
 		if point.Given {
 			given = "given"
 		}
-		rows = append(rows, []string{p.Flags(point.Test), given, "it alone kills " + p.change(point.Mutant.Diff()) + " at " + text.Safe(hunk.At.String())})
-	}
-	p.Table("  ", rows)
-	p.More(len(c.Points) - shown)
+		return []string{p.Flags(point.Test), given, "it alone kills " + p.change(point.Mutant.Diff()) + " at " + text.Safe(hunk.At.String())}
+	})
 	if !c.Complete {
 		p.Line("  %s", p.Paint(render.Yellow, "There may be more: some mutants were not judged on every input."))
 	}
@@ -210,7 +200,7 @@ func (p mutatePage) survivors(status Status, title string, room int) {
 		if i > 0 {
 			p.Line("")
 		}
-		writeHunks(p.Page, s.Diff())
+		writeHunks(p.Page, slices.Values(s.Diff()))
 		if s.Test != nil {
 			p.Line("    On %s it %s.", p.Flags(*s.Test), p.Shorten(s.Reason, 200))
 		} else {

@@ -56,9 +56,12 @@ const (
 
 // Counts tallies mutants by their status.
 type Counts struct {
-	Killed, Survived, Equivalent, Unknown int
+	Killed     int `json:"killed"`
+	Survived   int `json:"alive"`
+	Equivalent int `json:"equivalent"`
+	Unknown    int `json:"unknown"`
 	// Embedding counts those that are left out, since they reduce to a program that does the same.
-	Embedding int
+	Embedding int `json:"-"`
 }
 
 func (c Counts) asWords() coverage.Counts {

@@ -60,6 +60,16 @@ func Listed[T any](p *Page, items []T, room int) iter.Seq[T] {
 	}
 }
 
+// Rows writes a table of the items that there is room for, and then says how many are left.
+func Rows[T any](p *Page, items []T, room int, row func(T) []string) {
+	rows := make([][]string, p.Shown(len(items), room))
+	for i := range rows {
+		rows[i] = row(items[i])
+	}
+	p.Table("  ", rows)
+	p.More(len(items) - len(rows))
+}
+
 // More says how many items were left out, if any.
 func (p *Page) More(hidden int) {
 	if hidden > 0 {
