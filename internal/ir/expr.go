@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"iter"
 
 	"github.com/sempath/sempath/internal/arith"
@@ -31,6 +32,14 @@ func Unary(op Op, x *Expr) *Expr { return &Expr{Op: op, X: x} }
 
 // Binary returns x op y.
 func Binary(op Op, x, y *Expr) *Expr { return &Expr{Op: op, X: x, Y: y} }
+
+// Both returns x && y, where nil is true.
+func Both(x, y *Expr) *Expr {
+	if x == nil || y == nil {
+		return cmp.Or(x, y)
+	}
+	return Binary(And, x, y)
+}
 
 // Literal returns the value of e, if it is a constant or the negation of one.
 func (e *Expr) Literal() (arith.Int, bool) {

@@ -41,8 +41,8 @@ func (p *Program) verifyNode(n *Node) error {
 		return fmt.Errorf("there is no action %d", n.Action)
 	case !p.hasNode(n.Next) || !p.hasNode(n.Else):
 		return errors.New("it leads to no node")
-	case n.Action != Branch && n.ElseLabel != lts.Silent:
-		return errors.New("only a branch has a second label")
+	case n.Action != Branch && (n.Else != lts.Exit || n.ElseLabel != lts.Silent):
+		return errors.New("only a branch has a second way out")
 	case (n.Expr == nil) != (n.Action == Skip || n.Action == Read), (n.Index != nil) != (n.Action == Store):
 		return errors.New("it has the wrong operands for its action")
 	case n.Action.Writes() && !p.hasVars(n.Var, 1), n.Action == Store && !p.hasVars(n.Var, n.Len):

@@ -27,29 +27,21 @@ func irTrace(p *ir.Program, spelled lts.Test) (iter.Seq[lts.Transition], error) 
 		return nil, err
 	}
 	return func(yield func(lts.Transition) bool) {
-		if !p.Accepts(test.Inputs) {
-			return
-		}
-		for state, reads := p.Start(test.Inputs), int64(0); state.At != lts.Exit; {
-			from, n := state.At, &p.Nodes[state.At]
-			event, offered := test.Event(reads)
-			if n.Action == ir.Read {
-				if !offered || !n.Range.Contains(event) {
-					return
-				}
-				reads++
+		for x := p.Execute(test); ; {
+			from := x.At
+			n, effect := x.Step()
+			if n == nil {
+				return
 			}
-			effect := p.Step(state, event)
-			t := lts.Transition{Edge: lts.Edge{From: from, To: state.At, Label: effect.Label, Pos: n.Pos, Text: n.Text}}
+			t := lts.Transition{Edge: lts.Edge{From: from, To: x.At, Label: effect.Label, Pos: n.Pos, Text: n.Text}}
 			switch {
 			case effect.Failure.Cause != ir.OK:
-				state.At, t.Edge.To = lts.Exit, lts.Exit
 			case n.Action == ir.Print:
 				t.Output = []lts.Value{lts.Value(effect.Value.String())}
 			case n.Action.Writes() && !p.Vars[effect.Written].Hidden:
 				t.Changed = []lts.Binding{{Name: p.Vars[effect.Written].Name, Value: lts.Value(effect.Value.String())}}
 			}
-			if effect.Failure.Cause == ir.TooBig || !yield(t) {
+			if !yield(t) {
 				return
 			}
 		}

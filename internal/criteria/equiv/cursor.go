@@ -11,17 +11,14 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// refused is the ending of a run that is given a value out of range.
-const refused lts.End = "refused"
-
-// cursor goes through the outputs of one run. Unlike the machine it costs next
+// cursor goes through the outputs of one run. Unlike the VM it costs next
 // to nothing to start, and stops at the first output that matters.
 type cursor struct {
 	program *ir.Program
 	test    ir.Test
-	state   *ir.State
+	state   *ir.Execution
 
-	steps, reads, outputs int64
+	steps, outputs int64
 	// work is steps, with more weight on those that make huge integers.
 	work int64
 	// lastNews is the step of the last output, or of the last read before the cycle.
@@ -44,13 +41,7 @@ type mark struct {
 }
 
 func newCursor(p *ir.Program, test ir.Test) *cursor {
-	c := &cursor{program: p, test: test, state: p.Start(test.Inputs)}
-	for i, input := range p.Inputs {
-		if !input.Range.Contains(test.Inputs[i]) {
-			c.end = refused
-		}
-	}
-	return c
+	return &cursor{program: p, test: test, state: p.Execute(test)}
 }
 
 // ready reports whether the cursor stands at an output or at its end.
@@ -70,33 +61,17 @@ func (c *cursor) advance(work int64) {
 
 func (c *cursor) step() {
 	at := c.state.At
-	if at == lts.Exit {
-		c.end = lts.Terminated
+	n, effect := c.state.Step()
+	if n == nil {
+		c.end = c.state.End
 		return
 	}
-	n := &c.program.Nodes[at]
-	var event arith.Int
-	if n.Action == ir.Read {
-		var offered bool
-		if event, offered = c.test.Event(c.reads); !offered {
-			c.end = lts.Waiting
-			return
-		}
-		if !n.Range.Contains(event) {
-			c.end = refused
-			return
-		}
-		if c.reads++; c.reads <= int64(len(c.test.Stream)) {
-			c.lastNews = c.steps
-		}
+	if n.Action == ir.Read && c.state.Reads <= int64(len(c.test.Stream)) {
+		c.lastNews = c.steps
 	}
-	effect := c.program.Step(c.state, event)
 	c.steps++
 	c.work += weight(effect.Value)
 	switch {
-	case effect.Failure.Cause == ir.TooBig:
-		c.end = lts.Truncated
-		return
 	case effect.Failure.Cause != ir.OK:
 		c.end, c.fault = lts.Faulted, effect.Failure
 		return
@@ -119,7 +94,7 @@ func weight(x arith.Int) int64 {
 }
 
 func (c *cursor) lookForRepeat() {
-	position := c.reads
+	position := c.state.Reads
 	if stream := int64(len(c.test.Stream)); position > stream {
 		position = stream + (position-stream)%int64(len(c.test.Cycle))
 	}

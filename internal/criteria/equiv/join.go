@@ -246,7 +246,7 @@ func (j *joiner) rejoin(p place) lts.Node {
 	shared := p
 	for v := range ir.VarID(j.vars) {
 		if j.sharing && p.isApart(v) && j.matters(0, p, v) && j.matters(1, p, v) {
-			agree, shared = both(agree, ir.Binary(ir.Eq, ir.Variable(v), ir.Variable(j.copyOf(v)))), shared.with(v, false)
+			agree, shared = ir.Both(agree, ir.Binary(ir.Eq, ir.Variable(v), ir.Variable(j.copyOf(v)))), shared.with(v, false)
 		}
 	}
 	if agree == nil {
@@ -295,6 +295,6 @@ func (j *joiner) checkRange(v ir.VarID, first, second arith.Range, next lts.Node
 		return next
 	}
 	value := ir.Variable(v)
-	within := both(ir.Binary(ir.Ge, value, ir.Number(second.Lo)), ir.Binary(ir.Le, value, ir.Number(second.Hi)))
+	within := ir.Both(ir.Binary(ir.Ge, value, ir.Number(second.Lo)), ir.Binary(ir.Le, value, ir.Number(second.Hi)))
 	return j.AddNode(ir.Node{Action: ir.Branch, Expr: within, Next: next, Else: j.refusal})
 }

@@ -66,7 +66,7 @@ func (p *Pair) follow(a, b *cursor, work int64) (Result, bool) {
 		a.advance(work)
 		b.advance(work)
 		switch {
-		case a.end == refused, b.end == refused && p.CommonTests:
+		case a.end == ir.Refused, b.end == ir.Refused && p.CommonTests:
 			return Result{Verdict: Unknown, Reason: "the test has a value that is out of range", Final: true}, true
 		case a.end == lts.Truncated || b.end == lts.Truncated:
 			return Result{Verdict: Unknown, Reason: a.program.Explain(ir.Failure{Cause: ir.TooBig}), Final: true}, true
@@ -86,7 +86,7 @@ func (p *Pair) follow(a, b *cursor, work int64) (Result, bool) {
 
 // prove tries to settle what running has not: that a run is silent for ever, or that the two keep in step for ever.
 func (p *Pair) prove(ctx context.Context, a, b *cursor, work int64) (Result, bool) {
-	if a.quiet() && b.quiet() || a.end == "" && b.end == "" && !a.quiet() && !b.quiet() && a.reads >= int64(len(a.test.Stream)) {
+	if a.quiet() && b.quiet() || a.end == "" && b.end == "" && !a.quiet() && !b.quiet() && a.state.Reads >= int64(len(a.test.Stream)) {
 		if j := p.joint(ctx, p.patience); j != nil && j.keepsInStep(ctx, a.test, min(a.steps, b.steps)) {
 			return Result{Verdict: Equivalent, Reason: "both keep in step for ever"}, true
 		}
@@ -129,5 +129,5 @@ var endings = map[lts.End]struct{ does, doing string }{
 	lts.Faulted:    {"faults", "faulting"},
 	lts.Diverges:   {"runs on silently for ever", "running on silently for ever"},
 	lts.Waiting:    {"waits for a value", "waiting for a value"},
-	refused:        {does: "refuses a value as out of range"},
+	ir.Refused:     {does: "refuses a value as out of range"},
 }

@@ -16,7 +16,7 @@ type side struct {
 	// left ranks each node by how much of the source text is still to come.
 	left []int
 	// heads marks the heads of loops.
-	heads map[lts.Node]bool
+	heads []bool
 }
 
 const faulted lts.Node = 1
@@ -68,7 +68,7 @@ const (
 )
 
 func newSide(p *ir.Program, n *names) *side {
-	s := &side{Program: &ir.Program{Vars: n.vars, Nodes: make([]ir.Node, 2)}, left: make([]int, 2), heads: map[lts.Node]bool{}}
+	s := &side{Program: &ir.Program{Vars: n.vars, Nodes: make([]ir.Node, 2)}, left: make([]int, 2)}
 	add := func(node ir.Node, left int) lts.Node {
 		s.left = append(s.left, left)
 		return s.AddNode(node)
@@ -111,16 +111,12 @@ func newSide(p *ir.Program, n *names) *side {
 			}
 		}
 		s.Nodes[start[at]] = node
-		for e := range p.Edges(lts.Node(at)) {
-			if e.To != lts.Exit && e.To <= e.From {
-				s.heads[start[e.To]] = true
-			}
-		}
 	}
 	s.Entry = start[p.Entry]
 	for _, input := range p.Inputs {
 		s.Entry = note(rename(input.Var), s.Entry, parts*(len(p.Nodes)+1))
 	}
+	s.heads = analysis.NewCFG(s.Program).LoopHead
 	s.liveness = analysis.Live(s.Program)
 	return s
 }
@@ -161,20 +157,9 @@ func (n *names) succeeds(e *ir.Expr) *ir.Expr {
 	case e.Op == ir.Or && y != nil:
 		y = ir.Binary(ir.Or, e.X, y)
 	case (e.Op == ir.Div || e.Op == ir.Rem) && (e.Y.Op != ir.Const || e.Y.Value.IsZero()):
-		y = both(y, ir.Binary(ir.Ne, e.Y, ir.Number(arith.Int{})))
+		y = ir.Both(y, ir.Binary(ir.Ne, e.Y, ir.Number(arith.Int{})))
 	}
-	return both(x, y)
-}
-
-// both returns x && y, where nil is true.
-func both(x, y *ir.Expr) *ir.Expr {
-	switch {
-	case x == nil:
-		return y
-	case y == nil:
-		return x
-	}
-	return ir.Binary(ir.And, x, y)
+	return ir.Both(x, y)
 }
 
 func renamed(e *ir.Expr, rename func(ir.VarID) ir.VarID) *ir.Expr {

@@ -11,19 +11,30 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// While's front end gives a Fault label by an analysis of its own, on the syntax.
-func TestAStepMayFailWhereWhileGivesItAFaultLabel(t *testing.T) {
-	sources := []string{`input c; if (c) x := 1; print x; x := 2; print x; print 1 / x; print x / 2; assert c`}
-	for seed := range uint64(300) {
-		sources = append(sources, randprog.Source(seed))
+func TestALoadMayLackAValueWhereSomePathAssignsNone(t *testing.T) {
+	// unassignedAt searches the paths on which v is not assigned.
+	unassignedAt := func(p *ir.Program, v ir.VarID) map[lts.Node]bool {
+		seen := map[lts.Node]bool{}
+		for todo := []lts.Node{p.Entry}; len(todo) > 0; todo = todo[1:] {
+			if n := &p.Nodes[todo[0]]; !seen[todo[0]] && (!n.Action.Writes() || n.Var != v) {
+				todo = append(todo, n.Next, n.Else)
+			}
+			seen[todo[0]] = true
+		}
+		return seen
 	}
-	for _, source := range sources {
-		p := randprog.Lower(source)
-		unassigned := analysis.Assigned(p)
-		for at := lts.Node(1); int(at) < len(p.Nodes); at++ {
-			n := &p.Nodes[at]
-			got := n.MayFail(func(v ir.VarID) bool { return unassigned.MayLack(at, v) })
-			require.Equal(t, n.Fault != lts.Silent, got, "%s in %s", n.Text, source)
+	lacking := 0
+	for seed := range uint64(300) {
+		p := randprog.Lower(randprog.Source(seed) + " if (a) q := 1; print q; q := 2; print q")
+		assigned := analysis.Assigned(p)
+		loads, _ := analysis.Accesses(p)
+		for _, load := range loads {
+			want := unassignedAt(p, load.Var)[load.At]
+			require.Equal(t, want, assigned.MayLack(load.At, load.Var), "%v in\n%s", load, p)
+			if want {
+				lacking++
+			}
 		}
 	}
+	require.Greater(t, lacking, 300)
 }

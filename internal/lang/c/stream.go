@@ -32,13 +32,9 @@ func WriteStream(w io.Writer, p *ir.Program, test lts.Test, count, steps int64) 
 	}
 	out := stdin{Writer: bufio.NewWriter(w)}
 	whole = true
-	for state, reads := p.Start(decoded.Inputs), int64(0); whole && state.At != lts.Exit && reads < count && steps > 0; steps-- {
-		event, _ := decoded.Event(reads)
-		if n := &p.Nodes[state.At]; n.Action == ir.Read {
-			whole, reads = out.add(event, readsCharacter(*n)), reads+1
-		}
-		if p.Step(state, event).Failure.Cause != ir.OK {
-			break
+	for x := p.Execute(decoded); whole && x.End == "" && x.Reads < count && steps > 0; steps-- {
+		if n, effect := x.Step(); n != nil && n.Action == ir.Read {
+			whole = out.add(effect.Value, readsCharacter(*n))
 		}
 	}
 	return whole, out.Flush()

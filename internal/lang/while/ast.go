@@ -47,29 +47,14 @@ type Stmt struct {
 	Text  string // the statement, or the head of an if or while, without its label
 }
 
-// visitor is told of each statement before its Body, between its Body and its
-// Else, and after both.
-type visitor struct {
-	before, between, after func(*Stmt)
-}
-
 // walk visits statements in source order. It keeps its own stack, since a
 // chain of else-ifs is as deep as it is long.
-func walk(body []*Stmt, v visitor) {
-	type task struct {
-		block []*Stmt
-		call  func(*Stmt)
-		stmt  *Stmt
-	}
-	for stack := []task{{block: body}}; len(stack) > 0; {
-		t := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		if t.call != nil {
-			t.call(t.stmt)
-		}
-		if len(t.block) > 0 {
-			s := t.block[0]
-			stack = append(stack, task{t.block[1:], v.after, s}, task{s.Else, v.between, s}, task{s.Body, v.before, s})
+func walk(body []*Stmt, visit func(*Stmt)) {
+	for stack := [][]*Stmt{body}; len(stack) > 0; {
+		block := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; len(block) > 0 {
+			visit(block[0])
+			stack = append(stack, block[1:], block[0].Else, block[0].Body)
 		}
 	}
 }

@@ -1,7 +1,7 @@
 package oracle
 
 import (
-	"github.com/sempath/sempath/internal/arith"
+	"cmp"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -15,57 +15,34 @@ func Run(p *ir.Program, test lts.Test, opts lts.RunOptions) (lts.Run, *kwords.Se
 	if err != nil {
 		return rejected, kwords.NewSet(opts.K)
 	}
-	for i, input := range p.Inputs {
-		if !input.Range.Contains(decoded.Inputs[i]) {
-			return rejected, kwords.NewSet(opts.K)
-		}
-	}
 	run, words, window := lts.Run{Test: test}, kwords.NewSet(opts.K), kwords.Empty
-	for state := p.Start(decoded.Inputs); run.End == ""; {
-		n, known := &p.Nodes[state.At], words.NumIDs()
-		event, offered := decoded.Event(run.Reads)
-		switch {
-		case state.At == lts.Exit:
-			run.End = lts.Terminated
+	x := p.Execute(decoded)
+	if x.End == lts.Terminated {
+		words.Pad(window)
+	}
+	for x.End == "" && run.Steps < opts.Bound(test) {
+		n, effect := x.Step()
+		if n == nil {
+			break
+		}
+		known := words.NumIDs()
+		if run.Steps++; effect.Label != lts.Silent {
+			run.Path.Prefix, window = append(run.Path.Prefix, effect.Label), words.Slide(window, effect.Label)
+		}
+		if x.End == lts.Terminated || x.End == lts.Faulted && effect.Label != lts.Silent {
 			words.Pad(window)
-		case n.Action == ir.Read && !offered:
-			run.End = lts.Waiting
-		case run.Steps == opts.Bound(test):
-			run.End = lts.Truncated
-		case n.Action == ir.Read && !n.Range.Contains(event):
-			return rejected, kwords.NewSet(opts.K)
-		default:
-			label := step(p, state, event, &run)
-			if window = words.Slide(window, label); run.End == lts.Faulted && label != lts.Silent {
-				words.Pad(window)
-			}
+		}
+		if n.Action == ir.Print && x.End != lts.Faulted {
+			run.Output, run.Outputs = append(run.Output, lts.Value(effect.Value.String())), run.Outputs+1
 		}
 		if words.NumIDs() > known {
 			run.LastNewWordAt = run.Steps
 			words.Stamp(run.Steps)
 		}
 	}
+	if x.End == ir.Refused {
+		return rejected, kwords.NewSet(opts.K)
+	}
+	run.End, run.Reads = cmp.Or(x.End, lts.Truncated), x.Reads
 	return run, words
-}
-
-func step(p *ir.Program, state *ir.State, event arith.Int, run *lts.Run) lts.Label {
-	action := p.Nodes[state.At].Action
-	effect := p.Step(state, event)
-	switch {
-	case effect.Failure.Cause == ir.TooBig:
-		run.End = lts.Truncated
-		return lts.Silent
-	case effect.Failure.Cause != ir.OK:
-		run.End = lts.Faulted
-	case action == ir.Read:
-		run.Reads++
-	case action == ir.Print:
-		run.Output = append(run.Output, lts.Value(effect.Value.String()))
-		run.Outputs++
-	}
-	run.Steps++
-	if effect.Label != lts.Silent {
-		run.Path.Prefix = append(run.Path.Prefix, effect.Label)
-	}
-	return effect.Label
 }
