@@ -49,7 +49,7 @@ func BenchmarkExamples(b *testing.B) {
 	}
 }
 
-func eventsOf(s harness.Shop, args []string) (inSuite, inWitnesses float64) {
+func eventsOf(s harness.Folder, args []string) (inSuite, inWitnesses float64) {
 	output := func(command ...string) string { return s.Run(".", slices.Concat(command, args)...).Output }
 	var read struct {
 		Tests []events

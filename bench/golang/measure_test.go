@@ -18,7 +18,7 @@ type measured struct {
 }
 
 // measure reports on recordings, in which nothing impossible may have happened.
-func measure(b harness.Shop, dir string) (m measured) {
+func measure(b harness.Folder, dir string) (m measured) {
 	s, err := subject.Open([]string{dir}, nil)
 	require.NoError(b, err)
 	m.Report, err = coverage.Measure(b.Context(), s, nil, coverage.Options{K: s.Describe().RecordedK, Timeout: 1 << 50})

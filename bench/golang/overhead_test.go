@@ -24,12 +24,12 @@ const workload = "testdata/workload"
 
 var workloads = []string{"encoding/json", "regexp", "compress/flate", "go/parser"}
 
-func inGoroot(b harness.Shop, path string) string {
+func inGoroot(b harness.Folder, path string) string {
 	return filepath.Join(strings.TrimSpace(b.Run(".", "go", "env", "GOROOT").Output), "src", path)
 }
 
 // start starts a build of the workload, and returns how to time one turn of it.
-func start(b harness.Shop, build, name string, goroutines int) (turn func() float64) {
+func start(b harness.Folder, build, name string, goroutines int) (turn func() float64) {
 	cmd := exec.Command(b.Path(build+".bin"), name, strconv.Itoa(goroutines), inGoroot(b, "net/http/server.go"))
 	cmd.Env = append(os.Environ(), "GOCOVERDIR="+b.Dir)
 	in, err := cmd.StdinPipe()
@@ -49,7 +49,7 @@ func start(b harness.Shop, build, name string, goroutines int) (turn func() floa
 
 // typical lets the builds take turns, and returns the nanoseconds of each. The
 // first has its median time, and each other its median ratio to that in the same turn.
-func typical(b harness.Shop, builds []string, name string, goroutines int) map[string]float64 {
+func typical(b harness.Folder, builds []string, name string, goroutines int) map[string]float64 {
 	const turns, budget = 40, float64(800 * time.Millisecond)
 	turn, spent, ratios := map[string]func() float64{}, map[string]float64{}, map[string][]float64{}
 	for _, build := range builds {
@@ -88,7 +88,7 @@ func BenchmarkSlowdown(tb *testing.B) {
 		means := map[string]float64{}
 		for _, name := range workloads {
 			tb.Run(fmt.Sprintf("cores=%d/%s", goroutines, filepath.Base(name)), func(tb *testing.B) {
-				times := typical(harness.Shop{TB: tb, Dir: b.Dir}, append([]string{"plain"}, recorders...), name, goroutines)
+				times := typical(harness.Folder{TB: tb, Dir: b.Dir}, append([]string{"plain"}, recorders...), name, goroutines)
 				tb.ReportMetric(times["plain"], "ns/op")
 				for _, r := range recorders {
 					tb.ReportMetric(times[r]/times["plain"], "x-"+r)
@@ -117,7 +117,7 @@ func BenchmarkHandler(tb *testing.B) {
 	b.Run(workload, "sempath", "go", "--dir", b.Path("recorded"), "build", "-o", b.Path("sempath.bin"))
 	for _, objects := range []int{1, 1000, 100_000} {
 		tb.Run(fmt.Sprint("objects=", objects), func(tb *testing.B) {
-			times := typical(harness.Shop{TB: tb, Dir: b.Dir}, []string{"plain", "sempath"}, fmt.Sprint("handler/", objects), 1)
+			times := typical(harness.Folder{TB: tb, Dir: b.Dir}, []string{"plain", "sempath"}, fmt.Sprint("handler/", objects), 1)
 			tb.ReportMetric(times["plain"]/calls, "ns/op")
 			tb.ReportMetric((times["sempath"]-times["plain"])/calls, "ns-added")
 		})
@@ -127,7 +127,7 @@ func BenchmarkHandler(tb *testing.B) {
 // large names over 50,000 lines that are not generated.
 const large = "go/...,encoding/gob,encoding/json,encoding/xml,html/template,text/template/...,regexp/..."
 
-func seconds(b harness.Shop, in string, before func(), command ...string) float64 {
+func seconds(b harness.Folder, in string, before func(), command ...string) float64 {
 	best := math.Inf(1)
 	for range 3 {
 		before()
@@ -154,7 +154,7 @@ func BenchmarkLargeProgram(tb *testing.B) {
 		before func()
 	}{{"rebuild/unchanged", func() {}}, {"rebuild/edited", edit}} {
 		tb.Run(rebuild.name, func(tb *testing.B) {
-			b := harness.Shop{TB: tb, Dir: b.Dir}
+			b := harness.Folder{TB: tb, Dir: b.Dir}
 			usual := seconds(b, program, rebuild.before, plain...)
 			tb.ReportMetric(0, "ns/op")
 			tb.ReportMetric(usual, "s-plain")
@@ -162,7 +162,7 @@ func BenchmarkLargeProgram(tb *testing.B) {
 		})
 	}
 	tb.Run("report", func(tb *testing.B) {
-		b := harness.Shop{TB: tb, Dir: b.Dir}
+		b := harness.Folder{TB: tb, Dir: b.Dir}
 		b.Run(program, recorded...)
 		b.Run(program, filepath.Join(program, "sempath.bin"), inGoroot(b, "go/token"))
 		tb.ReportMetric(0, "ns/op")

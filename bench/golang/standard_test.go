@@ -73,7 +73,7 @@ func TestStandardLibrary(t *testing.T) {
 	shared := harness.New(t)
 	for _, pkg := range []string{"encoding/json", "regexp", "compress/flate", "text/template", "go/parser"} {
 		t.Run(path.Base(pkg), func(t *testing.T) {
-			b := harness.Shop{TB: t, Dir: shared.Dir}
+			b := harness.Folder{TB: t, Dir: shared.Dir}
 			b.Run(workload, "sempath", "go", "--self-check", "--dir", b.Path("recorded"), "--pkg", pkg, "test", pkg)
 			m := measure(b, b.Path("recorded"))
 			b.Run(workload, "go", "test", "-coverprofile", b.Path("profile"), pkg)

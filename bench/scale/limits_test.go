@@ -21,7 +21,7 @@ var capped = []string{"sh", "-c", `ulimit -d 4194304; ulimit -t 120; exec "$@"`,
 // A limit makes the job that is at it, if over is 0, or just past it, if over is 1.
 type limit struct {
 	name    string
-	prepare func(s harness.Shop, over int) []string
+	prepare func(s harness.Folder, over int) []string
 	status  int    // past the limit
 	says    string // past the limit, and not at it
 }
@@ -29,49 +29,49 @@ type limit struct {
 const fileLimit, lineLimit, nestingLimit = 64 << 20, 16 << 20, 10_000
 
 var limits = []limit{
-	{"while-file", func(s harness.Shop, over int) []string {
+	{"while-file", func(s harness.Folder, over int) []string {
 		return []string{"cover", s.Write("p.while", filled("x := 0;\n", "x := x + 1; // "+strings.Repeat("-", 200)+"\n", "", fileLimit+over))}
 	}, 2, "64 MiB"},
-	{"c-file", func(s harness.Shop, over int) []string {
+	{"c-file", func(s harness.Folder, over int) []string {
 		return []string{"cover", s.Write("p.c", filled("int main(void) { int x = 0;\n", "x++; // "+strings.Repeat("-", 200)+"\n", "}\n", fileLimit+over))}
 	}, 2, "64 MiB"},
-	{"model-file", func(s harness.Shop, over int) []string {
+	{"model-file", func(s harness.Folder, over int) []string {
 		return []string{"cover", s.Write("m.dot", filled(ring(20_000), "// "+strings.Repeat("-", 200)+"\n", "", fileLimit+over)), "-k", "1"}
 	}, 2, "64 MiB"},
-	{"suite-file", func(s harness.Shop, over int) []string {
+	{"suite-file", func(s harness.Folder, over int) []string {
 		test := "- stream: [" + strings.Repeat("1, 2, 0, ", 100) + "0]\n"
 		return []string{"cover", "../../examples/vending.while", "-s", s.Write("s.yaml", filled("tests:\n", test, "", fileLimit+over))}
 	}, 2, "64 MiB"},
-	{"log-line", func(s harness.Shop, over int) []string {
+	{"log-line", func(s harness.Folder, over int) []string {
 		return []string{"cover", "--log", s.Write("events.log", "a\n"+strings.Repeat("b", lineLimit+over)+"\na\n")}
 	}, 2, "16 MiB"},
-	{"nested-statements", func(s harness.Shop, over int) []string {
+	{"nested-statements", func(s harness.Folder, over int) []string {
 		return []string{"cover", s.Write("p.while", "input x in 0..1;"+strings.Repeat("if (x)\n", nestingLimit+over)+"skip")}
 	}, 2, "10,000"},
-	{"nested-expressions", func(s harness.Shop, over int) []string {
+	{"nested-expressions", func(s harness.Folder, over int) []string {
 		return []string{"cover", s.Write("p.while", "print "+nested("(", "x", ")", nestingLimit+over))}
 	}, 2, "10,000"},
-	{"nested-c", func(s harness.Shop, over int) []string {
+	{"nested-c", func(s harness.Folder, over int) []string {
 		return []string{"cover", s.Write("p.c", "int main(void) "+nested("{", "return 0;", "}", nestingLimit+over))}
 	}, 2, "10,000"},
-	{"nested-dot", func(s harness.Shop, over int) []string {
+	{"nested-dot", func(s harness.Folder, over int) []string {
 		return []string{"cover", s.Write("m.dot", "digraph "+nested("{", "__start0 -> a; a -> a [label=x]", "}", nestingLimit+over))}
 	}, 2, "10,000"},
-	{"k", func(_ harness.Shop, over int) []string {
+	{"k", func(_ harness.Folder, over int) []string {
 		return []string{"cover", "../../examples/beacon.while", "-k", []string{"64", "65"}[over]}
 	}, 2, "1 to 64"},
-	{"k-for-go", func(s harness.Shop, over int) []string {
+	{"k-for-go", func(s harness.Folder, over int) []string {
 		return []string{"go", "-k", []string{"8", "9"}[over], "--dir", s.Path("recorded"), "test", "-C", "../../examples/cart"}
 	}, 2, "1 to 8"},
-	{"words", func(s harness.Shop, over int) []string {
+	{"words", func(s harness.Folder, over int) []string {
 		return []string{"cover", s.Write("m.dot", ring(50+over)), "-k", "5"}
 	}, 2, "-k 4"},
-	{"integer", func(s harness.Shop, over int) []string {
+	{"integer", func(s harness.Folder, over int) []string {
 		// x is 2^(2^19), so x * (x - 1) has 2^20 bits, and x * x has one more.
 		program := s.Write("p.while", "input less in 0..1; x := 2; i := 0; while (i < 19) { x := x * x; i := i + 1 } x := x * (x - less)")
 		return []string{"paths", program, "-t", []string{"less=1", "less=0"}[over]}
 	}, 0, "truncated"},
-	{"memory", func(s harness.Shop, over int) []string {
+	{"memory", func(s harness.Folder, over int) []string {
 		// Only a search of its million states shows that the product never reaches this value.
 		program := "a := 1; b := 1; while (true) { read e in 0..1; if (e) a := a * 11 % 1009 else b := b * 3 % 1013; if (a * b == 1019) skip }"
 		return []string{"cover", s.Write("p.while", program), "-k", "1", "--solver", "none", "--memory", []string{"2GiB", "16MiB"}[over]}
@@ -101,7 +101,7 @@ func BenchmarkLimits(b *testing.B) {
 }
 
 // try first lowers this process's own peak of memory, from which Linux starts a child's.
-func try(s harness.Shop, args []string) harness.Result {
+func try(s harness.Folder, args []string) harness.Result {
 	debug.FreeOSMemory()
 	require.NoError(s, os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
 	return s.Try(".", slices.Concat(capped, args)...)

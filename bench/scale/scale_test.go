@@ -36,42 +36,42 @@ func BenchmarkSmallExample(b *testing.B) {
 type job struct {
 	name    string
 	usual   int
-	prepare func(s harness.Shop, size int) []string
+	prepare func(s harness.Folder, size int) []string
 }
 
 var jobs = []job{
-	{"while-statements", 2_000, func(s harness.Shop, size int) []string {
+	{"while-statements", 2_000, func(s harness.Folder, size int) []string {
 		return []string{"cover", s.Write("p.while", "s := 0; while (true) {\n"+repeat(size/4, "read e in 0..1; if (e == s) s := 1 - s else print %d;\n")+"}")}
 	}},
-	{"c-statements", 2_000, func(s harness.Shop, size int) []string {
+	{"c-statements", 2_000, func(s harness.Folder, size int) []string {
 		body := repeat(size/4, "e = __VERIFIER_nondet_bool(); if (e == s) s = 1 - s; else putchar(%d);\n")
 		return []string{"cover", s.Write("p.c", "_Bool __VERIFIER_nondet_bool(void);\nint main(void) { int e, s = 0; while (1) {\n"+body+"} }")}
 	}},
-	{"steps", 20_000_000, func(s harness.Shop, size int) []string {
+	{"steps", 20_000_000, func(s harness.Folder, size int) []string {
 		counter := s.Write("p.while", "input n; i := 0; while (i < n) if (i % 3 == 0) i := i + 1 else i := i + 1")
 		return []string{"cover", counter, "-t", "n=" + strconv.Itoa(size/3), "--steps", "1e12"}
 	}},
-	{"tests", 2_000, func(s harness.Shop, size int) []string {
+	{"tests", 2_000, func(s harness.Folder, size int) []string {
 		suite := s.Write("s.yaml", "tests:\n"+repeat(size, "- {name: t%d, stream: [1, 2, 0, 1, 1, 0, 2, 1, 2, 2]}\n"))
 		return []string{"cover", "../../examples/vending.while", "-s", suite, "-k", "3"}
 	}},
-	{"while-words", 20_000, func(s harness.Shop, size int) []string {
+	{"while-words", 20_000, func(s harness.Folder, size int) []string {
 		// Ten outcomes of one read, which the state before it does not limit.
 		program := "while (true) { read e in 0..9; " + repeat(9, "if (e == %d) skip else ") + "skip }"
 		k := map[int]string{20_000: "16", 200_000: "21"}[size] // 23,077 and 254,134 words, so 11 is linear
 		return []string{"cover", s.Write("p.while", program), "--labels", "decisions", "-k", k}
 	}},
-	{"model-words", 20_000, func(s harness.Shop, size int) []string {
+	{"model-words", 20_000, func(s harness.Folder, size int) []string {
 		return []string{"cover", s.Write("m.dot", ring(size/100))}
 	}},
-	{"generated-words", 20_000, func(s harness.Shop, size int) []string {
+	{"generated-words", 20_000, func(s harness.Folder, size int) []string {
 		return []string{"generate", s.Write("m.dot", ring(size/100))}
 	}},
-	{"log-lines", 2_000_000, func(s harness.Shop, size int) []string {
+	{"log-lines", 2_000_000, func(s harness.Folder, size int) []string {
 		return []string{"cover", s.Write("m.dot", ring(7)), "--log", s.Write("events.log", strings.Repeat(repeat(10, "e%d\n"), size/10))}
 	}},
-	{"go-packages", 10, func(s harness.Shop, size int) []string { return []string{"cover", recordings(s, size, 1)} }},
-	{"recordings", 20, func(s harness.Shop, size int) []string { return []string{"cover", recordings(s, 3, size)} }},
+	{"go-packages", 10, func(s harness.Folder, size int) []string { return []string{"cover", recordings(s, size, 1)} }},
+	{"recordings", 20, func(s harness.Folder, size int) []string { return []string{"cover", recordings(s, 3, size)} }},
 }
 
 // BenchmarkTenTimes runs each job at its usual size and at ten times that. A
@@ -117,7 +117,7 @@ func ring(states int) string {
 }
 
 // recordings builds a program of some packages, each of a hundred functions, and runs it some times.
-func recordings(s harness.Shop, packages, runs int) (dir string) {
+func recordings(s harness.Folder, packages, runs int) (dir string) {
 	const function = "func F%d(n int) (sum int) {\n\tfor i := 0; i < n; i++ {\n\t\tif i%%2 == 0 {\n\t\t\tsum++\n\t\t}\n\t}\n\treturn\n}\n"
 	module := fmt.Sprintf("go-%d-%d", packages, runs)
 	s.Write(module+"/go.mod", "module m\n\ngo 1.26\n")

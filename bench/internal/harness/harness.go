@@ -13,24 +13,24 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Shop is such a folder.
-type Shop struct {
+// Folder is a temporary folder that holds sempath.
+type Folder struct {
 	testing.TB
 	Dir string
 }
 
 // New builds sempath into a temporary folder.
-func New(tb testing.TB) Shop {
-	s := Shop{tb, tb.TempDir()}
+func New(tb testing.TB) Folder {
+	s := Folder{tb, tb.TempDir()}
 	s.Run(".", "go", "build", "-o", s.Path("sempath.exe"), "github.com/sempath/sempath/cmd/sempath")
 	return s
 }
 
 // Path names a file in the folder.
-func (s Shop) Path(name string) string { return filepath.Join(s.Dir, name) }
+func (s Folder) Path(name string) string { return filepath.Join(s.Dir, name) }
 
 // Write makes a file in the folder, and returns its path.
-func (s Shop) Write(name, content string) string {
+func (s Folder) Write(name, content string) string {
 	require.NoError(s, os.MkdirAll(filepath.Dir(s.Path(name)), 0o777))
 	require.NoError(s, os.WriteFile(s.Path(name), []byte(content), 0o666))
 	return s.Path(name)
@@ -45,7 +45,7 @@ type Result struct {
 }
 
 // Run is Try for a command that must succeed.
-func (s Shop) Run(in string, command ...string) Result {
+func (s Folder) Run(in string, command ...string) Result {
 	s.Helper()
 	r := s.Try(in, command...)
 	require.Zero(s, r.Status, "%s\n%.2000s\n%s", command, r.Output, r.Complaints)
@@ -53,7 +53,7 @@ func (s Shop) Run(in string, command ...string) Result {
 }
 
 // Try runs a command in a folder. The word "sempath" in it stands for the one that New built.
-func (s Shop) Try(in string, command ...string) Result {
+func (s Folder) Try(in string, command ...string) Result {
 	s.Helper()
 	if i := slices.Index(command, "sempath"); i >= 0 {
 		command = slices.Replace(slices.Clone(command), i, i+1, s.Path("sempath.exe"))

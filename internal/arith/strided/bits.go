@@ -70,6 +70,13 @@ func (s Set) Xor(t Set) Set {
 	return s.Join(t).envelope().Meet(withBits(sZeros&tZeros|sOnes&tOnes, sZeros&tOnes|sOnes&tZeros))
 }
 
+// Distances returns the least and the greatest of a set of shifts, which are small and not negative.
+func (s Set) Distances() (least, most uint) {
+	lo, _ := s.Lo.N.Int64()
+	hi, _ := s.Hi.N.Int64()
+	return uint(lo), uint(hi)
+}
+
 // Lsh returns the members times 2^n, for n from least to most.
 func (s Set) Lsh(least, most uint) Set {
 	return s.Mul(newSet(arith.Finite(one.Lsh(least)), arith.Finite(one.Lsh(most)), one.Lsh(least), arith.Int{}))

@@ -355,11 +355,7 @@ func (s *state) shifted(e *ir.Expr, x, _ term, a, b strided.Set) term {
 	if b = b.Meet(shifts); b.Empty() {
 		return s.named(e, b)
 	}
-	distance := func(n arith.Int, _ bool) uint {
-		small, _ := n.Int64()
-		return uint(small)
-	}
-	least, most := distance(b.Min()), distance(b.Max())
+	least, most := b.Distances()
 	factor := one.Lsh(least)
 	switch {
 	case e.Op == ir.Shl && least == most:

@@ -4,62 +4,31 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/arith/strided"
 	"github.com/sempath/sempath/internal/ir"
 )
 
-// maxSpanBits keeps a long product of unbounded integers from slowing the lowering.
-const maxSpanBits = 256
+var spanOps = map[ir.Op]func(a, b strided.Set) strided.Set{
+	ir.Add: strided.Set.Add, ir.Sub: strided.Set.Sub, ir.Mul: strided.Set.Mul, ir.Div: strided.Set.Quo, ir.Rem: strided.Set.Rem,
+	ir.BitAnd: strided.Set.And, ir.BitOr: strided.Set.Or, ir.BitXor: strided.Set.Xor,
+	ir.Shl: func(a, b strided.Set) strided.Set { return a.Lsh(b.Distances()) },
+	ir.Shr: func(a, b strided.Set) strided.Set { return a.Rsh(b.Distances()) },
+}
 
 // spanOf returns a range that holds x op y. It decides which wraps and checks can be left out.
 func spanOf(op ir.Op, x, y value) arith.Range {
-	a, b := x.span, y.span
-	switch {
-	case op.Compares():
+	if op.Compares() {
 		return truths
-	case op == ir.BitAnd && x.nonNegative() && y.nonNegative():
-		return hull(arith.Int{}, hull(a.Hi, b.Hi).Lo)
-	case op == ir.BitAnd && x.nonNegative():
-		return hull(arith.Int{}, a.Hi)
-	case op == ir.BitAnd && y.nonNegative():
-		return hull(arith.Int{}, b.Hi)
-	case op == ir.Rem && b.Bounded:
-		most := magnitude(b).Sub(arith.Of(1))
-		if x.nonNegative() {
-			return hull(arith.Int{}, most)
-		}
-		return hull(most.Neg(), most)
-	case !a.Bounded || !b.Bounded || magnitude(a).Big().BitLen() > maxSpanBits:
-		return arith.Range{}
 	}
-	switch op {
-	case ir.BitAnd, ir.BitOr, ir.BitXor:
-		bits := uint(hull(magnitude(a), magnitude(b)).Hi.Big().BitLen())
-		if x.nonNegative() && y.nonNegative() {
-			return arith.Bits(bits, false)
-		}
-		return arith.Bits(bits+1, true)
-	case ir.Div:
-		if b.Contains(arith.Int{}) {
-			return hull(magnitude(a).Neg(), magnitude(a))
-		}
-	default:
+	if values := spanOps[op](strided.OfRange(x.span), strided.OfRange(y.span)); !values.Empty() {
+		return values.Range()
 	}
-	// What is left is monotonic in each operand.
-	corners := make([]arith.Int, 0, 4)
-	for _, left := range [...]arith.Int{a.Lo, a.Hi} {
-		for _, right := range [...]arith.Int{b.Lo, b.Hi} {
-			corner, _ := ir.Apply(op, left, right)
-			corners = append(corners, corner)
-		}
-	}
-	return hull(corners...)
+	return arith.Range{} // the operation always fails
 }
 
 func hull(values ...arith.Int) arith.Range {
 	return arith.Between(slices.MinFunc(values, arith.Int.Cmp), slices.MaxFunc(values, arith.Int.Cmp))
 }
-
-func magnitude(r arith.Range) arith.Int { return hull(r.Lo.Neg(), r.Hi).Hi }
 
 // narrowed returns what a and b have in common, or b if that is nothing.
 func narrowed(a, b arith.Range) arith.Range {

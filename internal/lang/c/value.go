@@ -39,8 +39,6 @@ func (v value) within(r arith.Range) bool {
 	return !r.Bounded || v.span.Bounded && r.Contains(v.span.Lo) && r.Contains(v.span.Hi)
 }
 
-func (v value) nonNegative() bool { return v.span.Bounded && v.span.Lo.Sign() >= 0 }
-
 // span returns the values that an integer type holds.
 func (l *lowerer) span(t *syntax.Type) arith.Range {
 	if t.Signed && l.unbounded {
