@@ -1,6 +1,6 @@
 //go:build unix
 
-// Package logs_test measures how fast logs are read, beside awk and encoding/json.
+// Package logs_test measures how fast logs are read, beside awk, encoding/json and sort.
 //
 //	go test -run '^$' -bench . -benchtime 1x ./bench/logs
 package logs_test
@@ -22,6 +22,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/sempath/sempath/bench/internal/harness"
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/eventlog"
 	"github.com/sempath/sempath/internal/lang/fsm"
@@ -115,7 +116,7 @@ func BenchmarkPlain(b *testing.B) {
 			require.NoError(b, err)
 		})
 		withModel := timed(func() { peak = measure(b, log, eventlog.Options{}, *events) })
-		without := timed(func() { require.NoError(b, tally.Add(b.Context(), log, eventlog.Options{})) })
+		without := timed(func() { require.NoError(b, tally.Add(b.Context(), []string{log}, eventlog.Options{})) })
 		require.Equal(b, fmt.Sprintln(tally.Distinct()), string(triples))
 		b.ReportMetric(awk, "awk-s")
 		b.ReportMetric(awk/withModel, "x-awk-model")
@@ -146,8 +147,32 @@ func BenchmarkJSONLines(b *testing.B) {
 			}
 			require.NoError(b, err)
 		})
-		ours := timed(func() { measure(b, log, eventlog.Options{Run: "conn"}, count) })
+		ours := timed(func() { measure(b, log, eventlog.Options{Run: []string{"conn"}}, count) })
 		b.ReportMetric(peer, "json-s")
 		b.ReportMetric(peer/ours, "x-json")
+	}
+}
+
+// BenchmarkSorting reads shuffled rows by their times, beside GNU sort on the same file.
+func BenchmarkSorting(b *testing.B) {
+	if version, _ := exec.Command("sort", "--version").Output(); !strings.Contains(string(version), "GNU") {
+		b.Skip("GNU sort is not installed")
+	}
+	h, start, random := harness.New(b), time.Date(2026, 1, 2, 0, 0, 0, 0, time.UTC), rand.New(rand.NewPCG(3, 3))
+	log := writeLog(b, *events+1, func(i int, event string) string {
+		if i == 0 {
+			return "time,conn,event\n"
+		}
+		at := start.Add(time.Duration(random.IntN(*events)) * time.Millisecond)
+		return fmt.Sprintf("%s,%d,%s\n", at.Format("2006-01-02T15:04:05.000Z"), random.IntN(1000), event)
+	})
+	for b.Loop() {
+		peer := h.Run(".", "env", "LC_ALL=C", "sort", "-s", "-t,", "-k1,1", "-o", os.DevNull, log) // its quickest locale
+		ours := h.Run(".", "sempath", "cover", "--log", log, "--time", "time", "--run", "conn", "-k", "3", "--format", "json")
+		require.Contains(b, ours.Output, fmt.Sprintf(`"events": %d,`, *events))
+		b.ReportMetric(peer.Wall.Seconds(), "sort-s")
+		b.ReportMetric(float64(ours.Wall)/float64(peer.Wall), "time/sort")
+		b.ReportMetric(float64(ours.CPU)/float64(peer.CPU), "cpu/sort")
+		b.ReportMetric(float64(ours.State.SysUsage().(*syscall.Rusage).Maxrss)/1024, "peak-MiB")
 	}
 }

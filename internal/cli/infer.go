@@ -11,14 +11,16 @@ import (
 )
 
 var inferCommand = command{
-	name: "infer", operands: "PROGRAM TESTS [--spec SPEC] [FLAGS]", setup: setupInfer,
-	summary: "Judge whether the tests say enough to rebuild a While program",
+	name: "infer", operands: "(PROGRAM TESTS [--spec SPEC] | --log FILE) [FLAGS]", setup: setupInfer,
+	summary: "Judge whether the tests say enough to rebuild a While program, or draft a model of logs",
 	details: "It infers a simplest program from the tests' inputs and outputs alone, and compares it with the program\n" +
-		"and the specification. --format yaml writes only the tests to add, as a suite.",
+		"and the specification. --format yaml writes only the tests to add, as a suite.\n" +
+		"With --log it drafts a state machine, in Mermaid, to which the logs conform.",
 	examples: []string{
 		"sempath infer examples/vending.while -s examples/vending.yaml",
 		"sempath infer examples/crossing.while -s examples/crossing.yaml --rounds 20 -o more.yaml",
 		"sempath infer examples/half/program.while --spec examples/half/spec.while -t n=0 -t n=2 -t n=4 -t n=6",
+		"sempath infer --log examples/spool/spool.jsonl --run job -o draft.mmd",
 	},
 }
 
@@ -34,17 +36,23 @@ type inference struct {
 }
 
 func setupInfer(inv *invocation) func([]string) error {
-	c, f := &inference{job: newBareJob(inv), out: newOutput(inv, textFormat, jsonFormat, yamlFormat)}, inv.flags
+	c, f := &inference{job: newBareJob(inv), out: newOutput(inv, textFormat, jsonFormat, yamlFormat, mermaidFormat)}, inv.flags
 	f.StringVar(&c.spec, "spec", "", "a While program in `FILE` that says what the program should do")
 	f.Var(wholeFlag(&c.rounds, 0, 10_000), "rounds", "add the counterexamples and infer again, up to this many times, to find all the tests to add")
 	f.Var(wholeFlag(&c.random, 1, 10_000_000), "random", "try no proof, and compare on this many random tests, or as many as the suite has")
 	f.Var(wholeFlag(&c.seed, 0, math.MaxInt64), "seed", "the seed of the random tests (default 0)")
 	f.BoolVar(&c.all, "all", false, "list everything, and shorten nothing")
 	f.Var(percentFlag(&c.failUnder), "fail-under", "exit with 1 if the score is lower than this; it is 100 if the tests are adequate, and otherwise 0")
+	c.declareDrafting()
 	return c.run
 }
 
 func (c *inference) run(operands []string) error {
+	if drafts, err := c.drafts(operands); err != nil {
+		return err
+	} else if drafts {
+		return c.draft()
+	}
 	if err := c.out.settle(append(c.sources(operands), c.spec)...); err != nil {
 		return err
 	}

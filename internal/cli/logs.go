@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"os"
 	"regexp"
 	"slices"
@@ -30,12 +31,22 @@ func logFlagsOf(inv *invocation) *logFlags { return inv.flags.Lookup("log").Valu
 
 func newLogFlags(flags *pflag.FlagSet) *logFlags {
 	l, f := &logFlags{}, newFlagSet("logs")
-	f.StringVar(&l.Event, "event", "", "the `FIELD` of a log that holds the event (default event)")
-	f.StringVar(&l.Run, "run", "", "the `FIELD` that tells interleaved runs apart, such as a connection's id")
+	f.StringArrayVar(&l.Event, "event", nil, "the `FIELD` of a log that holds the event (default event); may be repeated, to join fields")
+	f.StringArrayVar(&l.Run, "run", nil, "the `FIELD` that tells interleaved runs apart, such as a connection's id; may be repeated, to join fields")
 	f.StringVar(&l.Output, "output", "", "the `FIELD` that holds the reply, to check against the model's")
-	f.Var(&checked[*regexp.Regexp]{value: &l.Match, typeName: "REGEXP", parse: regexp.Compile},
-		"match", "read free text, with groups named event and perhaps run and output")
-	f.Var(choiceFlag(&l.Layout, eventlog.Plain, eventlog.Table, eventlog.JSONLines), "log-format", "plain, csv or jsonl (default: as the log looks)")
+	f.StringVar(&l.Time, "time", "", "sort the events by this `FIELD`, and join all the logs into one (default: each log apart, in its own order)")
+	f.StringVar(&l.TimeFormat, "time-format", "", "how an unusual time is written: a `LAYOUT` of Go's, such as '02/01/2006 15:04:05'")
+	f.Func("match", "read free text by a `REGEXP` with groups named event and perhaps run and output; may be repeated",
+		func(pattern string) error { return l.addRule("", pattern) })
+	f.Func("rule", "in free text, take a line that matches for an event, as `EVENT=REGEXP`; may be repeated", func(rule string) error {
+		event, pattern, found := strings.Cut(rule, "=")
+		if event = strings.TrimSpace(event); !found || event == "" {
+			return errors.New(`it must be an event, = and a regular expression, as in 'start=took job (?P<run>\d+)'`)
+		}
+		return l.addRule(event, pattern)
+	})
+	f.Var(choiceFlag(&l.Layout, eventlog.Plain, eventlog.Table, eventlog.JSONLines, eventlog.Logfmt, eventlog.XES, eventlog.OpenTelemetry),
+		"log-format", "plain, csv, jsonl, logfmt, xes or otel (default: as the log looks)")
 	f.StringVar(&l.Reset, "reset", "", "start a new run at this `EVENT`")
 	f.BoolVar(&l.IgnoreUnknown, "ignore-unknown", false, "pass over events that the model never names, and count them")
 	f.BoolVar(&l.SkipBad, "skip-bad", false, "pass over malformed lines, and count them")
@@ -43,9 +54,16 @@ func newLogFlags(flags *pflag.FlagSet) *logFlags {
 	f.Var(durationFlag(&l.untilQuiet), "until-quiet", "with --follow, stop when no new word has come for this long")
 	f.VisitAll(func(flag *pflag.Flag) { l.dependents = append(l.dependents, flag.Name) })
 
-	flags.Var(l, "log", "take runs from a log: plain, CSV or JSON Lines, gzip too, - for standard input; may be repeated")
+	flags.Var(l, "log", "take runs from a log: plain, CSV, JSON Lines, logfmt, XES or OpenTelemetry, gzip too, - for standard input; may be repeated")
 	flags.AddFlagSet(f)
 	return l
+}
+
+// addRule keeps --match and --rule in one order.
+func (l *logFlags) addRule(event, pattern string) error {
+	compiled, err := regexp.Compile(pattern)
+	l.Rules = append(l.Rules, eventlog.Rule{Event: event, Pattern: compiled})
+	return err
 }
 
 // check refuses, before any log is read, what could not work.
@@ -59,8 +77,10 @@ func (l *logFlags) check(j *job) error {
 		return j.usageError("%s takes tests, not logs; `sempath cover` and `sempath paths` take --log", j.name)
 	case l.untilQuiet > 0 && !l.Follow:
 		return j.usageError("--until-quiet needs --follow")
-	case l.Match != nil && l.Layout != "":
-		return j.usageError("--match reads free text, so leave out --log-format")
+	case l.Time != "" && l.Follow:
+		return j.usageError("--time must read the logs to their ends before it can sort them; leave out --follow")
+	case l.TimeFormat != "" && l.Time == "":
+		return j.usageError("--time-format needs --time")
 	case stdin >= 0 && slices.Contains(l.Names[stdin+1:], "-"):
 		return j.usageError("standard input can be read only once")
 	}

@@ -23,6 +23,11 @@ var (
 	jsonFormat = format{"json", []string{".json"}}
 )
 
+// names reports whether a file's extension is the format's.
+func (f format) names(file string) bool {
+	return slices.Contains(f.extensions, strings.ToLower(filepath.Ext(file)))
+}
+
 // output is where a result goes, and in which format.
 type output struct {
 	*invocation
@@ -54,7 +59,7 @@ func (o *output) settle(sources ...string) error {
 		o.file = ""
 	}
 	if extension := strings.ToLower(filepath.Ext(o.file)); o.format == "" {
-		i := slices.IndexFunc(o.formats, func(f format) bool { return extension == "" || slices.Contains(f.extensions, extension) })
+		i := slices.IndexFunc(o.formats, func(f format) bool { return extension == "" || f.names(o.file) })
 		if i < 0 {
 			return o.usageError("%s cannot write %s files; name the format with --format, one of %s", o.name, extension, strings.Join(o.names(), ", "))
 		}

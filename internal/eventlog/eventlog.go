@@ -1,9 +1,9 @@
-// Package eventlog streams the events of logs, in constant memory.
+// Package eventlog streams the events of logs, in bounded memory.
 //
-// A log is plain, with one event a line; a table with a header; JSON Lines; or
-// free text from which a regular expression picks the events. It may be
-// compressed with gzip, in UTF-16, or still growing. Whichever it is, [Read]
-// hands over the same [Record]s:
+// A log is plain, with one event a line; a table with a header; JSON Lines;
+// logfmt; XES; OpenTelemetry's JSON; or free text from which regular expressions
+// pick the events. It may be compressed with gzip, in UTF-16, or still growing.
+// Whichever it is, [Read] hands over the same [Record]s:
 //
 //	time;Conn;Event          {"conn": 7, "event": "open"}
 //	09:00;7;"open"           {"conn": 7, "event": "send"}
@@ -14,112 +14,15 @@
 package eventlog
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
-	"time"
+	"slices"
 
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
-
-// Layout is the way in which a log's lines hold their events.
-type Layout string
-
-// The layouts. The zero value asks Read to tell from the name and the first lines.
-const (
-	Plain     Layout = "plain"
-	Table     Layout = "csv" // with any usual separator
-	JSONLines Layout = "jsonl"
-)
-
-// Options say how to read logs. The zero value reads a field named event.
-type Options struct {
-	Layout             Layout
-	Event, Run, Output string         // names of fields, or of Match's groups
-	Match              *regexp.Regexp // picks events out of free text
-	SkipBad            bool           // count malformed lines, and go on
-	// Reset is the event that starts a new run. If it names no run, it ends them all.
-	Reset string
-	// Known, if not nil, says whether an event is expected. It settles what is
-	// otherwise guessed, such as whether "# note" is a comment.
-	Known func(event []byte) bool
-	Stdin io.Reader // the log named "-"
-	// Follow makes Read wait at the end of a file for more, through rotation.
-	Follow bool
-	// Tick, if not nil, is called between records about ten times a second,
-	// also while waiting. If it returns false, Read waits no more: it stops,
-	// with no error, once it has read what is there.
-	Tick func() bool
-}
-
-// tickInterval is also how often a followed file is looked at.
-const tickInterval = 100 * time.Millisecond
-
-// Record is one event. Its bytes are valid only until the next is read.
-type Record struct {
-	Event, Run, Output []byte // Run and Output are empty if they are not logged
-	Line               int
-	// Open names the field, if any, at which the log breaks off with no line
-	// end. It may be whole, or only the start of what was meant.
-	Open Field
-}
-
-// Field names a part of a [Record].
-type Field uint8
-
-// The fields.
-const (
-	NoField Field = iota
-	EventField
-	RunField
-	OutputField
-)
-
-func (r *Record) set(f Field, value []byte) {
-	switch f {
-	case EventField:
-		r.Event = value
-	case RunField:
-		r.Run = value
-	case OutputField:
-		r.Output = value
-	case NoField:
-	}
-}
-
-// wanted is a field with its name in the log.
-type wanted struct {
-	field Field
-	name  string
-	flag  string
-}
-
-func (o *Options) wanted() []wanted {
-	fields := []wanted{{EventField, cmp.Or(o.Event, "event"), "--event"}}
-	if o.Run != "" {
-		fields = append(fields, wanted{RunField, o.Run, "--run"})
-	}
-	if o.Output != "" {
-		fields = append(fields, wanted{OutputField, o.Output, "--output"})
-	}
-	return fields
-}
-
-func (o *Options) knows(event []byte) bool {
-	return o.Known != nil && o.Known(event) || o.Resets(event)
-}
-
-// Resets reports whether the event starts a new run.
-func (o *Options) Resets(event []byte) bool { return o.Reset != "" && string(event) == o.Reset }
-
-// lacksRun reports whether a record should name its run and does not.
-func (o *Options) lacksRun(r *Record) bool {
-	return o.Run != "" && len(r.Run) == 0 && !o.Resets(r.Event) && (o.Known == nil || o.Known(r.Event))
-}
 
 // Summary tells what became of a log's lines.
 type Summary struct {
@@ -127,11 +30,13 @@ type Summary struct {
 	Events      int64
 	Unmatched   int64 // lines that Match passed over
 	AboveHeader int   // lines that were taken for a title, though they look like rows
+	Swallowed   int   // lines within quoted fields that look like rows
 	Bad         int64 // malformed lines that were skipped
 	FirstBad    error
 	HalfWritten int // the number of a last line that was left out, or 0
 	Truncated   bool
 	Rotations   int
+	remarks     []string
 }
 
 // Notes words what a reader must know of the log.
@@ -145,11 +50,22 @@ func (s Summary) Notes() []string {
 	note(s.Events == 0, "the log holds no event")
 	note(s.Unmatched > 0, "passed over %s with no match", text.Count(s.Unmatched, "line"))
 	note(s.AboveHeader > 0, "passed over %s above the header; to have rows read, put the header first", text.Count(s.AboveHeader, "row"))
+	note(s.Swallowed > 0, "took %s that look like rows for part of a quoted field; if a quote is stray, remove it or double it", text.Count(s.Swallowed, "line"))
 	note(s.Bad > 0, "skipped %s; the first is %v", text.Count(s.Bad, "malformed line"), s.FirstBad)
 	note(s.HalfWritten > 0, "left out line %d, the last, which looks half-written", s.HalfWritten)
 	note(s.Truncated, "the compressed data breaks off; what comes before that was read")
 	note(s.Rotations > 0, "followed through %s; line numbers start again in each file", text.Count(s.Rotations, "rotation"))
+	for _, remark := range s.remarks {
+		note(true, "%s", remark)
+	}
 	return notes
+}
+
+// remark adds a note once.
+func (s *Summary) remark(format string, args ...any) {
+	if remark := fmt.Sprintf(format, args...); !slices.Contains(s.remarks, remark) {
+		s.remarks = append(s.remarks, remark)
+	}
 }
 
 // A decoder fills in a record from a line that is not blank. It reports false
@@ -175,10 +91,36 @@ func Title(name string) string {
 	return name
 }
 
-// Read calls each with every event of a log, until the log or ctx ends or each
-// returns an error. The end of ctx is no error.
-func Read(ctx context.Context, name string, opts Options, each func(*Record) error) (Summary, error) {
-	r := &reader{opts: opts, each: each, summary: Summary{Name: Title(name)}}
+// Sink takes what logs hold.
+type Sink struct {
+	Take func(*Record) error
+	// EndRuns is called where no run goes on: after a log that is not joined to
+	// others, and after a trace of XES.
+	EndRuns func()
+}
+
+// Read gives the sink every event of the logs, until they or ctx end or the
+// sink returns an error. The end of ctx is no error. The logs come one after
+// another and only the last is followed, unless opts.Time joins them.
+func Read(ctx context.Context, names []string, opts Options, sink Sink) ([]Summary, error) {
+	if opts.Time != "" {
+		return readByTime(ctx, names, opts, sink)
+	}
+	var summaries []Summary
+	for i := 0; i < len(names) && ctx.Err() == nil; i++ {
+		one := opts
+		one.Follow = opts.Follow && i == len(names)-1
+		summary, err := readOne(ctx, names[i], one, sink)
+		if summaries = append(summaries, summary); err != nil {
+			return summaries, err
+		}
+		sink.EndRuns()
+	}
+	return summaries, nil
+}
+
+func readOne(ctx context.Context, name string, opts Options, sink Sink) (Summary, error) {
+	r := &reader{opts: opts, Sink: sink, summary: Summary{Name: Title(name)}}
 	src, err := open(ctx, name, &opts)
 	if err != nil {
 		return r.summary, err
@@ -195,10 +137,11 @@ func Read(ctx context.Context, name string, opts Options, each func(*Record) err
 }
 
 type reader struct {
+	Sink
 	opts    Options
-	each    func(*Record) error
 	lines   lineReader
 	decoder decoder
+	table   *table // if the decoder is one, or is built on one
 	summary Summary
 }
 
@@ -211,15 +154,18 @@ func (r *reader) readFile(src *source) error {
 	}
 	r.lines.reset(text.NewReader(in))
 	head := r.lines.head(r.opts.Follow)
+	if read := documentReaders[r.documentLayout(head)]; read != nil {
+		return r.readDocument(read)
+	}
 	if r.decoder == nil && len(trim(head)) > 0 {
 		if r.decoder, err = r.chooseDecoder(head); err != nil {
 			return err
 		}
 	}
-	if t, ok := r.decoder.(*table); ok && r.summary.Rotations > 0 && t.layoutOf(head) == Table {
+	if t := r.table; t != nil && r.summary.Rotations > 0 && t.layoutOf(head) == Table {
 		t.title, t.columns = nil, nil // the new file has a header of its own, perhaps with other columns
 	}
-	var record Record
+	record := Record{Log: r.summary.Name}
 	for {
 		line, ok := r.lines.next()
 		if !ok {
@@ -229,8 +175,8 @@ func (r *reader) readFile(src *source) error {
 			return err
 		}
 	}
-	switch t, isTable := r.decoder.(*table); {
-	case isTable && t.lacksHeader() && errors.Is(r.lines.err, io.EOF):
+	switch t := r.table; {
+	case t != nil && t.lacksHeader() && errors.Is(r.lines.err, io.EOF):
 		return t.noHeader()
 	case r.opts.Follow && len(trim(r.lines.current())) > 0: // its line end never came
 		r.summary.HalfWritten = r.lines.number + 1
@@ -239,7 +185,7 @@ func (r *reader) readFile(src *source) error {
 }
 
 func (r *reader) readLine(line []byte, record *Record) error {
-	*record = Record{Line: r.lines.number}
+	record.clear(r.lines.number)
 	var err error
 	switch {
 	case r.lines.tooLong:
@@ -257,7 +203,7 @@ func (r *reader) readLine(line []byte, record *Record) error {
 			if !r.lines.unfinished {
 				record.Open = NoField
 			}
-			if err = r.each(record); err == nil {
+			if err = r.Take(record); err == nil {
 				r.summary.Events++
 			}
 		}
@@ -265,6 +211,11 @@ func (r *reader) readLine(line []byte, record *Record) error {
 	if err == nil {
 		return nil
 	}
+	return r.reject(record, err)
+}
+
+// reject passes over a record, if the error and the options allow it.
+func (r *reader) reject(record *Record, err error) error {
 	bad, isBad := errors.AsType[malformed](err)
 	switch {
 	case errors.Is(err, ErrHalfWritten), isBad && r.lines.unfinished && !r.lines.tooLong:

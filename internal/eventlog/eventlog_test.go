@@ -24,10 +24,26 @@ import (
 
 func known(event []byte) bool { return slices.Contains([]string{"open", "send"}, string(event)) }
 
+func readLog(ctx context.Context, name string, opts Options, each func(*Record) error) (Summary, error) {
+	summaries, err := Read(ctx, []string{name}, opts, Sink{each, func() {}})
+	return summaries[0], err
+}
+
+func names(names ...string) []string { return names }
+
+// rules reads EVENT=PATTERN, where an empty event is left to the groups.
+func rules(spelled ...string) (rules []Rule) {
+	for _, s := range spelled {
+		event, pattern, _ := strings.Cut(s, "=")
+		rules = append(rules, Rule{event, regexp.MustCompile(pattern)})
+	}
+	return rules
+}
+
 // read spells each record as line:run:event:output.
 func read(log io.Reader, opts Options) (records []string, summary Summary, err error) {
 	opts.Stdin = log
-	summary, err = Read(context.Background(), "-", opts, func(r *Record) error {
+	summary, err = readLog(context.Background(), "-", opts, func(r *Record) error {
 		records = append(records, fmt.Sprintf("%d:%s:%s:%s", r.Line, r.Run, r.Event, r.Output))
 		return nil
 	})
@@ -42,7 +58,7 @@ func zipped(s string) string {
 	return b.String()
 }
 
-var fields = Options{Run: "conn", Output: "reply", Known: known}
+var fields = Options{Run: names("conn"), Output: "reply", Known: known}
 
 var samples = []struct {
 	name, log string
@@ -56,14 +72,25 @@ var samples = []struct {
 	{"title", "The event log, May\n\nReply ; EVENT ; Conn\n\"a;\"\"b\"\"\" ; 'open' ; 7\n;;\n", fields, `4:7:open:a;"b"`},
 	{"tabs", "conn\tevent\treply\n7\topen\t\"a\" b\n7\tsend\n", fields, `2:7:open:"a" b 3:7:send:`},
 	{"backslashes", `conn|event|reply` + "\n" + `7|open|"say \"hi\""` + "\n", fields, `2:7:open:say "hi"`},
-	{"spaces", "conn  event\n7     open\n", Options{Layout: Table, Run: "conn"}, "2:7:open:"},
-	{"a field of two lines", "conn,text,event\n7,\"a\nb\",open\n8,,send\n", Options{Run: "conn"}, "2:7:open: 4:8:send:"},
-	{"joined files", "conn,event\n7,open\nconn,event\n8,send\n", Options{Run: "conn"}, "2:7:open: 4:8:send:"},
+	{"spaces", "conn  event\n7     open\n", Options{Layout: Table, Run: names("conn")}, "2:7:open:"},
+	{"a field of two lines", "conn,text,event\n7,\"a\nb\",open\n8,,send\n", Options{Run: names("conn")}, "2:7:open: 4:8:send:"},
+	{"joined files", "conn,event\n7,open\nconn,event\n8,send\n", Options{Run: names("conn")}, "2:7:open: 4:8:send:"},
 	{"JSON", `{"x":[1,{"event":"no"}],"Event":"no","event":"op\u0065n","CONN":7,"reply":null}` + "\n", fields, "1:7:open:"},
-	{"JSON within", `{"req":{"kind":"open"},"a.b":-1e3}` + "\n", Options{Event: "req.kind", Run: "a.b"}, "1:-1e3:open:"},
+	{"JSON within", `{"req":{"kind":"open"},"a.b":-1e3}` + "\n", Options{Event: names("req.kind"), Run: names("a.b")}, "1:-1e3:open:"},
 	{"JSON with a comment", "// a remark\n" + `{"event":"open"}` + "\n", Options{}, "2::open:"},
-	{"colours", "got \x1b[1;32mopen\x1b[0m\n", Options{Match: regexp.MustCompile(`got (?P<event>\w+)$`)}, "1::open:"},
-	{"free text", "boot\n[7] open -> ok\n[8] send\n", Options{Match: regexp.MustCompile(`\[(?P<run>\d+)] (?P<event>\w+)(?: -> (?P<output>.*))?$`)}, "2:7:open:ok 3:8:send:"},
+	{"colours", "got \x1b[1;32mopen\x1b[0m\n", Options{Rules: rules(`=got (?P<event>\w+)$`)}, "1::open:"},
+	{"free text", "boot\n[7] open -> ok\n[8] send\n", Options{Rules: rules(`=\[(?P<run>\d+)] (?P<event>\w+)(?: -> (?P<output>.*))?$`)}, "2:7:open:ok 3:8:send:"},
+	{"the first rule that matches", "7 was opened\nsent by 7\nsent by 8 twice\nidle\n",
+		Options{Rules: rules(`open=(?P<run>\d) was`, `again=by (?P<run>\d) twice`, `=(?P<event>sent) by (?P<run>\d)`)}, "1:7:open: 2:7:sent: 3:8:again:"},
+	{"rules on a field", `msg="job opened" conn=7` + "\nmsg=idle\nlevel=info\n", Options{Layout: Logfmt, Event: names("msg"), Run: names("conn"), Rules: rules("open=^job op")}, "1:7:open:"},
+	{"joined columns", "path,host,verb,pid\n/a,h,GET,1\n,h,QUIT,1\n", Options{Event: names("verb", "path"), Run: names("host", "pid")}, "2:h 1:GET /a: 3:h 1:QUIT:"},
+	{"joined keys", `{"b":2,"a":"x"}` + "\n", Options{Event: names("a", "b")}, "1::x 2:"},
+	{"joined groups", "/a GET\n", Options{Event: names("verb", "path"), Rules: rules(`=(?P<path>\S+) (?P<verb>\w+)`)}, "1::GET /a:"},
+	{"logfmt", `up Conn=7 Event=no event=open reply="a \"b\"=c"` + "\n# note\nevent=send conn=8 \n", Options{Layout: Logfmt, Run: names("conn"), Output: "reply"}, `1:7:open:a "b"=c 3:8:send:`},
+	{"stray quotes between tabs", "event\tnote\nopen\t\"hello\nx\ty\nsend\tsaid\"\nopen\t\"never closed\n", Options{}, "2::open: 3::x: 4::send: 5::open:"},
+	{"a stray quote before short rows", "conn\tevent\treply\n7\topen\t\"a\n7\tsend\n7\topen\tb\"\n", fields, `2:7:open:"a 3:7:send: 4:7:open:b"`},
+	{"a field of two lines between tabs", "event\tnote\nopen\t\"a\nb\"\nsend\tc\n", Options{}, "2::open: 4::send:"},
+	{"newest first", "t,event\n3,d\n2,c\n2,b\n1.5,a\n", Options{Time: "t"}, "5::a: 4::b: 3::c: 2::d:"},
 }
 
 func TestSamplesReadAlikeHoweverTheyAreSaved(t *testing.T) {
@@ -129,7 +156,7 @@ func TestALogThatCannotBeReadAtAll(t *testing.T) {
 		`[{"event":"open"}]`:      "one JSON array",
 		"PK\x03\x04\x14\x00\x00a": "not text",
 	} {
-		_, _, err := read(strings.NewReader(log), Options{Run: "conn"})
+		_, _, err := read(strings.NewReader(log), Options{Run: names("conn")})
 		assert.ErrorContains(t, err, want)
 	}
 }
@@ -172,7 +199,7 @@ func TestFollowingThroughRotation(t *testing.T) {
 		"moved": func() { write(name, os.O_TRUNC, "truncated-and-longer,5\n") },
 	}
 	var events []string
-	summary, err := Read(t.Context(), name, Options{Follow: true, Tick: func() bool {
+	summary, err := readLog(t.Context(), name, Options{Follow: true, Tick: func() bool {
 		if len(events) > 0 {
 			if last := events[len(events)-1]; steps[last] != nil {
 				steps[last]()
@@ -195,7 +222,7 @@ func TestASilentStreamCanBeInterrupted(t *testing.T) {
 	go func() { _, _ = writer.Write([]byte("open\nse")) }()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	summary, err := Read(ctx, "-", Options{Stdin: silent, Follow: true}, func(*Record) error { cancel(); return nil })
+	summary, err := readLog(ctx, "-", Options{Stdin: silent, Follow: true}, func(*Record) error { cancel(); return nil })
 	require.NoError(t, err)
 	require.EqualValues(t, 1, summary.Events)
 	require.Equal(t, 2, summary.HalfWritten)
@@ -209,6 +236,13 @@ func TestRowsAboveTheHeaderAreNotDroppedInSilence(t *testing.T) {
 		require.Len(t, records, 1)
 		require.Equal(t, []string{"standard input: passed over 2 rows above the header; to have rows read, put the header first"}, summary.Notes())
 	}
+}
+
+func TestRowsWithinAQuotedFieldAreNotSwallowedInSilence(t *testing.T) {
+	records, summary, err := read(strings.NewReader("event,note\nopen,\"hello\nsend,x\nsend,said\"\n"), Options{})
+	require.NoError(t, err)
+	require.Len(t, records, 1)
+	require.Equal(t, 2, summary.Swallowed)
 }
 
 func FuzzRead(f *testing.F) {
@@ -232,7 +266,7 @@ func FuzzJSONAgreesWithTheLibrary(f *testing.F) {
 		if line = string(trim([]byte(line))); !strings.HasPrefix(line, "{") {
 			return
 		}
-		require.Equal(t, json.Valid([]byte(line)), newJSONDecoder(&Options{Event: "y.z"}).scan([]byte(line)))
+		require.Equal(t, json.Valid([]byte(line)), newJSONDecoder(&Options{Event: names("y.z")}).scan([]byte(line)))
 	})
 }
 
@@ -269,7 +303,7 @@ func TestTheTallyAgreesWithAPlainCount(t *testing.T) {
 			}
 		}
 		tally, got := NewTally(k), map[string]int64{}
-		require.NoError(t, tally.Add(t.Context(), "-", Options{Stdin: strings.NewReader(log.String()), Run: "conn", Reset: "e0e"}))
+		require.NoError(t, tally.Add(t.Context(), names("-"), Options{Stdin: strings.NewReader(log.String()), Run: names("conn"), Reset: "e0e"}))
 		words, events := tally.Words()
 		for _, seen := range words {
 			got[events.Format(seen.Word)] = seen.Count

@@ -16,23 +16,12 @@ import (
 // is that key, or the key kind within the object req.
 type jsonDecoder struct {
 	opts   *Options
-	fields []jsonField
+	fields []keyedField // with values as they are written
 	tokens jx.Decoder
 }
 
-type jsonField struct {
-	wanted
-	path  []byte
-	value []byte // as it is written
-	exact bool   // its key has the letter case that was asked for
-}
-
 func newJSONDecoder(opts *Options) *jsonDecoder {
-	d := &jsonDecoder{opts: opts}
-	for _, w := range opts.wanted() {
-		d.fields = append(d.fields, jsonField{wanted: w, path: []byte(w.name)})
-	}
-	return d
+	return &jsonDecoder{opts: opts, fields: keyedFields(opts)}
 }
 
 func (d *jsonDecoder) decode(line []byte, r *Record) (bool, error) {
@@ -54,18 +43,15 @@ func (d *jsonDecoder) decode(line []byte, r *Record) (bool, error) {
 		case value[0] == '{' && f.field == EventField:
 			return false, malformed(fmt.Sprintf("the field %q is an object; name a field within it, as in --event %[1]s.type", f.name))
 		}
-		r.set(f.field, value)
-		if len(r.Event) == 0 || f.field == RunField && d.opts.lacksRun(r) {
-			return false, malformed(fmt.Sprintf("the line has no value for %q, which %s names", f.name, f.flag))
-		}
+		r.add(f.field, value)
 	}
-	return true, nil
+	return d.opts.accept(r, "line")
 }
 
 // scan finds the wanted values, and reports whether the line is one object.
 func (d *jsonDecoder) scan(line []byte) bool {
 	for i := range d.fields {
-		d.fields[i].value, d.fields[i].exact = nil, false
+		d.fields[i].forget()
 	}
 	d.tokens.ResetBytes(line)
 	return line[0] == '{' && d.object(&d.tokens, nil) == nil && errors.Is(d.tokens.Skip(), io.EOF)
@@ -81,11 +67,8 @@ func (d *jsonDecoder) object(tokens *jx.Decoder, prefix []byte) error {
 		var err error
 		for i := 0; i < len(d.fields) && err == nil; i++ {
 			f, n := &d.fields[i], len(path)
-			if len(f.path) < n || len(f.path) > n && f.path[n] != '.' {
-				continue
-			}
-			exact := bytes.Equal(f.path[:n], path)
-			if !exact && (f.exact || !bytes.EqualFold(f.path[:n], path)) {
+			exact, ok := f.startsWith(path)
+			if !ok {
 				continue
 			}
 			if value == nil {
@@ -94,10 +77,10 @@ func (d *jsonDecoder) object(tokens *jx.Decoder, prefix []byte) error {
 				}
 				value = trim(value)
 			}
-			if len(f.path) == n {
+			if len(f.key) == n {
 				f.value, f.exact = value, exact
 			} else if value[0] == '{' {
-				err = d.object(jx.DecodeBytes(value), f.path[:n+1])
+				err = d.object(jx.DecodeBytes(value), f.key[:n+1])
 			}
 		}
 		if value == nil {

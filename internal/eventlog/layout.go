@@ -3,39 +3,82 @@ package eventlog
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
-
-	"github.com/sempath/sempath/internal/text"
 )
 
-var layoutByExtension = map[string]Layout{".csv": Table, ".tsv": Table, ".jsonl": JSONLines, ".ndjson": JSONLines, ".json": JSONLines}
+// Layout is the way in which a log holds its events.
+type Layout string
+
+// The layouts. The zero value asks Read to tell from the name and the first lines.
+const (
+	Plain         Layout = "plain"
+	Table         Layout = "csv" // with any usual separator
+	JSONLines     Layout = "jsonl"
+	Logfmt        Layout = "logfmt"
+	XES           Layout = "xes"
+	OpenTelemetry Layout = "otel"
+)
+
+var layoutByExtension = map[string]Layout{
+	".csv": Table, ".tsv": Table, ".jsonl": JSONLines, ".ndjson": JSONLines, ".json": JSONLines, ".logfmt": Logfmt, ".xes": XES,
+}
+
+func (r *reader) layoutByName() Layout {
+	return layoutByExtension[filepath.Ext(strings.TrimSuffix(strings.ToLower(r.summary.Name), ".gz"))]
+}
+
+// XES and OpenTelemetry's JSON say what they are in their first bytes.
+var (
+	xesSignature  = regexp.MustCompile(`^(<\?xml\s|<log[\s>]|<!--)`)
+	otelSignature = regexp.MustCompile(`^\{\s*"resource(Logs|Spans)"`)
+)
+
+// documentLayout returns the layout as far as it can be told without reading lines.
+func (r *reader) documentLayout(head []byte) Layout {
+	switch {
+	case r.opts.Layout != "" || len(r.opts.Rules) > 0:
+		return r.opts.Layout
+	case xesSignature.Match(trim(head)):
+		return XES
+	case otelSignature.Match(trim(head)):
+		return OpenTelemetry
+	}
+	return r.layoutByName()
+}
 
 func (r *reader) chooseDecoder(head []byte) (decoder, error) {
 	if bytes.IndexByte(trim(head)[:min(len(trim(head)), 16)], 0) >= 0 && !r.opts.SkipBad {
 		return nil, r.at(0).Errorf("the file is not text; a log may be compressed with gzip, but in no other way")
 	}
-	if r.opts.Match != nil {
-		return newMatcher(&r.opts, &r.summary)
+	if len(r.opts.Rules) == 0 {
+		return r.fieldDecoder(&r.opts, head)
 	}
-	t := &table{opts: &r.opts, lines: &r.lines, at: r.at, summary: &r.summary}
-	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(r.summary.Name), ".gz"))
-	layout := cmp.Or(r.opts.Layout, t.layoutOf(head), layoutByExtension[extension])
-	namesFields := r.opts.Event != "" || r.opts.Run != "" || r.opts.Output != ""
+	m, err := newMatcher(&r.opts, &r.summary)
+	if err == nil && r.opts.Layout != "" {
+		m.fields, err = r.fieldDecoder(m.fieldOptions(), head)
+	}
+	return m, err
+}
+
+func (r *reader) fieldDecoder(opts *Options, head []byte) (decoder, error) {
+	t := &table{opts: opts, lines: &r.lines, at: r.at, summary: &r.summary}
+	layout := cmp.Or(opts.Layout, t.layoutOf(head), r.layoutByName())
 	switch {
 	case layout == JSONLines && jsonArray.Match(trim(head)):
 		return nil, r.at(1).Errorf("this is one JSON array, but a log has an object on each line; jq -c '.[]' converts it")
 	case layout == JSONLines:
-		return newJSONDecoder(&r.opts), nil
-	case layout == Plain && namesFields:
-		return nil, r.at(0).Errorf("a plain log has no fields for --event, --run or --output to name")
-	case layout == Table || namesFields:
+		return newJSONDecoder(opts), nil
+	case layout == Logfmt:
+		return newLogfmtDecoder(opts), nil
+	case layout == Plain && opts.namesFields():
+		return nil, r.at(0).Errorf("a plain log has no fields for --event, --run, --output or --time to name")
+	case layout == Table || opts.namesFields():
+		r.table = t
 		return t, nil
 	}
-	return plain{&r.opts}, nil
+	return plain{opts}, nil
 }
 
 var jsonArray = regexp.MustCompile(`^\[\s*[{"\]]`)
@@ -76,47 +119,4 @@ func (p plain) decode(line []byte, r *Record) (bool, error) {
 	}
 	r.Event, r.Open = event, EventField
 	return true, nil
-}
-
-// matcher picks events out of free text.
-type matcher struct {
-	pattern *regexp.Regexp
-	groups  []Field // by group
-	summary *Summary
-}
-
-func newMatcher(opts *Options, summary *Summary) (decoder, error) {
-	m := &matcher{opts.Match, make([]Field, opts.Match.NumSubexp()+1), summary}
-	fields := []wanted{{RunField, "run", ""}, {OutputField, "output", ""}} // used if they are there
-	for _, w := range opts.wanted() {
-		fields = append(slices.DeleteFunc(fields, func(f wanted) bool { return f.field == w.field }), w)
-	}
-	for _, w := range fields {
-		for i, name := range opts.Match.SubexpNames() {
-			if strings.EqualFold(name, w.name) {
-				m.groups[i] = w.field
-			}
-		}
-		if w.flag != "" && !slices.Contains(m.groups, w.field) {
-			return nil, fmt.Errorf(`--match has no group named %s; write one as in (?P<%[1]s>\w+)`, text.Safe(w.name))
-		}
-	}
-	return m, nil
-}
-
-func (m *matcher) decode(line []byte, r *Record) (bool, error) {
-	line = bytes.TrimRight(uncolour(line), " \t\r")
-	spans := m.pattern.FindSubmatchIndex(line)
-	for i := 0; i < len(spans); i += 2 {
-		if field := m.groups[i/2]; field != NoField && spans[i] >= 0 {
-			r.set(field, trim(line[spans[i]:spans[i+1]]))
-			if spans[i+1] == len(line) {
-				r.Open = field
-			}
-		}
-	}
-	if len(r.Event) == 0 {
-		m.summary.Unmatched++
-	}
-	return len(r.Event) > 0, nil
 }

@@ -61,6 +61,20 @@ func (l *lineReader) head(promptly bool) []byte {
 	return head
 }
 
+// Read gives the bytes that no line has taken, for a layout that has no lines.
+func (l *lineReader) Read(p []byte) (int, error) {
+	if l.start = l.end; l.end == l.limit {
+		if l.err != nil {
+			return 0, l.err
+		}
+		l.fill()
+	}
+	n := copy(p, l.buffer[l.end:l.limit])
+	l.number += bytes.Count(p[:n], []byte{l.lineEnd})
+	l.end += n
+	return n, nil
+}
+
 // next returns the next line, without its line end.
 func (l *lineReader) next() ([]byte, bool) {
 	l.start, l.tooLong = l.end, false

@@ -2,7 +2,6 @@ package eventlog
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,8 +16,6 @@ const (
 	maxTitleLines = 50
 	// maxTitleWidth is how much of each line above it is kept.
 	maxTitleWidth = 4096
-	// maxRowLines bounds a quoted field, so that a stray quote spoils one row only.
-	maxRowLines = 1000
 )
 
 // table reads rows under a header. encoding/csv cannot find a separator, go on
@@ -89,7 +86,8 @@ func (t *table) seekHeader(line []byte) error {
 			if t.lines.unfinished {
 				return ErrHalfWritten
 			}
-			return t.at(t.lines.number).Errorf("no column is named %q for %s; the header has %s", w.name, w.flag, text.Safe(text.Excerpt(strings.Join(names, ", "))))
+			return t.at(t.lines.number).Errorf("no column is named %q for %s; the header has %s%s",
+				w.name, flags[w.field], text.Safe(text.Excerpt(strings.Join(names, ", "))), joinAdvice(w))
 		}
 		if slices.Contains(names[i+1:], names[i]) {
 			return t.at(t.lines.number).Errorf("two columns are named %q; rename one", names[i])
@@ -123,8 +121,9 @@ func (t *table) lacksHeader() bool {
 }
 
 func (t *table) noHeader() error {
-	return t.at(0).Errorf("no header has a column named %q, and the log starts %q; name the column with --event, or give --match for free text, or --log-format plain",
-		t.opts.wanted()[0].name, text.Excerpt(t.title[0]))
+	event := t.opts.wanted()[0]
+	return t.at(0).Errorf("no header has a column named %q, and the log starts %q; name the column with --event, or give --match for free text, or --log-format plain or logfmt%s",
+		event.name, text.Excerpt(t.title[0]), joinAdvice(event))
 }
 
 func (t *table) decode(line []byte, r *Record) (bool, error) {
@@ -147,115 +146,35 @@ func (t *table) decode(line []byte, r *Record) (bool, error) {
 			complete = complete && c.field == OutputField
 			continue
 		}
-		if r.set(c.field, t.cells[c.index]); c.index == len(t.cells)-1 {
+		if r.add(c.field, t.cells[c.index]); c.index == len(t.cells)-1 {
 			r.Open = c.field
 		}
 	}
 	// Spreadsheets leave out empty cells at the end of a row, but so does damage.
 	short := len(t.cells) < len(t.header) && !t.opts.knows(r.Event)
 	switch {
-	case t.repeatsHeader(r):
+	case t.repeatsHeader():
 		return false, nil
 	case (short || len(r.Event) == 0) && bytes.HasPrefix(t.cells[0], []byte("#")):
 		return false, nil
 	case !complete || short || filled > len(t.header):
 		return false, malformed(fmt.Sprintf("the row has %s, but the header has %d", text.Count(len(t.cells), "field"), len(t.header)))
-	case len(r.Event) == 0:
-		return false, malformed(fmt.Sprintf("the field %q is empty", t.columns[0].name))
-	case t.opts.lacksRun(r):
-		return false, malformed(fmt.Sprintf("the field %q is empty", t.opts.Run))
+	case t.opts.lacks(r) != NoField:
+		return false, t.opts.refuse(r, "the field %[1]q is empty")
 	}
 	return true, nil
 }
 
 // repeatsHeader reports whether the row is the header again, as in joined files.
-func (t *table) repeatsHeader(r *Record) bool {
-	if !bytes.EqualFold(r.Event, []byte(t.header[t.columns[0].index])) {
+func (t *table) repeatsHeader() bool {
+	i := t.columns[0].index
+	if i >= len(t.cells) || !bytes.EqualFold(t.cells[i], []byte(t.header[i])) {
 		return false
 	}
 	if len(t.header) == 1 {
-		return !t.opts.knows(r.Event)
+		return !t.opts.knows(t.cells[i])
 	}
 	return len(t.cells) >= len(t.header) && slices.EqualFunc(t.cells[:len(t.header)], t.header, func(cell []byte, name string) bool {
 		return strings.EqualFold(strings.TrimLeft(string(cell), "# "), name)
 	})
-}
-
-// splitRow splits a row, and takes in more lines while a quote is open.
-func (t *table) splitRow(line []byte) error {
-	err := t.split(line, t.separator)
-	added := 0
-	for ; errors.Is(err, errOpenQuote) && added < maxRowLines && t.lines.extend(); added++ {
-		err = t.split(t.lines.current(), t.separator)
-	}
-	if err != nil {
-		t.lines.retract(len(line))
-		return err
-	}
-	t.lines.number += added
-	return nil
-}
-
-const (
-	errOpenQuote  = malformed("a quote is never closed")
-	errAfterQuote = malformed("text follows a closing quote")
-)
-
-// split puts a line's fields in t.cells, with no quotes or spaces around them.
-func (t *table) split(line []byte, separator byte) error {
-	t.cells = t.cells[:0]
-	if separator == ' ' {
-		line = trim(line)
-	}
-	for more := true; more; {
-		for len(line) > 0 && line[0] == ' ' {
-			line = line[1:]
-		}
-		var cell, rest []byte
-		quoted := len(line) > 0 && (line[0] == '"' || line[0] == '\'')
-		if quoted {
-			var err error
-			if cell, rest, more, err = cutQuoted(line, separator); err != nil && line[0] == '"' && (separator != '\t' || errors.Is(err, errOpenQuote)) {
-				return err
-			}
-			quoted = err == nil // an apostrophe, or a quote between tabs, may be mere text
-		}
-		if !quoted {
-			end := bytes.IndexByte(line, separator)
-			if cell, more = line, end >= 0; more {
-				cell, rest = line[:end], line[end+1:]
-			}
-		}
-		t.cells, line = append(t.cells, trim(cell)), rest
-	}
-	return nil
-}
-
-// cutQuoted takes a field off a line that starts with a quote. A quote within
-// it is doubled, or has a backslash before it.
-func cutQuoted(line []byte, separator byte) (cell, rest []byte, more bool, err error) {
-	quote, escaped := line[0], false
-	for i := 1; i < len(line); i++ {
-		if line[i] != quote {
-			continue
-		}
-		rest = line[i+1:]
-		for len(rest) > 0 && rest[0] != separator && (rest[0] == ' ' || rest[0] == '\r') {
-			rest = rest[1:]
-		}
-		switch {
-		case len(rest) == 0 || rest[0] == separator:
-			if cell = line[1:i]; escaped {
-				cell = bytes.ReplaceAll(cell, []byte{quote, quote}, []byte{quote})
-				cell = bytes.ReplaceAll(cell, []byte{'\\', quote}, []byte{quote})
-			}
-			return cell, rest[min(len(rest), 1):], len(rest) > 0, nil
-		case line[i+1] == quote && (line[i-1] != '\\' || i+2 < len(line) && line[i+2] != separator && line[i+2] != '\r'):
-			i++
-		case line[i-1] != '\\':
-			return nil, nil, false, errAfterQuote
-		}
-		escaped = true
-	}
-	return nil, nil, false, errOpenQuote
 }

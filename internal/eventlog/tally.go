@@ -41,6 +41,8 @@ type Tally struct {
 	index    *Index[lts.Label] // of labels
 	windows  *kwords.Set
 	counts   []int64 // by window
+	firsts   []place // likewise
+	logs     []string
 	distinct int
 	recent   [1 << recentBits]step // a cache, which is quicker than the set
 }
@@ -51,12 +53,13 @@ func NewTally(k int) *Tally {
 	return &Tally{K: k, events: lts.NewGraph(), labels: labels, index: NewIndex(labels), windows: kwords.NewSet(k)}
 }
 
-// Add reads one more log.
-func (t *Tally) Add(ctx context.Context, name string, opts Options) error {
+// Add reads more logs.
+func (t *Tally) Add(ctx context.Context, names []string, opts Options) error {
 	open := map[string]*kwords.ID{}
 	var lastRun string
 	var before *kwords.ID // the last K-1 events of that run
-	summary, err := Read(ctx, name, opts, func(r *Record) error {
+	endRuns := func() { clear(open); before = nil }
+	take := func(r *Record) error {
 		label := t.index.Find(r.Event)
 		known := label != lts.Silent
 		if !known && r.Open == EventField && t.startsAnother(r.Event) {
@@ -87,9 +90,12 @@ func (t *Tally) Add(ctx context.Context, name string, opts Options) error {
 			t.counts[step.window]++
 			return nil
 		}
-		return t.first(step.window, lts.Pos{File: Title(name), Line: r.Line})
-	})
-	t.Notes = append(t.Notes, summary.Notes()...)
+		return t.first(step.window, r.Pos())
+	}
+	summaries, err := Read(ctx, names, opts, Sink{take, endRuns})
+	for _, summary := range summaries {
+		t.Notes = append(t.Notes, summary.Notes()...)
+	}
 	return err
 }
 
@@ -124,7 +130,11 @@ func (t *Tally) startsAnother(start []byte) bool {
 
 func (t *Tally) first(window kwords.ID, at lts.Pos) error {
 	t.counts = append(t.counts, make([]int64, t.windows.NumIDs()-len(t.counts))...)
-	t.counts[window] = 1
+	t.firsts = append(t.firsts, make([]place, len(t.counts)-len(t.firsts))...)
+	if !slices.Contains(t.logs, at.File) {
+		t.logs = append(t.logs, at.File)
+	}
+	t.counts[window], t.firsts[window] = 1, place{slices.Index(t.logs, at.File), at.Line}
 	if t.windows.Len(window) == t.K {
 		t.distinct++
 		t.Event, t.At = t.Events, at
@@ -143,17 +153,28 @@ func (t *Tally) Distinct() int { return t.distinct }
 type Seen struct {
 	Word  kwords.Word
 	Count int64
+	First lts.Pos // of its last event, the first time
 }
+
+type place struct{ log, line int }
 
 // Words lists the words, the commonest first and otherwise as they first came,
 // with a graph that has no more than their labels' names.
 func (t *Tally) Words() ([]Seen, *lts.Graph) {
-	words := make([]Seen, 0, t.distinct)
+	windows, events := t.Windows()
+	words := slices.DeleteFunc(windows, func(s Seen) bool { return len(s.Word) < t.K })
+	slices.SortStableFunc(words, func(a, b Seen) int { return cmp.Compare(b.Count, a.Count) })
+	return words, events
+}
+
+// Windows lists the words, and the shorter sequences with which runs began.
+func (t *Tally) Windows() ([]Seen, *lts.Graph) {
+	windows := make([]Seen, 0, t.distinct)
 	for id, count := range t.counts {
-		if count > 0 && t.windows.Len(kwords.ID(id)) == t.K {
-			words = append(words, Seen{t.windows.Word(kwords.ID(id)), count})
+		if count > 0 {
+			first := lts.Pos{File: t.logs[t.firsts[id].log], Line: t.firsts[id].line}
+			windows = append(windows, Seen{t.windows.Word(kwords.ID(id)), count, first})
 		}
 	}
-	slices.SortStableFunc(words, func(a, b Seen) int { return cmp.Compare(b.Count, a.Count) })
-	return words, t.events
+	return windows, t.events
 }

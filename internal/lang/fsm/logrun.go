@@ -16,7 +16,7 @@ const maxRecentlyEnded = 10_000
 // logRun is a run of a log that is under way, or lately was.
 type logRun struct {
 	id         string
-	line       int        // of its first event
+	start      lts.Pos    // of its first event
 	position              // where it is
 	candidates candidates // if not nil, it has no one state and no row
 	steps      int64
@@ -36,7 +36,7 @@ const (
 )
 
 func (r *reading) begin(record *eventlog.Record, atStart bool) *logRun {
-	run := &logRun{id: string(record.Run), line: record.Line, position: position{state: r.starts[0]}}
+	run := &logRun{id: string(record.Run), start: record.Pos(), position: position{state: r.starts[0]}}
 	starts := r.starts
 	if !atStart {
 		starts = r.reachable
@@ -160,12 +160,15 @@ func (r *reading) fail(run *logRun, e event, record *eventlog.Record) {
 			said += "/" + string(record.Output)
 		}
 		result := r.result(run, lts.Faulted)
-		result.At = lts.Pos{File: r.file, Line: record.Line}
+		result.At = record.Pos()
 		result.Reason = r.whyNot(run.states(), e, said)
 		if e == unknownEvent {
 			result.Reason += "; --ignore-unknown passes over such events"
 		} else if run.steps == 0 && !r.midway && len(record.Output) == 0 {
 			result.Reason += "; if the log begins midway, give --start any"
+		}
+		if e != unknownEvent && r.logs.Time == "" {
+			result.Reason += "; the order is the file's, unless --time FIELD sorts and joins the logs"
 		}
 		return result
 	}, r.automaton)
@@ -182,6 +185,7 @@ func (r *reading) close(run *logRun) {
 				r.recorder.time(run.listed, window, run.steps)
 			})
 		}
+		r.count(run)
 		if run.listed != nil {
 			run.listed.finish(r.result(run, end), r.automaton)
 		} else {
@@ -203,8 +207,7 @@ func (r *reading) closeAll() {
 }
 
 func (r *reading) result(run *logRun, end lts.End) lts.Run {
-	pos := lts.Pos{File: r.file, Line: run.line}
-	name := r.file
+	pos, name := run.start, run.start.File
 	switch {
 	case run.id != "":
 		name = fmt.Sprintf("%s (run %s)", pos, text.Shorten(run.id, 80))

@@ -16,7 +16,7 @@ import (
 )
 
 // Logs says which logs hold runs, and how to read them. No run spans two logs,
-// and only the last log is followed.
+// unless a time joins them.
 type Logs struct {
 	Names []string
 	eventlog.Options
@@ -84,8 +84,9 @@ type reading struct {
 	unchecked    int64    // events that were logged with no output
 	replied      bool     // some event was logged with one
 	afterFailure int64    // events that came after their run had failed
+	endings      endings
 
-	file          string
+	file          string // of the last event
 	open          map[string]*logRun
 	current       *logRun   // the run of the last event, to save looking it up
 	recentlyEnded []*logRun // ended runs that are still in open, oldest first
@@ -112,7 +113,7 @@ func (s *Logged) Recordings(ctx context.Context, k int, each func(lts.Run, *kwor
 	return nil
 }
 
-func (r *reading) readAll(ctx context.Context, midway bool) error {
+func (r *reading) readAll(ctx context.Context, midway bool) (err error) {
 	words := r.countWords(r.windows.K())
 	if words > coverage.MaxWords {
 		fits := r.windows.K() - 1
@@ -129,20 +130,12 @@ func (r *reading) readAll(ctx context.Context, midway bool) error {
 			return r.logs.Watch(Progress{counts, r.recorder.failures, r.novelty})
 		}
 	}
-	for i, name := range r.logs.Names {
-		if ctx.Err() != nil {
-			break
-		}
-		r.file, r.open, r.midway = eventlog.Title(name), map[string]*logRun{}, midway
-		opts.Follow = r.logs.Follow && i == len(r.logs.Names)-1
-		summary, err := eventlog.Read(ctx, name, opts, r.take)
-		if err != nil {
-			return err
-		}
-		r.summaries = append(r.summaries, summary)
+	r.open, r.midway = map[string]*logRun{}, midway
+	r.summaries, err = eventlog.Read(ctx, r.logs.Names, opts, eventlog.Sink{Take: r.take, EndRuns: func() {
 		r.closeAll()
-	}
-	return nil
+		r.midway = midway
+	}})
+	return err
 }
 
 // take gives one record to its run.
@@ -152,6 +145,7 @@ func (r *reading) take(record *eventlog.Record) error {
 		return eventlog.ErrHalfWritten
 	}
 	r.novelty.Events++
+	r.file = record.Log
 	resets := r.logs.Resets(record.Event)
 	switch {
 	case e == unknownEvent && r.logs.IgnoreUnknown && !resets:
@@ -286,5 +280,5 @@ func (r *reading) notes() []string {
 	case r.unchecked > 0:
 		notes = append(notes, text.Count(r.unchecked, "event")+" had no output in the log to check")
 	}
-	return append(append(notes, r.recorder.notes()...), r.novelty.String())
+	return slices.Concat(notes, r.unfinishedNote(), r.recorder.notes(), []string{r.novelty.String()})
 }

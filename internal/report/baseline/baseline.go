@@ -35,6 +35,15 @@ type storedReport struct {
 
 // Read reads a report.
 func Read(file string) (*Baseline, error) {
+	data, err := readFile(file)
+	if err != nil {
+		return nil, err
+	}
+	return parseBaseline(file, data)
+}
+
+// readFile has no limit on size, as [text.ReadFile] has.
+func readFile(file string) ([]byte, error) {
 	f, err := os.Open(file)
 	if err != nil {
 		return nil, text.FileError(file, err)
@@ -44,7 +53,7 @@ func Read(file string) (*Baseline, error) {
 	if err != nil {
 		return nil, text.FileError(file, err)
 	}
-	return parseBaseline(file, data)
+	return data, nil
 }
 
 func parseBaseline(file string, data []byte) (*Baseline, error) {
