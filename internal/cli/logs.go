@@ -34,7 +34,7 @@ func newLogFlags(flags *pflag.FlagSet) *logFlags {
 	f.StringArrayVar(&l.Event, "event", nil, "the `FIELD` of a log that holds the event (default event); may be repeated, to join fields")
 	f.StringArrayVar(&l.Run, "run", nil, "the `FIELD` that tells interleaved runs apart, such as a connection's id; may be repeated, to join fields")
 	f.StringVar(&l.Output, "output", "", "the `FIELD` that holds the reply, to check against the model's")
-	f.StringVar(&l.Time, "time", "", "sort the events by this `FIELD`, and join all the logs into one (default: each log apart, in its own order)")
+	f.StringArrayVar(&l.Time, "time", nil, "sort the events by this `FIELD`, and join all the logs into one; may be repeated, for a date and a time")
 	f.StringVar(&l.TimeFormat, "time-format", "", "how an unusual time is written: a `LAYOUT` of Go's, such as '02/01/2006 15:04:05'")
 	f.Func("match", "read free text by a `REGEXP` with groups named event and perhaps run and output; may be repeated",
 		func(pattern string) error { return l.addRule("", pattern) })
@@ -77,9 +77,9 @@ func (l *logFlags) check(j *job) error {
 		return j.usageError("%s takes tests, not logs; `sempath cover` and `sempath paths` take --log", j.name)
 	case l.untilQuiet > 0 && !l.Follow:
 		return j.usageError("--until-quiet needs --follow")
-	case l.Time != "" && l.Follow:
+	case len(l.Time) > 0 && l.Follow:
 		return j.usageError("--time must read the logs to their ends before it can sort them; leave out --follow")
-	case l.TimeFormat != "" && l.Time == "":
+	case l.TimeFormat != "" && len(l.Time) == 0:
 		return j.usageError("--time-format needs --time")
 	case stdin >= 0 && slices.Contains(l.Names[stdin+1:], "-"):
 		return j.usageError("standard input can be read only once")

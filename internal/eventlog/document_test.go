@@ -36,11 +36,11 @@ func TestDocuments(t *testing.T) {
 	}{
 		{xesLog, Options{}, "5:7:café & go: 7:7:open: 9:2:send:", "--event lifecycle:transition"},
 		{xesLog, Options{Event: names("concept:name", "lifecycle:transition")}, "5:7:café & go complete: 7:7:open start: 9:2:send complete:", ""},
-		{xesLog, Options{Event: names("concept:name"), Time: "time:timestamp"}, "7:7:open: 9:2:send: 5:7:café & go:", ""},
+		{xesLog, Options{Event: names("concept:name"), Time: names("time:timestamp")}, "7:7:open: 9:2:send: 5:7:café & go:", ""},
 		{xesLog, Options{Event: names("event"), Run: names("case:desk"), SkipBad: true}, "5:north:café & go: 7:north:open:", `line 9: the event has no value for "case:desk"`},
 		{otelLog, Options{Run: names("conn")}, "2:7:send: 3:7:open: 5:8:call: 5:8:retry:", "spans are written as they end"},
-		{otelLog, Options{Run: names("traceId"), Time: "time", Output: "service.name"}, "3:aa:open:api 5:bb:call: 2:aa:send:api 5:bb:retry:", ""},
-		{otelLog, Options{Layout: OpenTelemetry, Time: "time", Rules: rules("o=^o", "c=^c")}, "3::o: 5::c:", "2 lines with no match"},
+		{otelLog, Options{Run: names("traceId"), Time: names("time"), Output: "service.name"}, "3:aa:open:api 5:bb:call: 2:aa:send:api 5:bb:retry:", ""},
+		{otelLog, Options{Layout: OpenTelemetry, Time: names("time"), Rules: rules("o=^o", "c=^c")}, "3::o: 5::c:", "2 lines with no match"},
 		{otelLog[:len(otelLog)-40], Options{}, "2::send: 3::open:", "left out line 5"},
 	} {
 		for _, log := range []string{c.log, "\ufeff" + strings.ReplaceAll(c.log, "\n", "\r\n"), zipped(c.log)} {
@@ -84,7 +84,7 @@ func FuzzDocuments(f *testing.F) {
 	f.Add(xesLog)
 	f.Add(otelLog)
 	f.Fuzz(func(t *testing.T, log string) {
-		_, summary, _ := read(strings.NewReader(log), Options{SkipBad: true, Time: "time"})
+		_, summary, _ := read(strings.NewReader(log), Options{SkipBad: true, Time: names("time")})
 		require.LessOrEqual(t, summary.Events, int64(len(log)))
 	})
 }

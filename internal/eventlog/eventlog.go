@@ -103,7 +103,7 @@ type Sink struct {
 // sink returns an error. The end of ctx is no error. The logs come one after
 // another and only the last is followed, unless opts.Time joins them.
 func Read(ctx context.Context, names []string, opts Options, sink Sink) ([]Summary, error) {
-	if opts.Time != "" {
+	if len(opts.Time) > 0 {
 		return readByTime(ctx, names, opts, sink)
 	}
 	var summaries []Summary

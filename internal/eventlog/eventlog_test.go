@@ -90,7 +90,8 @@ var samples = []struct {
 	{"stray quotes between tabs", "event\tnote\nopen\t\"hello\nx\ty\nsend\tsaid\"\nopen\t\"never closed\n", Options{}, "2::open: 3::x: 4::send: 5::open:"},
 	{"a stray quote before short rows", "conn\tevent\treply\n7\topen\t\"a\n7\tsend\n7\topen\tb\"\n", fields, `2:7:open:"a 3:7:send: 4:7:open:b"`},
 	{"a field of two lines between tabs", "event\tnote\nopen\t\"a\nb\"\nsend\tc\n", Options{}, "2::open: 4::send:"},
-	{"newest first", "t,event\n3,d\n2,c\n2,b\n1.5,a\n", Options{Time: "t"}, "5::a: 4::b: 3::c: 2::d:"},
+	{"a date and a time", "day,at,event\n2026-01-03,01:00:00,b\n2026-01-02,23:00:00,a\n", Options{Time: names("day", "at")}, "3::a: 2::b:"},
+	{"newest first", "t,event\n3,d\n2,c\n2,b\n1.5,a\n", Options{Time: names("t")}, "5::a: 4::b: 3::c: 2::d:"},
 }
 
 func TestSamplesReadAlikeHoweverTheyAreSaved(t *testing.T) {

@@ -23,7 +23,7 @@ func join(t *testing.T, opts Options, logs ...string) (events, notes string, err
 		files = append(files, filepath.Join(t.TempDir(), fmt.Sprint(i, ".tsv")))
 		require.NoError(t, os.WriteFile(files[i], []byte("time\trun\tevent\n"+strings.ReplaceAll(log, "|", "\t")), 0o600))
 	}
-	opts.Time, opts.Run = "time", names("run")
+	opts.Time, opts.Run = names("time"), names("run")
 	summaries, err := Read(t.Context(), files, opts, Sink{
 		Take:    func(r *Record) error { taken = append(taken, string(r.Event)); return nil },
 		EndRuns: func() { taken = append(taken, "end") },
@@ -136,7 +136,7 @@ func TestTimesThatHaveNoOrderAreRefusedOrNoted(t *testing.T) {
 func TestAnInterruptedSortGivesNoEvent(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	opts := Options{Time: "t", Run: names("run"), Stdin: strings.NewReader("t,run,event\n1,r,a\n3,r,c\n2,,b\n"), Known: func(event []byte) bool {
+	opts := Options{Time: names("t"), Run: names("run"), Stdin: strings.NewReader("t,run,event\n1,r,a\n3,r,c\n2,,b\n"), Known: func(event []byte) bool {
 		if string(event) == "b" { // asked as the last row is read, since it names no run
 			cancel()
 		}

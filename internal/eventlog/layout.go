@@ -32,7 +32,7 @@ func (r *reader) layoutByName() Layout {
 // XES and OpenTelemetry's JSON say what they are in their first bytes.
 var (
 	xesSignature  = regexp.MustCompile(`^(<\?xml\s|<log[\s>]|<!--)`)
-	otelSignature = regexp.MustCompile(`^\{\s*"resource(Logs|Spans)"`)
+	otelSignature = regexp.MustCompile(`^\{\s*"resource(Logs|Spans|Metrics)"`)
 )
 
 // documentLayout returns the layout as far as it can be told without reading lines.

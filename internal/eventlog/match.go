@@ -121,7 +121,7 @@ func (m *matcher) apply(subject []byte, r *Record) (bool, error) {
 				*r.value(f) = value
 			}
 		}
-		if r.Open = found.Open; m.opts.Layout == "" && m.opts.Time == "" { // a group of free text may be empty
+		if r.Open = found.Open; m.opts.Layout == "" && len(m.opts.Time) == 0 { // a group of free text may be empty
 			return true, nil
 		}
 		return m.opts.accept(r, "line")

@@ -15,11 +15,12 @@ type Options struct {
 	// These name fields, or the groups of Rules. Several make one value, with spaces between.
 	Event, Run []string
 	Output     string
-	// Time names the field by which all the logs are sorted into one. TimeFormat
+	// Time names the fields by which all the logs are sorted into one. TimeFormat
 	// is its layout for [time.Parse], if it is not a usual one.
-	Time, TimeFormat string
-	Rules            []Rule // pick events out of free text; the first that matches counts
-	SkipBad          bool   // count malformed lines, and go on
+	Time       []string
+	TimeFormat string
+	Rules      []Rule // pick events out of free text; the first that matches counts
+	SkipBad    bool   // count malformed lines, and go on
 	// Reset is the event that starts a new run. If it names no run, it ends them all.
 	Reset string
 	// Known, if not nil, says whether an event is expected. It settles what is
@@ -60,7 +61,7 @@ func (o *Options) wanted() []wanted {
 
 // named lists the fields that the user has named.
 func (o *Options) named() (fields []wanted) {
-	for field, names := range [...][]string{EventField: o.Event, RunField: o.Run, OutputField: {o.Output}, timeField: {o.Time}} {
+	for field, names := range [...][]string{EventField: o.Event, RunField: o.Run, OutputField: {o.Output}, timeField: o.Time} {
 		for _, name := range names {
 			if name != "" {
 				fields = append(fields, wanted{Field(field), name})
@@ -87,7 +88,7 @@ func (o *Options) lacks(r *Record) Field {
 		return EventField
 	case len(o.Run) > 0 && len(r.Run) == 0 && !o.Resets(r.Event) && (o.Known == nil || o.Known(r.Event)):
 		return RunField
-	case o.Time != "" && len(r.time) == 0:
+	case len(o.Time) > 0 && len(r.time) == 0:
 		return timeField
 	}
 	return NoField
@@ -110,7 +111,7 @@ func (o *Options) refuse(r *Record, format string) error {
 
 // joinAdvice is for a name that looks like a list of names.
 func joinAdvice(w wanted) string {
-	if w.field > RunField || !strings.ContainsAny(w.name, ",+") {
+	if w.field == OutputField || !strings.ContainsAny(w.name, ",+") {
 		return ""
 	}
 	return "; to join several fields, repeat " + flags[w.field]

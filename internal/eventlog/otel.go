@@ -177,7 +177,7 @@ func (o *otelReader) item() error {
 	if err := o.json.Decode(&item); err != nil {
 		return err
 	}
-	if item.EndTimeUnixNano != "" && o.opts.Time == "" {
+	if item.EndTimeUnixNano != "" && len(o.opts.Time) == 0 {
 		o.summary.remark("spans are written as they end, and were taken in that order; give --time time to take them as they start")
 	}
 	scopes := append(item.scopes(), o.resource)

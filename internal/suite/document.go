@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -18,7 +19,7 @@ func parseDocument(file, source string) (*yaml.Node, error) {
 	if isJSON(source) {
 		return jsonTree(source), nil
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(source))
+	decoder := yaml.NewDecoder(strings.NewReader(prologue.ReplaceAllStringFunc(source, dropDirectives)))
 	var document, second yaml.Node
 	err := decoder.Decode(&document)
 	if errors.Is(err, io.EOF) || err == nil && len(document.Content) == 0 {
@@ -38,6 +39,22 @@ func parseDocument(file, source string) (*yaml.Node, error) {
 		pos.Line, pos.Col, cause = load.Mark.Line, load.Mark.Column, load.Message
 	}
 	return nil, pos.Errorf("this is not YAML or JSON: %s; check the indentation (spaces, not tabs), brackets and quotes", cause)
+}
+
+var (
+	prologue  = regexp.MustCompile(`\A(?:(?:%.*|[ \t]*(?:#.*)?)\n)+---`)
+	directive = regexp.MustCompile(`(?m)^%\S*[ \t]*\S*`)
+)
+
+// dropDirectives makes comments of those that the library refuses and a reader
+// may pass over. Values are read from their text, so every YAML 1 reads alike.
+func dropDirectives(prologue string) string {
+	return directive.ReplaceAllStringFunc(prologue, func(d string) string {
+		if words := strings.Fields(d); words[0] == "%TAG" || words[0] == "%YAML" && !strings.HasPrefix(words[len(words)-1], "1.") {
+			return d
+		}
+		return "#" + d[1:]
+	})
 }
 
 func isJSON(source string) bool { return json.Valid([]byte(source)) }

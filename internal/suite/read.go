@@ -68,7 +68,7 @@ func parse(file, source string, kind Values, folded map[place]string) ([]lts.Tes
 	if err != nil {
 		return nil, err
 	}
-	r := reader{file: file, kind: kind, lists: map[*yaml.Node][]lts.Value{}, folded: folded}
+	r := reader{file: file, kind: kind, lists: map[*yaml.Node][]lts.Value{}, anchored: map[*yaml.Node][]entry{}, folded: folded}
 	tests := r.suite(root)
 	if r.err != nil {
 		return nil, r.err
@@ -78,11 +78,12 @@ func parse(file, source string, kind Values, folded map[place]string) ([]lts.Tes
 
 // reader turns a document into tests, and keeps the first error.
 type reader struct {
-	file   string
-	kind   Values
-	lists  map[*yaml.Node][]lts.Value // so that aliases cannot multiply memory
-	folded map[place]string
-	err    error
+	file     string
+	kind     Values
+	lists    map[*yaml.Node][]lts.Value // so that aliases cannot multiply memory
+	anchored map[*yaml.Node][]entry     // nor time; nil while a mapping is being merged
+	folded   map[place]string
+	err      error
 }
 
 func (r *reader) pos(n *yaml.Node) lts.Pos { return lts.Pos{File: r.file, Line: n.Line, Col: n.Column} }
@@ -102,23 +103,57 @@ func resolve(n *yaml.Node) *yaml.Node {
 
 // mapping calls each with the entries of n. Unless keys is nil, it allows no others.
 func (r *reader) mapping(n *yaml.Node, what string, keys []string, each func(key string, value *yaml.Node)) {
-	if n.Kind != yaml.MappingNode {
-		r.fail(n, "expected %s", what)
-		return
-	}
-	seen := map[string]bool{}
-	for i := 0; i+1 < len(n.Content) && r.err == nil; i += 2 {
-		key := resolve(n.Content[i])
-		switch {
-		case keys != nil && !slices.Contains(keys, key.Value):
-			r.fail(key, "unknown key %q; the keys here are %s", text.Shorten(key.Value, 40), strings.Join(keys, ", "))
-		case seen[key.Value]:
-			r.fail(key, "the key %q comes twice; remove one", text.Shorten(key.Value, 40))
-		default:
-			seen[key.Value] = true
-			each(key.Value, resolve(n.Content[i+1]))
+	for _, e := range r.entries(n, what) {
+		if keys != nil && !slices.Contains(keys, e.key.Value) {
+			r.fail(e.key, "unknown key %q; the keys here are %s", text.Shorten(e.key.Value, 40), strings.Join(keys, ", "))
+		}
+		if r.err == nil {
+			each(e.key.Value, e.value)
 		}
 	}
+}
+
+type entry struct{ key, value *yaml.Node }
+
+// entries lists a mapping's own entries, and then those that its merge key << adds.
+func (r *reader) entries(n *yaml.Node, what string) (entries []entry) {
+	if known, visited := r.anchored[n]; visited {
+		if known == nil {
+			r.fail(n, "this mapping is merged into itself; remove the << that does so")
+		}
+		return known
+	}
+	if n.Kind != yaml.MappingNode {
+		r.fail(n, "expected %s", what)
+		return nil
+	}
+	r.anchored[n] = nil
+	entries, seen, merged := []entry{}, map[string]bool{}, []*yaml.Node{}
+	for i := 0; i+1 < len(n.Content); i += 2 {
+		e := entry{resolve(n.Content[i]), resolve(n.Content[i+1])}
+		switch {
+		case seen[e.key.Value]:
+			r.fail(e.key, "the key %q comes twice; remove one", text.Shorten(e.key.Value, 40))
+		case e.key.Tag != "!!merge":
+			entries = append(entries, e)
+		case e.value.Kind == yaml.SequenceNode:
+			merged = e.value.Content
+		default:
+			merged = []*yaml.Node{e.value}
+		}
+		seen[e.key.Value] = true
+	}
+	for _, other := range merged {
+		for _, e := range r.entries(resolve(other), "a mapping to merge, such as *base, or a list of them") {
+			if !seen[e.key.Value] {
+				entries, seen[e.key.Value] = append(entries, e), true
+			}
+		}
+	}
+	if r.anchored[n] = entries; n.Anchor == "" {
+		delete(r.anchored, n)
+	}
+	return entries
 }
 
 func (r *reader) sequence(n *yaml.Node, what string, each func(*yaml.Node)) {
@@ -142,13 +177,17 @@ func (r *reader) scalar(n *yaml.Node) string {
 func (r *reader) suite(root *yaml.Node) []lts.Test {
 	const what = `a suite: the key "tests" with a list of tests`
 	// The version comes first, since a newer suite may have keys that this one does not know.
+	keys := []string{"format", "tests"}
 	r.mapping(root, what, nil, func(key string, value *yaml.Node) {
+		if strings.HasPrefix(key, "x-") { // a place for anchors, as in Compose files
+			keys = append(keys, key)
+		}
 		if key == "format" && r.scalar(value) != strconv.Itoa(Format) {
 			r.fail(value, "this suite has format %q, and this sempath reads format %d; correct the number, or upgrade sempath", text.Shorten(value.Value, 40), Format)
 		}
 	})
 	var tests []lts.Test
-	r.mapping(root, what, []string{"format", "tests"}, func(key string, value *yaml.Node) {
+	r.mapping(root, what, keys, func(key string, value *yaml.Node) {
 		if key == "tests" {
 			tests = []lts.Test{}
 			r.sequence(value, "a list of tests, or [] for none", func(n *yaml.Node) { tests = append(tests, r.test(n)) })

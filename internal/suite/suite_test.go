@@ -1,11 +1,13 @@
 package suite_test
 
 import (
+	"encoding/json"
 	"io"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/kwords"
@@ -132,6 +134,36 @@ func TestParseWord(t *testing.T) {
 
 	for line, want := range map[string]string{"l'.F": "no label", "ε": "only pads", "l'.T ε l'.T": "only pads", "": "1 to 64 labels"} {
 		_, err := suite.ParseWord("--bounds", line, g)
+		require.ErrorContains(t, err, want)
+	}
+}
+
+func TestDirectivesAndMergeKeysReadAsTheLibraryResolvesThem(t *testing.T) {
+	const body = `---
+x-a: &a {steps: 5, stream: [1], inputs: &in {x: 1, y: 2}}
+x-b: &b {<<: *a, steps: 6, cycle: [2]}
+tests:
+  - {<<: *b, name: inherits}
+  - {stream: [3], <<: [*a, *b], inputs: {<<: *in, y: 3}}
+  - {inputs: {"<<": 4}}
+`
+	var resolved map[string]any
+	require.NoError(t, yaml.Unmarshal([]byte(body), &resolved))
+	flat, err := json.Marshal(resolved)
+	require.NoError(t, err)
+	want, err := suite.Parse("s", string(flat), suite.Integers)
+	require.NoError(t, err)
+	for _, prologue := range []string{"", "%YAML 1.2\n", "# a comment\n\n%YAML 1.1 # another\n%TAG ! tag:example.test,2026:\n%RESERVED for later\n"} {
+		got, err := suite.Parse("s", prologue+body, suite.Integers)
+		require.NoError(t, err)
+		require.Equal(t, unplaced(want...), unplaced(got...))
+	}
+	for source, want := range map[string]string{
+		"tests: [&a {<<: *a}]":        "merged into itself",
+		"tests: [{<<: 1}]":            "s:1:14: expected a mapping to merge",
+		"%YAML 2.0\n---\ntests: []\n": "incompatible",
+	} {
+		_, err := suite.Parse("s", source, suite.Integers)
 		require.ErrorContains(t, err, want)
 	}
 }

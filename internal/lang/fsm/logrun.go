@@ -167,7 +167,7 @@ func (r *reading) fail(run *logRun, e event, record *eventlog.Record) {
 		} else if run.steps == 0 && !r.midway && len(record.Output) == 0 {
 			result.Reason += "; if the log begins midway, give --start any"
 		}
-		if e != unknownEvent && r.logs.Time == "" {
+		if e != unknownEvent && len(r.logs.Time) == 0 {
 			result.Reason += "; the order is the file's, unless --time FIELD sorts and joins the logs"
 		}
 		return result
