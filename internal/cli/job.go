@@ -108,6 +108,9 @@ func (j *job) valueKind() suite.Values {
 	if j.subject.Describe().NamedEvents {
 		return suite.Names
 	}
+	if j.subject.Describe().Kind == "c" {
+		return suite.Numbers
+	}
 	return suite.Integers
 }
 

@@ -86,6 +86,9 @@ func (s *State) Eval(e *Expr) (arith.Int, Failure) {
 		}
 		y, failure := s.Eval(e.Y)
 		return arith.OfBool(!y.IsZero()), failure
+	case Float:
+		y, failure := s.Eval(e.Y)
+		return e.ApplyFloat(x, y), failure
 	case Mul, Div, Rem, Add, Sub, Lt, Le, Gt, Ge, Eq, Ne, BitAnd, BitOr, BitXor, Shl, Shr:
 		y, failure := s.Eval(e.Y)
 		if failure.Cause != OK {

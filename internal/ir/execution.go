@@ -36,7 +36,7 @@ func (x *Execution) Step() (*Node, Effect) {
 	n := &x.program.Nodes[x.At]
 	var event arith.Int
 	if n.Action == Read {
-		if event, _ = x.test.Event(x.Reads); !n.Range.Contains(event) {
+		if event, _ = x.test.Event(x.Reads); !n.Accepts(event) {
 			x.End = Refused
 			return nil, Effect{}
 		}

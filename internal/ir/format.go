@@ -43,6 +43,14 @@ func (f *formatter) expr(e *Expr, context int) {
 		f.WriteString("wrap(")
 		f.expr(e.X, 0)
 		f.WriteByte(')')
+	case Float:
+		w, fn := e.floatFunc()
+		fmt.Fprintf(f, "f%d.%s(", w, floatNames[fn])
+		if f.expr(e.X, 0); fn < FSqrt {
+			f.WriteString(", ")
+			f.expr(e.Y, 0)
+		}
+		f.WriteByte(')')
 	case Neg, Not:
 		f.WriteString(e.Op.Symbol())
 		f.expr(e.X, own)

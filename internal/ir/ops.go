@@ -33,10 +33,11 @@ const (
 	BitAnd // in two's complement
 	BitOr
 	BitXor
-	Shl  // X * 2^Y; fails unless 0 ≤ Y ≤ MaxShift
-	Shr  // X / 2^Y rounded down; fails likewise
-	Wrap // X, brought into Range modulo its size
-	Fit  // X; fails unless it is in Range
+	Shl   // X * 2^Y; fails unless 0 ≤ Y ≤ MaxShift
+	Shr   // X / 2^Y rounded down; fails likewise
+	Wrap  // X, brought into Range modulo its size
+	Fit   // X; fails unless it is in Range
+	Float // the [FloatFunc] and [FloatWidth] that Value stands for, on the bits X and Y
 
 	numOps = iota
 )
@@ -79,6 +80,7 @@ var ops = [numOps]struct {
 	Shr:    {"Shr", 2, ">>", 9, BadShift, ">>"},
 	Wrap:   {"Wrap", 1, "", 13, OK, "wrap"},
 	Fit:    {"Fit", 1, "", 13, Overflow, ""},
+	Float:  {"Float", 2, "", 13, OK, ""},
 }
 
 // Ops yields every operator.

@@ -39,6 +39,8 @@ type Program struct {
 	Inputs []Input
 	Nodes  []Node // Nodes[0] stands for lts.Exit and is never run
 	Entry  lts.Node
+
+	notation notation
 }
 
 // VarID is an index into Program.Vars. An array is consecutive variables.
@@ -49,7 +51,8 @@ type Var struct {
 	Name    string
 	Preset  bool
 	Initial arith.Int
-	Hidden  bool // made by the front end, and not shown in states
+	Hidden  bool       // made by the front end, and not shown in states
+	Float   FloatWidth // if not 0, it holds such a number
 }
 
 // Input is a variable that each test gives a value.
@@ -86,6 +89,7 @@ const (
 type Node struct {
 	Action Action
 	Source Source // of a Read
+	AtEOF  AtEOF  // likewise
 	Var    VarID
 	Len    int32
 	Expr   *Expr
@@ -123,6 +127,7 @@ func (p *Program) Link() {
 			panic("ir: " + p.Name + ": " + err.Error())
 		}
 	}
+	p.findNotation()
 	for range p.Nodes[1:] {
 		p.Graph.AddNode("")
 	}

@@ -59,10 +59,15 @@ type Effect struct {
 }
 
 // Step runs the node at s.At, which must not be lts.Exit. If that is a Read,
-// it takes event, which the caller has checked against the node's Range.
+// it takes event, which the caller has checked with [Node.Accepts].
 func (p *Program) Step(s *State, event arith.Int) Effect {
 	n := &p.Nodes[s.At]
 	effect := Effect{Label: n.Label, Value: event, Written: n.Var}
+	if n.AtEOF != RefusesEOF && event.Cmp(eof) == 0 {
+		if effect.Value = n.Range.Lo; n.AtEOF == EOFKeeps {
+			effect.Value = s.Values[n.Var]
+		}
+	}
 	if n.Action == Store {
 		var index arith.Int
 		if index, effect.Failure = s.Eval(n.Index); effect.Failure.Cause == OK {

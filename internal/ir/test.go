@@ -38,8 +38,8 @@ func (t Test) Cut(events int64) Test {
 	return cut
 }
 
-// Decode checks that a test gives exactly the program's inputs, and nothing
-// but integers. A value out of range is no mistake here: the run rejects it.
+// Decode checks that a test gives exactly the program's inputs, and only
+// values that it can take. A value out of range is no mistake here: the run rejects it.
 func (p *Program) Decode(t lts.Test) (Test, error) {
 	names := make([]string, len(p.Inputs))
 	values := make([]lts.Value, len(p.Inputs))
@@ -57,14 +57,17 @@ func (p *Program) Decode(t lts.Test) (Test, error) {
 		return Test{}, t.Pos.Errorf("%s has no input %q; %s", p.Name, slices.Min(slices.Collect(maps.Keys(surplus))), has)
 	}
 	if i := slices.Index(values, ""); i >= 0 {
-		return Test{}, t.Pos.Errorf("the test gives no value for the input %s; add one (%s)", names[i], p.Inputs[i].Range)
+		return Test{}, t.Pos.Errorf("the test gives no value for the input %s; add one (%s)", names[i], Takes(p.Inputs[i].Range))
 	}
 	var parts [3][]arith.Int
 	for i, part := range [][]lts.Value{values, t.Stream, t.Cycle} {
 		parts[i] = make([]arith.Int, len(part))
 		for j, value := range part {
 			var ok bool
-			if parts[i][j], ok = arith.Parse(string(value)); !ok {
+			if parts[i][j], ok = p.notation.parse(value); !ok {
+				if value == "EOF" {
+					return Test{}, t.Pos.Errorf("EOF is for scanf and getchar, and %s calls neither", p.Name)
+				}
 				return Test{}, t.Pos.Errorf("%q is not an integer of at most 2^20 bits; a program takes only those", text.Shorten(string(value), 40))
 			}
 		}
@@ -74,21 +77,20 @@ func (p *Program) Decode(t lts.Test) (Test, error) {
 
 // Encode is the inverse of Decode.
 func (p *Program) Encode(t Test) lts.Test {
-	encoded := lts.Test{Stream: spell(t.Stream), Cycle: spell(t.Cycle)}
+	encoded := lts.Test{Stream: p.spellEvents(t.Stream), Cycle: p.spellEvents(t.Cycle)}
 	if len(p.Inputs) > 0 {
 		encoded.Inputs = make(map[string]lts.Value, len(p.Inputs))
 	}
 	for i, input := range p.Inputs {
-		encoded.Inputs[p.Vars[input.Var].Name] = lts.Value(t.Inputs[i].String())
+		encoded.Inputs[p.Vars[input.Var].Name] = p.Spell(t.Inputs[i])
 	}
 	return encoded
 }
 
-// spell writes integers as values of a test.
-func spell(ints []arith.Int) []lts.Value {
+func (p *Program) spellEvents(ints []arith.Int) []lts.Value {
 	var values []lts.Value
 	for _, x := range ints {
-		values = append(values, lts.Value(x.String()))
+		values = append(values, p.SpellEvent(x))
 	}
 	return values
 }

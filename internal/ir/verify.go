@@ -47,9 +47,11 @@ func (p *Program) verifyNode(n *Node) error {
 		return errors.New("it has the wrong operands for its action")
 	case n.Action.Writes() && !p.hasVars(n.Var, 1), n.Action == Store && !p.hasVars(n.Var, n.Len):
 		return errors.New("it writes no variable")
+	case n.AtEOF == EOFIsLeast && !n.Range.Bounded:
+		return errors.New("it has no least value for EOF")
 	case n.Action == Read && isEmpty(n.Range):
 		return errors.New("it reads from an empty range")
-	case n.Action != Read && n.Source != FromInput:
+	case n.Action != Read && (n.Source != FromInput || n.AtEOF != RefusesEOF):
 		return errors.New("only a read has a source")
 	}
 	for _, whole := range [...]*Expr{n.Index, n.Expr} {
@@ -74,12 +76,19 @@ func (p *Program) verifyExpr(e *Expr) error {
 	switch {
 	case e.Op == Load && !p.hasVars(e.Var, 1), e.Op == Elem && !p.hasVars(e.Var, e.Len):
 		return errors.New("reads no variable")
+	case e.Op == Float && !e.hasFloatFunc():
+		return errors.New("has no function")
 	case e.Op != Elem && e.Len != 0:
 		return errors.New("has a length")
 	case (e.Op == Wrap || e.Op == Fit) && (e.Range == nil || isEmpty(*e.Range)), e.Op == Wrap && !e.Range.Bounded:
 		return errors.New("needs a range")
 	}
 	return nil
+}
+
+func (e *Expr) hasFloatFunc() bool {
+	w, fn := e.floatFunc()
+	return (w == F32 || w == F64) && fn < numFloatFuncs
 }
 
 func (p *Program) hasNode(at lts.Node) bool { return 0 <= at && int(at) < len(p.Nodes) }

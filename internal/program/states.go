@@ -112,7 +112,7 @@ func (l *layout) follow(test ir.Test) {
 		visited[visit{at.node, reads}] = true
 		event, offered := test.Event(reads)
 		if n := &l.program.Nodes[at.At]; n.Action == ir.Read {
-			if !offered || !n.Range.Contains(event) {
+			if !offered || !n.Accepts(event) {
 				return
 			}
 			if reads++; reads == int64(len(test.Stream)+len(test.Cycle)) && len(test.Cycle) > 0 {
@@ -161,7 +161,7 @@ func (l *layout) place(state *ir.State) (placed, bool) {
 		if state.Has[v] && l.live.Has(state.At, ir.VarID(v)) {
 			kept.Set(ir.VarID(v), state.Values[v])
 			if !variable.Hidden {
-				shown = append(shown, variable.Name+"="+text.Shorten(state.Values[v].String(), 20))
+				shown = append(shown, variable.Name+"="+text.Shorten(string(variable.Show(state.Values[v])), 20))
 			}
 		}
 	}

@@ -84,7 +84,7 @@ func (s *Subject) Describe() coverage.Description {
 	d := coverage.Description{Name: p.Name, Kind: p.Language, Alphabet: p.Alphabet, Notes: p.Notes}
 	for _, input := range p.Inputs {
 		described := coverage.Input{Name: p.Vars[input.Var].Name}
-		if r := input.Range; r.Bounded {
+		if r := input.Range; r.Bounded && !ir.IsFloatEvents(r) {
 			described.Min, described.Max = lts.Value(r.Lo.String()), lts.Value(r.Hi.String())
 		}
 		d.Inputs = append(d.Inputs, described)

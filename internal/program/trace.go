@@ -37,9 +37,9 @@ func irTrace(p *ir.Program, spelled lts.Test) (iter.Seq[lts.Transition], error) 
 			switch {
 			case effect.Failure.Cause != ir.OK:
 			case n.Action == ir.Print:
-				t.Output = []lts.Value{lts.Value(effect.Value.String())}
+				t.Output = []lts.Value{p.Spell(effect.Value)}
 			case n.Action.Writes() && !p.Vars[effect.Written].Hidden:
-				t.Changed = []lts.Binding{{Name: p.Vars[effect.Written].Name, Value: lts.Value(effect.Value.String())}}
+				t.Changed = []lts.Binding{{Name: p.Vars[effect.Written].Name, Value: p.Vars[effect.Written].Show(effect.Value)}}
 			}
 			if !yield(t) {
 				return

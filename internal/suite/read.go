@@ -24,6 +24,8 @@ type Values uint8
 const (
 	Integers Values = iota
 	Names
+	// Numbers are C's: integers, floating-point numbers, and EOF.
+	Numbers
 )
 
 // parse works from the text, since YAML would read 010 as 8 and nothing as 0.
@@ -32,6 +34,15 @@ func (kind Values) parse(pos lts.Pos, s string) (lts.Value, error) {
 		return lts.Value(s), nil
 	}
 	n, ok := arith.Parse(s)
+	if !ok && kind == Numbers {
+		if f, ok := arith.ParseFloat(s); ok {
+			return lts.Value(arith.FormatFloat(f)), nil
+		}
+		if s != "EOF" {
+			return "", pos.Errorf("%q is not a number; write one such as 3, 1.5, 0.1f, inf or nan, or EOF", text.Shorten(s, 40))
+		}
+		return "EOF", nil
+	}
 	if !ok {
 		return "", pos.Errorf("%q is not an integer; write one in decimal digits, of at most 2^20 bits", text.Shorten(s, 40))
 	}

@@ -174,6 +174,8 @@ func (c *compiler) value(e *ir.Expr, d register, depth int, next *instr) *instr 
 	case ir.Elem:
 		in.op, in.k, in.span = opElem, int64(e.Var), uint64(e.Len)
 		return c.unary(in, e.X, depth)
+	case ir.Float:
+		return c.fallback()
 	case ir.Fit, ir.Wrap:
 		return c.convert(in, e, depth)
 	case ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Rem, ir.BitAnd, ir.BitOr, ir.BitXor, ir.Shl, ir.Shr:

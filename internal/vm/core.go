@@ -293,7 +293,7 @@ func (c *core) pad() {
 
 func (c *core) print(value arith.Int) {
 	if c.outputs++; c.outputs <= c.keepOutputs {
-		c.output = append(c.output, lts.Value(value.String()))
+		c.output = append(c.output, c.program.Spell(value))
 	}
 }
 
@@ -302,10 +302,11 @@ func (c *core) step() {
 	n := c.node()
 	var event arith.Int
 	if n.Action == ir.Read {
-		if event = c.tape.events[c.position]; !n.Range.Contains(event) {
+		if event = c.tape.events[c.position]; !n.Accepts(event) {
 			c.stop = Rejected
 			return
 		}
+		c.expose(n.Var) // EOF may leave it as it is
 	}
 	c.exposeOperands(n.Expr)
 	target, writes := c.target(n)

@@ -87,6 +87,8 @@ func (s *state) compute(e *ir.Expr) term {
 		return s.eval(e.X).add(s.eval(e.Y))
 	case ir.Sub:
 		return s.eval(e.X).sub(s.eval(e.Y))
+	case ir.Float:
+		return s.float(e)
 	case ir.Mul:
 		return s.nonlinear(e, s.product)
 	case ir.Div, ir.Rem:

@@ -149,7 +149,7 @@ func (l *layout) placeGhosts() {
 			return 0
 		}
 		s := shape{op: e.Op, v: e.Var, length: e.Len, x: identify(e.X), y: identify(e.Y), z: identify(e.Z)}
-		if e.Op == ir.Const {
+		if e.Op == ir.Const || e.Op == ir.Float {
 			s.constant = e.Value.String()
 		} else if e.Range != nil {
 			s.constant = e.Range.String()

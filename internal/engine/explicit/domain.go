@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -61,7 +62,7 @@ type domains struct {
 func newDomains(s *splitter, b breadth) *domains {
 	m := &domains{splitter: s, breadth: b, reads: make([]*domain, len(s.program.Nodes)), starts: 1, allStarts: true}
 	for _, input := range s.program.Inputs {
-		c := m.choose(s.split(origin{lts.Exit, input.Var}, input.Range))
+		c := m.choose(origin{lts.Exit, input.Var}, input.Range)
 		m.inputs = append(m.inputs, c)
 		if m.starts *= c.count; m.starts > b.starts {
 			m.starts, m.allStarts = b.starts, false
@@ -95,13 +96,17 @@ func (m *domains) read(at lts.Node) *domain {
 	c := m.reads[at]
 	if c == nil {
 		n := &m.program.Nodes[at]
-		c = m.choose(m.split(origin{at, n.Var}, n.Range))
+		c = m.choose(origin{at, n.Var}, n.Range)
 		m.reads[at] = c
 	}
 	return c
 }
 
-func (m *domains) choose(classes []class) *domain {
+func (m *domains) choose(o origin, all arith.Range) *domain {
+	classes := m.split(o, all)
+	if ir.IsFloatEvents(all) && (len(classes) > 1 || !classes[0].alike) {
+		return m.floats()
+	}
 	c := &domain{exact: true}
 	var long []arith.Range
 	room := arith.Of(m.breadth.values)

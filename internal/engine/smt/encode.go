@@ -105,6 +105,11 @@ func (b *terms) expr(e *ir.Expr, s store) (value, ok *term) {
 		return b.oneIf(b.and(b.nonzero(x), b.nonzero(y))), b.and(ok, b.or(b.not(b.nonzero(x)), yOK))
 	case ir.Or:
 		return b.oneIf(b.or(b.nonzero(x), b.nonzero(y))), b.and(ok, b.or(b.nonzero(x), yOK))
+	case ir.Float:
+		if x.op == opConst && y.op == opConst {
+			return b.number(e.ApplyFloat(x.value, y.value)), both
+		}
+		return b.integer(e.FloatRange()), both
 	case ir.Add:
 		return b.arith(opAdd, x, y), both
 	case ir.Sub:

@@ -16,7 +16,8 @@ const (
 )
 
 // edges has rows "OPERANDS = RESULT" for each operator, worked out apart from
-// [ir.State.Eval]. An Elem reads {7, 8, 9}, and a Wrap or Fit has the range of int8.
+// [ir.State.Eval]. An Elem reads {7, 8, 9}, a Wrap or Fit has the range of int8,
+// and a Float adds floats: the least, 1 and 2, the greatest, and both infinities.
 var edges = map[ir.Op][]string{
 	ir.Neg:    {"0 = 0", "5 = -5", "-" + p62 + " = " + p62, "-" + p63 + " = " + p63},
 	ir.Not:    {"0 = 1", "-1 = 0", p64 + " = 0"},
@@ -41,6 +42,7 @@ var edges = map[ir.Op][]string{
 	ir.Shl:    {"3 0 = 3", "-3 2 = -12", "1 62 = " + p62, "1 64 = " + p64, "1 65 = fails", "1 -1 = fails"},
 	ir.Shr:    {"7 1 = 3", "-7 1 = -4", "-1 64 = -1", p64 + " 64 = 1", "0 65 = fails", "0 -1 = fails"},
 	ir.Wrap:   {"127 = 127", "128 = -128", "-129 = 127", p64 + " = 0"},
+	ir.Float:  {"1 1 = 2", "1065353216 1073741824 = 1077936128", "2139095039 2139095039 = 2139095040", "2139095040 4286578688 = 2143289344"},
 	ir.Fit:    {"127 = 127", "-128 = -128", "128 = fails", "-129 = fails"},
 }
 
@@ -75,6 +77,9 @@ func newEdge(op ir.Op, row string, constant bool) Edge {
 		for i := range int64(e.Len) {
 			edge.AddVar(ir.Var{Name: fmt.Sprintf("a[%d]", i), Preset: true, Initial: arith.Of(7 + i)})
 		}
+	}
+	if op == ir.Float {
+		e = ir.F32.Apply(ir.FAdd, ir.Variable(0), nil)
 	}
 	if op == ir.Wrap || op == ir.Fit {
 		e.Range = new(arith.Bits(8, true))

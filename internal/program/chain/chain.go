@@ -147,7 +147,7 @@ func (c *chainer) follow(g guide) []*move {
 	walk := []*move{g.start}
 	for _, event := range g.stream {
 		at := walk[len(walk)-1].to
-		if at == nil || !c.program.Nodes[at.At].Range.Contains(event) || c.exhausted() {
+		if at == nil || !c.program.Nodes[at.At].Accepts(event) || c.exhausted() {
 			break
 		}
 		walk = append(walk, c.feed(at, event))

@@ -48,7 +48,7 @@ func (st *stepper) check(e *ir.Expr) {
 	case op == ir.Div, op == ir.Rem:
 		st.check(e.X)
 		st.require(st.truth(e.Y))
-	case op == ir.Add, op == ir.Sub, op == ir.Mul, op.Compares(), op == ir.BitAnd, op == ir.BitOr, op == ir.BitXor:
+	case op == ir.Add, op == ir.Sub, op == ir.Mul, op.Compares(), op == ir.Float, op == ir.BitAnd, op == ir.BitOr, op == ir.BitXor:
 		st.check(e.X)
 		st.check(e.Y)
 	default:
@@ -96,6 +96,9 @@ func (st *stepper) evaluate(e *ir.Expr) linear.Expr {
 			return x
 		}
 		return st.modulo(x.Plus(e.Range.Lo.Neg()), e.Range.Size()).Plus(e.Range.Lo)
+	case ir.Float:
+		x := st.fix(st.value(e.X))
+		return linear.Constant(e.ApplyFloat(x, st.fix(st.value(e.Y))))
 	case ir.Add:
 		return st.value(e.X).Add(st.value(e.Y))
 	case ir.Sub:

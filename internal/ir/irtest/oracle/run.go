@@ -33,7 +33,7 @@ func Run(p *ir.Program, test lts.Test, opts lts.RunOptions) (lts.Run, *kwords.Se
 			words.Pad(window)
 		}
 		if n.Action == ir.Print && x.End != lts.Faulted {
-			run.Output, run.Outputs = append(run.Output, lts.Value(effect.Value.String())), run.Outputs+1
+			run.Output, run.Outputs = append(run.Output, p.Spell(effect.Value)), run.Outputs+1
 		}
 		if words.NumIDs() > known {
 			run.LastNewWordAt = run.Steps
