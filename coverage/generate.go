@@ -31,6 +31,7 @@ type Generated struct {
 // If ctx ends, the analysis stops, and the tests cover what was found by then,
 // as far as they can be replayed within two more seconds.
 func Generate(ctx context.Context, s Subject, given []lts.Test, opts Options) (*Generated, error) {
+	opts.forSuite = true
 	report, err := Measure(ctx, s, given, opts)
 	if err != nil {
 		return nil, err

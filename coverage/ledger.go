@@ -20,15 +20,17 @@ type Ledger struct {
 	flow    *flow
 	scopes  []scope // by label; nil if every word counts
 
-	words     *kwords.Set // every word met so far, whatever its status
-	facts     []fact      // by ID in words
-	coveredBy map[kwords.ID][]int
-	arrivals  []arrival  // of each covered word, in order
-	witnesses []lts.Test // from 1
-	weights   []int      // of the witnesses, apart from them so as to stay in the cache
-	reasons   []string   // from 1
-	reasonIDs map[string]int32
-	notes     []string
+	words         *kwords.Set // every word met so far, whatever its status
+	facts         []fact      // by ID in words
+	coveredBy     map[kwords.ID][]int
+	uncounted     uncountedRuns
+	arrivals      []arrival       // of each covered word, in order
+	witnesses     []lts.Test      // from 1
+	weights       []int           // of the witnesses, apart from them so as to stay in the cache
+	longWitnesses map[int32]int64 // for those with a word beyond lts.TraceSteps, a bound that reaches it
+	reasons       []string        // from 1
+	reasonIDs     map[string]int32
+	notes         []string
 
 	feasibleCount [kwords.MaxK + 1]int // by length
 	findings      int
@@ -56,7 +58,7 @@ func NewLedger(s Subject, opts Options) (*Ledger, error) {
 	}
 	return &Ledger{
 		subject: s, graph: s.Graph(), opts: opts, flow: newFlow(s.Graph()),
-		words: kwords.NewSet(opts.K), coveredBy: map[kwords.ID][]int{},
+		words: kwords.NewSet(opts.K), coveredBy: map[kwords.ID][]int{}, longWitnesses: map[int32]int64{},
 		witnesses: make([]lts.Test, 1), weights: make([]int, 1), reasons: make([]string, 1), reasonIDs: map[string]int32{},
 	}, nil
 }
@@ -163,6 +165,7 @@ func (l *Ledger) WitnessBy(ctx context.Context, test lts.Test, replay func(conte
 	}
 	opts := lts.RunOptions{K: l.opts.K, Steps: l.opts.Steps, WordsOnly: true}
 	run, words := replay(ctx, test, opts)
+	lastNew := run.LastNewWordAt // a second replay may know the words already
 	if test.Steps > 0 && run.Steps <= min(opts.Steps, lts.DefaultSteps) {
 		test.Steps = 0
 		// A longer run could come to a value that it must reject.
@@ -190,6 +193,9 @@ func (l *Ledger) WitnessBy(ctx context.Context, test lts.Test, replay func(conte
 	}
 	if kept {
 		l.witnesses, l.weights = append(l.witnesses, test), append(l.weights, own)
+		if lastNew = max(lastNew, run.LastNewWordAt); lastNew >= lts.TraceSteps && test.Steps == 0 {
+			l.longWitnesses[index] = boundFor(run, lastNew)
+		}
 	}
 	return gained
 }

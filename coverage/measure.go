@@ -21,9 +21,13 @@ func Measure(ctx context.Context, s Subject, tests []lts.Test, opts Options) (*R
 		return nil, err
 	}
 	var runs []lts.Run
-	err = Observe(ctx, s, tests, ledger.opts, func(run lts.Run, words *kwords.Set) {
-		if words != nil {
+	everyRun := ledger.opts
+	everyRun.PassingOnly = false
+	err = Observe(ctx, s, tests, everyRun, func(run lts.Run, words *kwords.Set) {
+		if words != nil && opts.counts(run) {
 			ledger.cover(len(runs), words)
+		} else if words != nil {
+			ledger.uncounted.add(len(runs), words)
 		}
 		runs = append(runs, run)
 	})
@@ -39,6 +43,9 @@ func Measure(ctx context.Context, s Subject, tests []lts.Test, opts Options) (*R
 	s.Decide(analysis, ledger)
 	late := analysis.Err() != nil
 
+	if !opts.forSuite {
+		ledger.boundWitnesses(ctx)
+	}
 	report, err := newReport(ledger, runs)
 	if err != nil {
 		return nil, err
@@ -46,17 +53,6 @@ func Measure(ctx context.Context, s Subject, tests []lts.Test, opts Options) (*R
 	report.Interrupted = ctx.Err() != nil
 	report.TimedOut = late && !report.Interrupted && !ledger.Settled()
 	return report, nil
-}
-
-// setAside says how many runs count. The tests among the others, which come
-// first, still show that their words are feasible.
-func (l *Ledger) setAside(ctx context.Context, runs []lts.Run, tests int) {
-	l.Note(fmt.Sprintf("only runs whose verdict is pass are counted: %d of %d", len(l.opts.Counted(runs)), len(runs)))
-	for _, run := range runs[:tests] {
-		if t := run.Test; !l.opts.counts(run) {
-			l.Witness(ctx, lts.Test{Inputs: t.Inputs, Stream: t.Stream, Cycle: t.Cycle, Steps: t.Steps})
-		}
-	}
 }
 
 // Observe runs the tests on all cores and calls each with every run and its

@@ -43,7 +43,8 @@ type Options struct {
 	// be called from many goroutines.
 	Progress func(doing string)
 
-	maxWords int // lowered by tests
+	maxWords int  // lowered by tests
+	forSuite bool // the witnesses go into a suite, and are not traced
 }
 
 // Resolve returns o with each default filled in, or says what is out of range.

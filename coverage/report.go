@@ -25,6 +25,9 @@ type Report struct {
 	// Contradictions lists words that ran although they were thought
 	// impossible. Each is a bug in the subject or in sempath.
 	Contradictions []kwords.Word
+	// Unmeasured names source files that should have been measured and were
+	// not. The caller, who alone can know of them, sets it.
+	Unmeasured []string
 
 	ledger *Ledger
 	levels [][]kwords.ID // by length
@@ -37,7 +40,7 @@ type Entry struct {
 	Word    kwords.Word
 	Status  Status
 	Runs    []int     // if covered: indices into Report.Runs
-	Witness *lts.Test // if missing
+	Witness *lts.Test // if missing; its Steps is set if the word comes after [lts.TraceSteps]
 	Reason  string    // if infeasible
 }
 
@@ -101,6 +104,15 @@ func (r *Report) Counts(k int) Counts {
 		c.Add(r.status(id))
 	}
 	return c
+}
+
+// Verdict is that of Counts(K), but is never Adequate while a file is Unmeasured.
+func (r *Report) Verdict() Verdict {
+	verdict := r.Counts(r.K).Verdict()
+	if verdict == Adequate && len(r.Unmeasured) > 0 {
+		return Undecided
+	}
+	return verdict
 }
 
 func (r *Report) listed(k int) iter.Seq[kwords.ID] {

@@ -21,6 +21,8 @@ func (e End) CutShort() bool { return e == Waiting || e == Truncated }
 const (
 	// DefaultSteps bounds a run that has no other bound.
 	DefaultSteps = 10_000_000
+	// TraceSteps bounds a run that is shown step by step and has no other bound.
+	TraceSteps = 1000
 	// MaxKept is how many labels of its path, and how many outputs, a run
 	// keeps. Without such a bound its memory would grow with its steps.
 	MaxKept = 10_000

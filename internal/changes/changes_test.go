@@ -1,7 +1,6 @@
 package changes
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -14,14 +13,14 @@ import (
 func TestParsePatch(t *testing.T) {
 	patch := "diff --git a b.go a b.go\n--- a b.go\t\n+++ a b.go\t\n" +
 		"@@ -3 +3 @@ func f() {\n-x\n+++ not a header\n@@ -9,2 +8,0 @@\n-y\n-z\n" +
-		"diff --git old \"q\\\"\"\n--- old\n+++ \"q\\\"\"\n@@ -0,0 +1,4 @@\n"
-	require.Equal(t, map[string][]span{"a b.go": {{3, 3}, {8, 9}}, `q"`: {{1, 4}}}, parsePatch(patch))
+		"diff --git old \"q\\\"\"\n--- old\n+++ \"q\\\"\"\n@@ -0,0 +1,4 @@\n+// new\n+w\n@@ -7,2 +11 @@\n-\n-  // old\n+// new\n\\ No newline at end of file\n"
+	require.Equal(t, map[string]Lines{"a b.go": {{3, 3}, {8, 9}}, `q"`: {{1, 4}}}, parsePatch(patch))
 }
 
 func TestALongStatementIsTouchedToItsEnd(t *testing.T) {
 	g := randprog.Lower("if [x == 0" + strings.Repeat(" ||\n x == 1000000", 30) + "]long {\n // a comment\n [skip]inner\n}").Graph
 	for line, want := range map[int]bool{1: true, 31: true, 32: false, 33: false} {
-		labels := touched(g, func(_, _ string) []span { return []span{{line, line}} })
+		labels := Labels(g, map[string]Lines{g.Units()[0].Pos.File: {{line, line}}})
 		require.Equal(t, want, labels[g.Out(g.Units()[0].Start)[0].Label], "line %d", line)
 	}
 }
@@ -47,22 +46,11 @@ func TestWhatALineTouches(t *testing.T) {
 	} {
 		g := p.Graph.Project(c.alphabet)
 		var got []lts.Label
-		for label, yes := range touched(g, func(_, _ string) []span { return []span{{c.line, c.line}} }) {
+		for label, yes := range Labels(g, map[string]Lines{g.Units()[0].Pos.File: {{c.line, c.line}}}) {
 			if yes {
 				got = append(got, lts.Label(label))
 			}
 		}
 		require.Equal(t, c.want, g.Format(got), "line %d", c.line)
 	}
-}
-
-func TestARecordedFileIsToldFromItsNamesake(t *testing.T) {
-	t.Chdir(t.TempDir())
-	require.NoError(t, os.Mkdir("svc", 0o700))
-	require.NoError(t, os.WriteFile("main.go", []byte("package outer\n"), 0o600))
-	require.NoError(t, os.WriteFile("svc/main.go", []byte("package inner\r\n"), 0o600))
-	r := repository{root: ".", files: []string{"main.go", "svc/main.go"}, changed: map[string][]span{"main.go": {{1, 1}}, "svc/main.go": {{2, 2}}}}
-	require.Equal(t, []span{{1, 1}}, r.spans("main.go", "package outer\n"))
-	require.Equal(t, []span{{2, 2}}, r.spans("main.go", "package inner\r\n"))
-	require.Equal(t, wholeFile, r.spans("main.go", "package older\n"))
 }

@@ -1,4 +1,3 @@
-// Package changes finds the labels whose source has changed since a git revision.
 package changes
 
 import (
@@ -7,132 +6,149 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
-
-	"github.com/sempath/sempath/internal/text"
+	"time"
 )
 
-// span is the lines from first to last.
-type span struct{ first, last int }
+// misleading are the variables that change the form of a patch, or that hold git
+// to one repository, as they do within a hook.
+var misleading = []string{
+	"GIT_DIFF_OPTS", "GIT_EXTERNAL_DIFF", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX",
+}
 
-// repository is what has changed in one work tree, by path from its root.
+// repository is one work tree.
 type repository struct {
-	root    string
-	files   []string // all that git does not ignore
-	changed map[string][]span
-	stale   []string // the files that spans found edited since their source was taken
+	root  string
+	index string // if not "", stands in for its own
 }
 
-var wholeFile = []span{{1, math.MaxInt}}
-
-// spans finds a file where it stands or, as recordings name files from their
-// module's root and may be read anywhere, by the end of its path. Its source
-// tells it from its namesakes. If none holds that source, the recording is older
-// than an edit and its line numbers cannot be trusted, so all lines count.
-func (r *repository) spans(file, source string) (spans []span) {
-	if here, err := os.Stat(file); err == nil && holds(file, source) {
-		for path, changed := range r.changed {
-			if there, err := os.Stat(filepath.Join(r.root, path)); err == nil && os.SameFile(here, there) {
-				return changed
-			}
-		}
-		return nil
+func (r repository) git(ctx context.Context, input string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", r.root, "-c", "core.quotePath=false", "-c", "core.fsmonitor="}, args...)...)
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains(misleading, name)
+	})
+	if r.index != "" {
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+r.index)
 	}
-	found, edited := false, false
-	for _, path := range r.files {
-		if strings.HasSuffix("/"+path, "/"+filepath.ToSlash(file)) {
-			edited = edited || len(r.changed[path]) > 0
-			if holds(filepath.Join(r.root, path), source) {
-				found, spans = true, append(spans, r.changed[path]...)
-			}
-		}
-	}
-	if edited && !found {
-		r.stale = append(r.stale, file)
-		return wholeFile
-	}
-	return spans
-}
-
-// holds reports whether a file has the source, or may have, since that is not known.
-func holds(file, source string) bool {
-	now, err := text.ReadFile(file)
-	then, _ := text.Clean(file, []byte(source))
-	return err == nil && (source == "" || strings.TrimRight(now, "\n") == strings.TrimRight(then, "\n"))
-}
-
-func git(ctx context.Context, dir string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", dir, "-c", "core.quotePath=false"}, args...)...)
 	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
+	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
 	out, err := cmd.Output()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return "", errors.New("--diff needs git, which is not on PATH; install it")
 	case err != nil:
 		cause, _, _ := strings.Cut(strings.TrimPrefix(stderr.String(), "fatal: "), "\n")
-		return "", fmt.Errorf("--diff: git failed in %s: %s", dir, cause)
+		return "", cmp.Or(ctx.Err(), fmt.Errorf("--diff: git failed in %s: %s", r.root, cause))
 	}
-	return string(out), nil
+	return strings.TrimSuffix(string(out), "\n"), nil
 }
 
-// since compares the work tree that holds dir with a revision.
-func since(ctx context.Context, dir, revision string) (*repository, error) {
-	root, err := git(ctx, dir, "rev-parse", "--show-toplevel")
-	if err != nil {
-		return nil, err
-	}
-	root = strings.TrimSuffix(root, "\n")
-	commit, err := git(ctx, root, "rev-parse", "--verify", "--end-of-options", revision+"^{commit}")
-	if err != nil {
-		return nil, fmt.Errorf("--diff: git knows no revision %q; check its name, and fetch it if the clone is shallow", revision)
-	}
-	patch, err := git(ctx, root, "diff", "--unified=0", "--inter-hunk-context=0", "--text", "--find-renames", "--ignore-cr-at-eol",
-		"--no-color", "--no-ext-diff", "--no-textconv", "--no-prefix", strings.TrimSpace(commit), "--")
-	if err != nil {
-		return nil, err
-	}
-	untracked, err := git(ctx, root, "ls-files", "-z", "--others", "--exclude-standard")
-	if err != nil {
-		return nil, err
-	}
-	files, err := git(ctx, root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	if err != nil {
-		return nil, err
-	}
-	changed := parsePatch(patch)
-	for path := range strings.SplitSeq(strings.TrimSuffix(untracked, "\x00"), "\x00") {
-		changed[path] = wholeFile
-	}
-	return &repository{root: root, files: strings.Split(files, "\x00"), changed: changed}, nil
+func (r repository) list(ctx context.Context, args ...string) ([]string, error) {
+	out, err := r.git(ctx, "", append([]string{"ls-files", "-z"}, args...)...)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
 }
 
-var hunkHeader = regexp.MustCompile(`^@@ -\S+ \+(\d+)(?:,(\d+))? @@`)
+// unknownRevision is a revision that one repository cannot be compared with.
+type unknownRevision struct{ error }
 
-// parsePatch counts the lines on both sides of a deletion as changed, since
-// they now follow each other.
-func parsePatch(patch string) map[string][]span {
-	changed := map[string][]span{}
-	path, inHeader := "", false
-	for line := range strings.SplitSeq(patch, "\n") {
-		if strings.HasPrefix(line, "diff --git ") {
-			inHeader = true
-		} else if name, ok := strings.CutPrefix(line, "+++ "); ok && inHeader {
-			path, inHeader = strings.TrimSuffix(name, "\t"), false
-			if unquoted, err := strconv.Unquote(path); err == nil {
-				path = unquoted
-			}
-		} else if hunk := hunkHeader.FindStringSubmatch(line); hunk != nil {
-			first, _ := strconv.Atoi(hunk[1])
-			count, _ := strconv.Atoi(cmp.Or(hunk[2], "1"))
-			changed[path] = append(changed[path], span{first, first + cmp.Or(count, 2) - 1})
+func (r repository) commit(ctx context.Context, name string) (string, error) {
+	commit, err := r.git(ctx, "", "rev-parse", "--verify", "--end-of-options", name+"^{commit}")
+	if err != nil {
+		return "", unknownRevision{fmt.Errorf("--diff: git knows no revision %q in %s; check its name, and fetch it if the clone is shallow", name, r.root)}
+	}
+	return commit, nil
+}
+
+// resolve returns the commit with which a revision or a range starts: for A...B the merge base.
+func (r repository) resolve(ctx context.Context, revision string) (string, error) {
+	from, to, isRange := strings.Cut(revision, "..")
+	if !isRange {
+		return r.commit(ctx, revision)
+	}
+	to, fromMergeBase := strings.CutPrefix(to, ".")
+	first, err := r.commit(ctx, cmp.Or(from, "HEAD"))
+	if err != nil {
+		return "", err
+	}
+	last, err := r.commit(ctx, cmp.Or(to, "HEAD"))
+	if err != nil {
+		return "", err
+	}
+	if _, err := r.git(ctx, "", "merge-base", "--is-ancestor", last, "HEAD"); err != nil {
+		return "", unknownRevision{fmt.Errorf("--diff: the work tree is what is measured, and that of %s does not hold %q; check it out first", r.root, to)}
+	}
+	if fromMergeBase {
+		if first, err = r.git(ctx, "", "merge-base", first, last); err != nil {
+			return "", unknownRevision{fmt.Errorf("--diff: git finds no merge base for %q in %s; if the clone is shallow, run git fetch --unshallow", revision, r.root)}
 		}
 	}
-	return changed
+	return first, nil
+}
+
+// since compares the work tree with a commit, and gives the changes by path from the root.
+// It uses diff-index, which unlike diff reads few of the user's settings; the flags overrule those.
+func (r repository) since(ctx context.Context, commit string) (map[string]Lines, error) {
+	scratch, err := os.MkdirTemp("", "sempath-index")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	if err := r.distrustIndex(ctx, scratch); err != nil {
+		return nil, err
+	}
+	patch, err := r.git(ctx, "", "diff-index", "--patch", "--unified=0", "--text", "--find-renames", "-l1000", "--diff-algorithm=myers",
+		"--indent-heuristic", "--ignore-cr-at-eol", "--ignore-submodules", "--no-prefix", commit, "--")
+	if err != nil {
+		return nil, err
+	}
+	untracked, err := r.list(ctx, "--others", "--exclude-standard")
+	changed := parsePatch(patch)
+	for _, path := range untracked {
+		changed[path] = WholeFile
+	}
+	return changed, err
+}
+
+// distrustIndex makes git read the files that it has been told are unchanged.
+// It clears their flags in a copy of the index, which it keeps in dir.
+func (r *repository) distrustIndex(ctx context.Context, dir string) error {
+	entries, err := r.list(ctx, "-v")
+	var hidden strings.Builder
+	for _, entry := range entries {
+		if tag, path, _ := strings.Cut(entry, " "); (tag == "h" || tag == "s" || tag == "S") && exists(filepath.Join(r.root, path)) {
+			hidden.WriteString(path + "\x00")
+		}
+	}
+	if err != nil || hidden.Len() == 0 {
+		return err
+	}
+	own, err := r.git(ctx, "", "rev-parse", "--absolute-git-dir")
+	if err != nil {
+		return err
+	}
+	index, err := os.ReadFile(filepath.Join(own, "index"))
+	if err != nil {
+		return err
+	}
+	r.index = filepath.Join(dir, "index")
+	if err := os.WriteFile(r.index, index, 0o600); err != nil {
+		return err
+	}
+	for _, flag := range []string{"--no-assume-unchanged", "--no-skip-worktree"} {
+		if _, err := r.git(ctx, hidden.String(), "update-index", flag, "-z", "--stdin"); err != nil {
+			return err
+		}
+	}
+	// Git does not trust the times in an index that is older than its files.
+	return os.Chtimes(r.index, time.Time{}, time.Unix(1, 0))
+}
+
+func exists(file string) bool {
+	_, err := os.Stat(file)
+	return err == nil
 }

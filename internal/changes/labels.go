@@ -1,47 +1,19 @@
 package changes
 
 import (
-	"context"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
-// Labels reports, for each label of g, whether it touches a line that differs
-// between the work tree and the revision. A label touches its own statement,
-// and the statements without a label that it leads to. It also names the files
-// that were edited after g was made from them, all of whose labels count.
-func Labels(ctx context.Context, g *lts.Graph, revision string) (labels []bool, stale []string, err error) {
-	dir := "."
-	if units := g.Units(); len(units) > 0 && exists(units[0].Pos.File) {
-		dir = filepath.Dir(units[0].Pos.File)
-	}
-	repo, err := since(ctx, dir, revision)
-	if err != nil {
-		return nil, nil, err
-	}
-	labels = touched(g, repo.spans)
-	return labels, repo.stale, nil
-}
-
-func exists(file string) bool {
-	_, err := os.Stat(file)
-	return err == nil
-}
-
 // changedFile is a source with its changes.
 type changedFile struct {
-	spans  []span
+	spans  Lines
 	lines  []string
 	starts []int // the lines on which something is known to start, in order
-}
-
-func (f *changedFile) overlaps(first, last int) bool {
-	return slices.ContainsFunc(f.spans, func(s span) bool { return s.first <= last && first <= s.last })
 }
 
 // lastLine finds how far a statement reaches, by looking for the end of its text.
@@ -69,30 +41,23 @@ func (f *changedFile) lastLine(e lts.Edge) int {
 
 // changesSwitchAbove reports whether the line is the first case of a switch whose head has changed.
 func (f *changedFile) changesSwitchAbove(first int) bool {
-	for line := min(first, len(f.lines)); line > 0 && len(f.spans) > 0; line-- {
-		switch code := f.lines[line-1]; {
-		case noCode.MatchString(code):
-		case switchHead.MatchString(code):
-			return f.overlaps(line, max(line, first-1))
-		case line < first && caseHead.MatchString(code):
-			return false
-		}
+	if len(f.spans) == 0 {
+		return false
 	}
-	return false
+	head := text.SwitchAbove(f.lines, first)
+	return head > 0 && f.spans.Overlap(head, max(head, first-1))
 }
 
-var (
-	noCode     = regexp.MustCompile(`^[\s}]*(//|#|%%|$)`)
-	switchHead = regexp.MustCompile(`^[^"/]*\b(switch|select)\b`)
-	caseHead   = regexp.MustCompile(`^\s*case\b`)
-)
+var noCode = regexp.MustCompile(`^[\s}]*(//|#|%%|$)`)
 
-func touched(g *lts.Graph, spansOf func(file, source string) []span) []bool {
+// Labels reports, for each label of g, whether it touches a changed line. A label
+// touches its own statement, and the statements without a label that it leads to.
+func Labels(g *lts.Graph, changed map[string]Lines) []bool {
 	files := map[string]*changedFile{}
 	file := func(name string) *changedFile {
 		if files[name] == nil {
 			source, _ := g.Source(name)
-			files[name] = &changedFile{spans: spansOf(name, source), lines: strings.Split(source, "\n")}
+			files[name] = &changedFile{spans: changed[name], lines: strings.Split(source, "\n")}
 		}
 		return files[name]
 	}
@@ -106,18 +71,18 @@ func touched(g *lts.Graph, spansOf func(file, source string) []span) []bool {
 	labels := make([]bool, g.NumLabels())
 	into := make([][]lts.Edge, g.NumNodes())
 	onward := func(e lts.Edge) []lts.Edge { return g.Out(e.To) }
-	var changed []lts.Edge
+	var edited []lts.Edge
 	for e := range g.Edges() {
 		into[e.To] = append(into[e.To], e)
-		if f := file(e.Pos.File); len(f.spans) > 0 && f.overlaps(e.Pos.Line, f.lastLine(e)) {
-			changed = append(changed, e)
+		if f := file(e.Pos.File); len(f.spans) > 0 && f.spans.Overlap(e.Pos.Line, f.lastLine(e)) {
+			edited = append(edited, e)
 		}
 		if g.Info(e.Label).Kind == lts.Case && file(e.Pos.File).changesSwitchAbove(e.Pos.Line) {
 			spread(labels, slices.Clone(g.Out(e.From)), onward, func(lts.Edge) {}) // a switch may be a chain of tests
 		}
 	}
 	// A silent statement is answered for by the labels before it or, at the start, by those after it.
-	spread(labels, changed, func(e lts.Edge) []lts.Edge { return into[e.From] }, func(e lts.Edge) {
+	spread(labels, edited, func(e lts.Edge) []lts.Edge { return into[e.From] }, func(e lts.Edge) {
 		if slices.ContainsFunc(g.Units(), func(u lts.Unit) bool { return u.Start == e.From }) {
 			spread(labels, []lts.Edge{e}, onward, func(lts.Edge) {})
 		}
@@ -125,7 +90,7 @@ func touched(g *lts.Graph, spansOf func(file, source string) []span) []bool {
 	for label := range labels {
 		info := g.Info(lts.Label(label))
 		for _, line := range info.Lines {
-			labels[label] = labels[label] || file(info.Pos.File).overlaps(line, line)
+			labels[label] = labels[label] || file(info.Pos.File).spans.Overlap(line, line)
 		}
 	}
 	return labels

@@ -125,7 +125,7 @@ func (inv *invocation) dispatch(args []string) error {
 		return fmt.Errorf("there is no command %q; the commands are %s", args[0], strings.Join(commandNames(commands), ", "))
 	}
 	action := inv.prepare(commands[i])
-	switch err := inv.flags.Parse(args[1:]); {
+	switch err := inv.flags.ParseAll(args[1:], setOnce(inv.flags)); {
 	case errors.Is(err, pflag.ErrHelp):
 		writeHelp(inv.stdout, commands[i], inv.flags)
 		return nil

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/sempath/sempath/coverage"
@@ -34,6 +35,7 @@ func setupCompare(inv *invocation) func([]string) error {
 		if err != nil {
 			return err
 		}
-		return inv.gate(comparison.Report, failUnder)
+		report := comparison.Report
+		return cmp.Or(inv.gateOnScore(report.Counts(report.K).Score(), failUnder, lackOfEvidence(report)), statusOf(report.Runs))
 	})
 }

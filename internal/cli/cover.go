@@ -3,14 +3,11 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"strings"
 
 	"github.com/sempath/sempath/coverage"
-	"github.com/sempath/sempath/internal/changes"
 	"github.com/sempath/sempath/internal/report/baseline"
 	"github.com/sempath/sempath/internal/report/native"
 	"github.com/sempath/sempath/internal/text"
-	"github.com/sempath/sempath/lts"
 )
 
 var coverCommand = command{
@@ -33,6 +30,7 @@ type cover struct {
 	all, watch   bool
 	failUnder    float64
 	revision     string
+	root         string
 	baselineFile string
 	baseline     *baseline.Baseline
 }
@@ -40,9 +38,10 @@ type cover struct {
 func setupCover(inv *invocation) func([]string) error {
 	c, f := &cover{job: newJob(inv).withPassingOnly().withNotes(), out: newReportOutput(inv)}, inv.flags
 	f.BoolVar(&c.all, "all", false, "list every word and run, with nothing folded")
-	f.Var(percentFlag(&c.failUnder), "fail-under", "exit with 1 if the score is lower than this")
-	f.StringVar(&c.revision, "diff", "", "score only the words that touch lines changed since the git revision `REV`")
+	f.Var(percentFlag(&c.failUnder), "fail-under", "exit with 1 if the score is lower than this, or if there is nothing to show for it")
+	f.StringVar(&c.revision, "diff", "", "score only the words that touch lines changed since the git revision `REV`, or since the merge base of A...B")
 	f.StringVar(&c.baselineFile, "baseline", "", "list the words gained and lost since the JSON report `FILE`, and exit with 1 on a loss")
+	f.StringVar(&c.root, "root", "", "make the paths in lcov, cobertura, sarif and coverprofile relative to `DIR`")
 	f.BoolVar(&c.watch, "watch", false, "show the score of a running Go program's recordings until Ctrl-C")
 	return c.run
 }
@@ -53,6 +52,9 @@ func (c *cover) run(operands []string) (err error) {
 	}
 	if logs := logFlagsOf(c.invocation); len(operands) == 0 && len(logs.Names) > 0 {
 		return c.listWords(logs)
+	}
+	if err := c.checkRoot(); err != nil {
+		return err
 	}
 	if c.flags.Changed("baseline") {
 		if c.baselineFile == "" { // as from a variable that is not set, which must not open the gate
@@ -75,10 +77,11 @@ func (c *cover) run(operands []string) (err error) {
 	if c.baseline != nil {
 		opts.Change = c.baseline.Against(report, c.opts.Exclude)
 	}
-	if err := c.out.writeReport(report, opts); err != nil {
+	if err := c.writeReport(report, opts, operands); err != nil {
 		return err
 	}
-	return errors.Join(c.gate(report, c.failUnder), c.gateOnLoss(opts.Change))
+	score := report.Counts(report.K).Score()
+	return cmp.Or(errors.Join(c.gateOnScore(score, c.failUnder, c.lackOfEvidence(report)), c.gateOnLoss(opts.Change)), statusOf(report.Runs))
 }
 
 func (c *cover) measure(operands []string) (*coverage.Report, error) {
@@ -91,20 +94,20 @@ func (c *cover) measure(operands []string) (*coverage.Report, error) {
 		}
 	}
 	if c.flags.Changed("diff") {
-		changed, stale, err := changes.Labels(c.ctx, c.subject.Graph(), c.revision)
-		if err != nil {
-			return nil, err
-		}
-		if len(stale) > 0 {
-			c.notify("edited after they were recorded, so all their old words count and none of their new; record again: %s", strings.Join(stale, ", "))
-		}
-		c.opts.Focus = func(l lts.Label) bool { return changed[l] }
+		return c.measureChanges(operands)
 	}
-	report, err := coverage.Measure(c.ctx, c.subject, c.tests, c.opts)
-	if err == nil && c.opts.Focus != nil {
-		report.Subject.Notes = append(report.Subject.Notes, "only words that touch lines changed since "+c.revision+" are scored; the rest are excluded")
+	return coverage.Measure(c.ctx, c.subject, c.tests, c.opts)
+}
+
+// lackOfEvidence lets a diff pass that touches no word, if nothing else is wrong with it.
+func (c *cover) lackOfEvidence(report *coverage.Report) string {
+	switch {
+	case len(report.Unmeasured) > 0:
+		return "changed source was not: " + text.Some(report.Unmeasured)
+	case c.flags.Changed("diff"):
+		return ""
 	}
-	return report, err
+	return lackOfEvidence(report)
 }
 
 func (c *cover) gateOnLoss(change *baseline.Change) error {

@@ -1,66 +1,64 @@
 package cli
 
 import (
-	"context"
 	"io"
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/record"
+	"github.com/sempath/sempath/internal/record/golang/profile"
 	"github.com/sempath/sempath/internal/report/ci"
 	"github.com/sempath/sempath/internal/report/html"
 	"github.com/sempath/sempath/internal/report/native"
-	"github.com/sempath/sempath/internal/report/render"
+	"github.com/sempath/sempath/lts"
 )
 
 // reportFormat is a way of writing a coverage report.
 type reportFormat struct {
 	format
 	write reportWriter
-	// terse marks a format in which nobody would see the report's notes.
-	terse bool
+	// forTools marks a format that has paths for --root, and in which nobody would see the report's notes.
+	forTools bool
 }
 
-type reportWriter func(context.Context, io.Writer, *coverage.Report, native.Options) error
+type reportWriter func(io.Writer, result) error
 
-var htmlFormat = format{"html", []string{".html", ".htm"}}
+// result is all that a format may need.
+type result struct {
+	*job
+	report  *coverage.Report
+	options native.Options
+	paths   ci.Paths
+}
+
+var (
+	htmlFormat    = format{"html", []string{".html", ".htm"}}
+	profileFormat = format{"coverprofile", []string{".out", ".coverprofile"}}
+)
 
 var reportFormats = []reportFormat{
-	{format: textFormat, write: forPeople(native.CoverText)},
-	{format: jsonFormat, write: func(_ context.Context, w io.Writer, r *coverage.Report, opts native.Options) error {
-		return native.CoverJSON(w, r, opts.Change)
+	{format: textFormat, write: func(w io.Writer, r result) error { return native.CoverText(w, r.report, r.options) }},
+	{format: jsonFormat, write: func(w io.Writer, r result) error { return native.CoverJSON(w, r.report, r.options.Change) }},
+	{format: htmlFormat, write: func(w io.Writer, r result) error {
+		return html.Write(r.ctx, w, r.report, html.Options{Change: r.options.Change})
 	}},
-	{format: htmlFormat, write: func(ctx context.Context, w io.Writer, r *coverage.Report, opts native.Options) error {
-		return html.Write(ctx, w, r, html.Options{Change: opts.Change})
-	}},
-	{format: format{"markdown", []string{".md", ".markdown"}}, write: forPeople(native.Markdown)},
-	{format: format{"sarif", []string{".sarif"}}, write: forTools(ci.SARIF), terse: true},
-	{format: format{"lcov", []string{".info", ".lcov"}}, write: forTools(ci.LCOV), terse: true},
-	{format: format{"cobertura", []string{".xml"}}, write: forTools(ci.Cobertura), terse: true},
+	{format: format{"markdown", []string{".md", ".markdown"}}, write: func(w io.Writer, r result) error { return native.Markdown(w, r.report, r.options) }},
+	{format: format{"sarif", []string{".sarif"}}, write: withPaths(ci.SARIF), forTools: true},
+	{format: format{"lcov", []string{".info", ".lcov"}}, write: withPaths(ci.LCOV), forTools: true},
+	{format: format{"cobertura", []string{".xml"}}, write: withPaths(ci.Cobertura), forTools: true},
+	{format: profileFormat, write: writeProfile, forTools: true},
 }
 
-func forPeople(write func(io.Writer, *coverage.Report, native.Options) error) reportWriter {
-	return func(_ context.Context, w io.Writer, r *coverage.Report, opts native.Options) error {
-		return write(w, r, opts)
+func withPaths(write func(io.Writer, *coverage.Report, ci.Paths) error) reportWriter {
+	return func(w io.Writer, r result) error { return write(w, r.report, r.paths) }
+}
+
+func writeProfile(w io.Writer, r result) error {
+	recorded, ok := r.subject.(*record.Subject)
+	if !ok {
+		return lts.Pos{File: r.report.Subject.Name}.Errorf("coverprofile is for the recordings of Go programs; write --format lcov")
 	}
-}
-
-func forTools(write func(io.Writer, *coverage.Report) error) reportWriter {
-	return func(_ context.Context, w io.Writer, r *coverage.Report, _ native.Options) error {
-		return write(w, r)
-	}
-}
-
-// document is a result that can be written for people and for programs.
-type document interface {
-	WriteText(io.Writer, render.Options) error
-	WriteJSON(io.Writer) error
-}
-
-func (o *output) writeResult(d document, all bool) error {
-	if o.isJSON() {
-		return o.write(d.WriteJSON)
-	}
-	return o.write(func(w io.Writer) error { return d.WriteText(w, o.textOptions(all)) })
+	return profile.Write(w, recorded, r.report, profile.Options{PassingOnly: r.opts.PassingOnly, Paths: r.paths})
 }
 
 func newReportOutput(inv *invocation) *output {
@@ -73,17 +71,22 @@ func newReportOutput(inv *invocation) *output {
 
 // writeReport also tells the user what would go unseen: the score of a report
 // that goes to a file, and the notes of one that is only for tools.
-func (o *output) writeReport(r *coverage.Report, opts native.Options) error {
-	f := reportFormats[slices.IndexFunc(reportFormats, func(f reportFormat) bool { return f.name == o.format })]
-	if err := o.write(func(w io.Writer) error { return f.write(o.ctx, w, r, opts) }); err != nil {
+func (c *cover) writeReport(report *coverage.Report, opts native.Options, operands []string) (err error) {
+	f, r := reportFormats[slices.Index(c.out.names(), c.out.format)], result{job: c.job, report: report, options: opts}
+	if f.forTools {
+		if r.paths, err = c.pathsFromRoot(operands); err != nil {
+			return err
+		}
+	}
+	if err := c.out.write(func(w io.Writer) error { return f.write(w, r) }); err != nil {
 		return err
 	}
-	if o.file != "" {
-		o.notify("%s; wrote %s", native.Headline(r), o.file)
+	if c.out.file != "" {
+		c.notify("%s; wrote %s", native.Headline(report), c.out.file)
 	}
-	if f.terse {
-		for _, remark := range native.Remarks(r) {
-			o.notify("%s", remark)
+	if f.forTools {
+		for _, remark := range native.Remarks(report) {
+			c.notify("%s", remark)
 		}
 	}
 	return nil

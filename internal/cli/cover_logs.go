@@ -12,7 +12,7 @@ import (
 
 // listWords is the cover command for logs that have no model.
 func (c *cover) listWords(l *logFlags) error {
-	for _, name := range []string{"test", "suite", "start", "output", "ignore-unknown", "fail-under", "diff", "exclude", "watch", "passing-only"} {
+	for _, name := range []string{"test", "suite", "start", "output", "ignore-unknown", "fail-under", "diff", "root", "exclude", "watch", "passing-only"} {
 		if c.flags.Changed(name) {
 			return c.usageError("--%s needs a model; with none, cover only lists the words of the logs", name)
 		}

@@ -32,7 +32,7 @@ func TestGoScripts(t *testing.T) {
 			return os.Mkdir(home, 0o777)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits,
+			"exits": exits, "profiles": profiles, "tracefile": tracefile,
 			"only": func(ts *testscript.TestScript, _ bool, args []string) {
 				names, err := filepath.Glob(ts.MkAbs(args[1]))
 				if err != nil || len(names) != 1 {

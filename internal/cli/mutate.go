@@ -75,7 +75,11 @@ func (c *mutation) run(operands []string) error {
 		c.notify("%s", report.Summary())
 		status = c.reportFailures(report.Runs)
 	}
-	if err := c.gateOnScore(report.Counts.Score(), c.failUnder); err != nil {
+	lack := ""
+	if report.Counts.Total() == report.Counts.Equivalent {
+		lack = "there is no mutant to kill"
+	}
+	if err := c.gateOnScore(report.Counts.Score(), c.failUnder, lack); err != nil {
 		return err
 	}
 	if c.failUnder == 100 && report.Sampled() {

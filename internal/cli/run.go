@@ -10,9 +10,6 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// defaultShownSteps is about as many as a person will scroll through.
-const defaultShownSteps = 1000
-
 var runCommand = command{
 	name: "run", operands: "SUBJECT TESTS [FLAGS]", setup: setupRun,
 	summary: "Show each run step by step, with its variables and output",
@@ -54,9 +51,9 @@ func setupRun(inv *invocation) func([]string) error {
 }
 
 // trace lets the fast run say how far the run goes and how it ends, and the
-// reference say what happens on the way.
+// reference say what happens on the way. With -k, one that diverges goes on until it has shown its words.
 func (j *job) trace(tracer coverage.Tracer, test lts.Test) native.Trace {
-	run, _ := j.subject.Run(j.ctx, test, lts.RunOptions{Steps: cmp.Or(j.opts.Steps, defaultShownSteps)})
+	run, _ := j.subject.Run(j.ctx, test, lts.RunOptions{K: j.opts.K, Steps: cmp.Or(j.opts.Steps, lts.TraceSteps)})
 	graph, alphabet := j.subject.Graph(), j.subject.Describe().Alphabet
 	return native.Trace{Run: run, Flag: j.subject.Describe().EndNames[run.End], Transitions: func(yield func(lts.Transition) bool) {
 		tracer.Trace(test, run.Steps, func(t lts.Transition) bool {

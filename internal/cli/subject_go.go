@@ -5,6 +5,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -26,17 +27,14 @@ func allFolders(operands []string) bool {
 }
 
 func setupRecordings(f *pflag.FlagSet) opener {
-	only := f.String("func", "", "keep only the functions whose names, such as main.(*Door).handle, match `REGEXP`")
+	only := f.StringArray("func", nil, "keep only the functions whose names, such as main.(*Door).handle, match `REGEXP`; may be repeated")
 	return func(j *job, dirs []string) (coverage.Subject, error) {
 		if j.alphabet(lts.Decisions) != lts.Decisions {
 			return nil, j.usageError("Go is recorded by its decisions alone; drop --labels")
 		}
-		pattern, err := flow.Pattern(*only)
+		pattern, err := anyFunction(*only)
 		if err != nil {
 			return nil, j.usageError("--func takes a regular expression: %v", err)
-		}
-		if *only == "" {
-			pattern = nil
 		}
 		s, err := j.openRecordings(dirs, pattern)
 		if err != nil {
@@ -48,6 +46,22 @@ func setupRecordings(f *pflag.FlagSet) opener {
 		}
 		return s, nil
 	}
+}
+
+// anyFunction joins patterns for the names of functions. It returns nil if all match.
+func anyFunction(patterns []string) (*regexp.Regexp, error) {
+	if len(patterns) == 0 || slices.Contains(patterns, "") {
+		return nil, nil
+	}
+	var alternatives []string
+	for _, expr := range patterns {
+		pattern, err := flow.Pattern(expr)
+		if err != nil || len(patterns) == 1 {
+			return pattern, err
+		}
+		alternatives = append(alternatives, "(?:"+pattern.String()+")")
+	}
+	return regexp.Compile(strings.Join(alternatives, "|"))
 }
 
 func (inv *invocation) openRecordings(dirs []string, only *regexp.Regexp) (*record.Subject, error) {

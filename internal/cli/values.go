@@ -8,7 +8,27 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/spf13/pflag"
 )
+
+// repeatable reports whether a flag adds up its values. Its help must say so.
+func repeatable(flag *pflag.Flag) bool {
+	_, list := flag.Value.(pflag.SliceValue)
+	return list || strings.Contains(flag.Usage, "may be repeated")
+}
+
+// setOnce refuses a second value for a flag that would keep only the last.
+func setOnce(flags *pflag.FlagSet) func(*pflag.Flag, string) error {
+	given := map[*pflag.Flag]string{}
+	return func(flag *pflag.Flag, value string) error {
+		if first, again := given[flag]; again && first != value && !repeatable(flag) {
+			return fmt.Errorf("--%s takes one value, and is given both %q and %q; leave one out", flag.Name, first, value)
+		}
+		given[flag] = value
+		return flags.Set(flag.Name, value)
+	}
+}
 
 // checked is a flag whose text is checked as it is parsed.
 type checked[T any] struct {

@@ -33,15 +33,28 @@ func (inv *invocation) reportFailures(runs []lts.Run) error {
 	return statusOf(runs)
 }
 
-// gate returns the exit status that a report earns.
-func (inv *invocation) gate(report *coverage.Report, failUnder float64) error {
-	return cmp.Or(inv.gateOnScore(report.Counts(report.K).Score(), failUnder), statusOf(report.Runs))
+// lackOfEvidence says why a report's score shows nothing, or is "".
+func lackOfEvidence(report *coverage.Report) string {
+	switch counts := report.Counts(report.K); {
+	case counts.Obligations() > 0:
+		return ""
+	case counts.Excluded > 0:
+		return "every word is excluded"
+	}
+	return "the subject has no word to cover"
 }
 
-func (inv *invocation) gateOnScore(score, failUnder float64) error {
-	if score < failUnder {
+// gateOnScore applies --fail-under, which no score passes if there is a lack of evidence.
+func (inv *invocation) gateOnScore(score, failUnder float64, lack string) error {
+	switch {
+	case !inv.flags.Changed("fail-under"):
+		return nil
+	case lack != "":
+		inv.notify("--fail-under passes only on what was measured, and %s", lack)
+	case score < failUnder:
 		inv.notify("the score of %g%% is below --fail-under %g", score, failUnder)
-		return exitFailed
+	default:
+		return nil
 	}
-	return nil
+	return exitFailed
 }

@@ -43,6 +43,7 @@ type Subject struct {
 	language    Language
 	description coverage.Description
 	graph       *lts.Graph
+	sources     []Source
 	units       []Unit
 	tests       []*Test
 	rest        cells // those of no test
@@ -77,6 +78,7 @@ func Open(language Language, dirs []string, only *regexp.Regexp) (*Subject, erro
 			}
 			taken[f.name] = true
 			s.graph.AddSource(f.name, f.text)
+			s.sources = append(s.sources, Source{Package: p.path, Name: f.name, Text: f.text})
 			for _, fn := range f.funcs {
 				_, bare, _ := strings.Cut(fn.Name, ".")
 				if only == nil || only.MatchString(fn.Name) || only.MatchString(p.path+"."+bare) {

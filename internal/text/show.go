@@ -76,3 +76,12 @@ func List(items []string, conjunction string) string {
 	}
 	return strings.Join(items, "")
 }
+
+// Some lists the first few items, and counts the rest.
+func Some(items []string) string {
+	const room = 5
+	if len(items) <= room+1 {
+		return strings.Join(items, ", ")
+	}
+	return strings.Join(items[:room], ", ") + " and " + Number(len(items)-room) + " more"
+}

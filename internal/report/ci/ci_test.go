@@ -34,7 +34,7 @@ func measure(t testing.TB, source string, k int, tests ...lts.Test) *coverage.Re
 func sarifOf(t *testing.T, r *coverage.Report) sarifRun {
 	t.Helper()
 	var written strings.Builder
-	require.NoError(t, SARIF(&written, r))
+	require.NoError(t, SARIF(&written, r, nil))
 	var log sarifLog
 	require.NoError(t, json.Unmarshal([]byte(written.String()), &log))
 	return log.Runs[0]
@@ -47,7 +47,7 @@ func TestFingerprintsSurviveMovedLinesAndTellWordsApart(t *testing.T) {
 		all := map[string]bool{}
 		results := sarifOf(t, measure(t, source, 2)).Results
 		for _, result := range results {
-			all[result.Fingerprints["sempathWord/v1"]] = true
+			all[result.Fingerprints["primaryLocationLineHash"]] = true
 			require.Len(t, result.CodeFlows[0].Threads[0].Steps, 2)
 		}
 		require.Len(t, all, len(results))
@@ -73,9 +73,9 @@ func TestNoFormatLetsAnEscapeThrough(t *testing.T) {
 		},
 		"json":      func(w io.Writer) error { return native.CoverJSON(w, r, nil) },
 		"markdown":  func(w io.Writer) error { return native.Markdown(w, r, native.Options{}) },
-		"sarif":     func(w io.Writer) error { return SARIF(w, r) },
-		"lcov":      func(w io.Writer) error { return LCOV(w, r) },
-		"cobertura": func(w io.Writer) error { return Cobertura(w, r) },
+		"sarif":     func(w io.Writer) error { return SARIF(w, r, nil) },
+		"lcov":      func(w io.Writer) error { return LCOV(w, r, nil) },
+		"cobertura": func(w io.Writer) error { return Cobertura(w, r, nil) },
 	} {
 		var written strings.Builder
 		require.NoError(t, write(&written), name)

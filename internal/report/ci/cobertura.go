@@ -70,9 +70,9 @@ func ratesOf(lines []*sourceLine) xmlRates {
 }
 
 // Cobertura writes line and branch data as Cobertura's XML, with a class for each file.
-func Cobertura(w io.Writer, r *coverage.Report) error {
+func Cobertura(w io.Writer, r *coverage.Report, paths Paths) error {
 	groups := map[string][]*sourceFile{}
-	for _, f := range sourceFiles(r) {
+	for _, f := range sourceFiles(r, paths, isObligation) {
 		name := cmp.Or(f.group, path.Dir(filepath.ToSlash(f.path)))
 		groups[name] = append(groups[name], f)
 	}

@@ -43,6 +43,9 @@ func TestHostileTextShowsAsTextInEveryFormat(t *testing.T) {
 		require.False(t, strings.ContainsAny(out.String(), "\x1b\t"), out.String())
 		return out.String()
 	}
+	forTools := func(write func(io.Writer, *coverage.Report, Paths) error) string {
+		return written(func(w io.Writer, r *coverage.Report) error { return write(w, r, nil) })
+	}
 	plain := written(func(w io.Writer, r *coverage.Report) error {
 		return native.CoverText(w, r, native.Options{Options: render.Options{All: true}})
 	})
@@ -63,7 +66,7 @@ func TestHostileTextShowsAsTextInEveryFormat(t *testing.T) {
 	require.Equal(t, []string{test.Name}, doc.Words[0].Tests)
 
 	var log sarifLog
-	require.NoError(t, json.Unmarshal([]byte(written(SARIF)), &log))
+	require.NoError(t, json.Unmarshal([]byte(forTools(SARIF)), &log))
 	require.Contains(t, log.Runs[0].Results[0].Message.Text, "</script>&```")
 	require.NotContains(t, log.Runs[0].Results[0].Message.Text, "\x1b")
 
@@ -72,7 +75,7 @@ func TestHostileTextShowsAsTextInEveryFormat(t *testing.T) {
 			File string `xml:"filename,attr"`
 		} `xml:"packages>package>classes>class"`
 	}
-	require.NoError(t, xml.Unmarshal([]byte(written(Cobertura)), &cobertura))
+	require.NoError(t, xml.Unmarshal([]byte(forTools(Cobertura)), &cobertura))
 	require.Contains(t, cobertura.Class.File, `file"'`+shown)
-	require.Contains(t, written(LCOV), `SF:file"'`+shown)
+	require.Contains(t, forTools(LCOV), `SF:file"'`+shown)
 }

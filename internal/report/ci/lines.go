@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -24,6 +26,8 @@ type sourceLine struct {
 	number   int
 	hits     runSet
 	branches []branch
+	unwanted []branch // that were taken
+	listed   bool
 }
 
 type branch struct {
@@ -33,9 +37,10 @@ type branch struct {
 }
 
 type sourceUnit struct {
-	name string
-	line int
-	hits runSet
+	name   string
+	line   int
+	hits   runSet
+	listed bool
 }
 
 // runSet holds indices of runs, in ascending order.
@@ -47,8 +52,21 @@ func (s runSet) with(more runSet) runSet {
 	return slices.Compact(all)
 }
 
-func sourceFiles(r *coverage.Report) []*sourceFile {
-	b := fileBuilder{report: r, files: map[string]*sourceFile{}, lines: map[lts.Pos]*sourceLine{}, units: map[int]*sourceUnit{}}
+// Paths gives files, by their names in labels, other paths to be written with.
+type Paths map[string]string
+
+func (p Paths) of(name string) string { return cmp.Or(p[name], name) }
+
+func isObligation(e coverage.Entry) bool {
+	return e.Status != coverage.Infeasible && e.Status != coverage.Excluded
+}
+
+// sourceFiles gives the lines of the labels that are wanted. Their hits come from every label.
+func sourceFiles(r *coverage.Report, paths Paths, wanted func(coverage.Entry) bool) []*sourceFile {
+	b := fileBuilder{
+		report: r, wanted: wanted, files: map[string]*sourceFile{}, sources: sources{r.Graph, map[string][]string{}},
+		lines: map[lts.Pos]*sourceLine{}, units: map[int]*sourceUnit{},
+	}
 	decisionOf := decisions(r.Graph)
 	var all [][]coverage.Entry // the outcomes of each decision
 	index := map[lts.Label]int{}
@@ -62,66 +80,115 @@ func sourceFiles(r *coverage.Report) []*sourceFile {
 	for i, outcomes := range all {
 		b.addDecision(i, outcomes)
 	}
-	for _, f := range b.files {
+	for name, f := range b.files {
+		f.path = paths.of(name)
 		slices.SortFunc(f.lines, func(a, b *sourceLine) int { return a.number - b.number })
+		for _, line := range f.lines {
+			line.reconcile()
+		}
 	}
 	return slices.SortedFunc(maps.Values(b.files), func(a, b *sourceFile) int { return cmp.Compare(a.path, b.path) })
 }
 
+// reconcile keeps a rule of genhtml's: a line with branches is hit only if one of them is.
+func (l *sourceLine) reconcile() {
+	if len(l.branches) > 0 && !slices.ContainsFunc(l.branches, func(b branch) bool { return b.hits > 0 }) {
+		if len(l.unwanted) == 0 {
+			l.hits = nil // something ran there, but did not get as far as the decision
+		}
+		l.branches = append(l.branches, l.unwanted...)
+		slices.SortFunc(l.branches, func(a, b branch) int { return cmp.Or(a.decision-b.decision, a.outcome-b.outcome) })
+	}
+}
+
+// sources splits each file into lines once.
+type sources struct {
+	graph *lts.Graph
+	split map[string][]string
+}
+
+func (s sources) lines(file string) []string {
+	if s.split[file] == nil {
+		source, _ := s.graph.Source(file)
+		s.split[file] = strings.Split(source, "\n")
+	}
+	return s.split[file]
+}
+
 type fileBuilder struct {
-	report *coverage.Report
-	files  map[string]*sourceFile
-	lines  map[lts.Pos]*sourceLine
-	units  map[int]*sourceUnit
+	report  *coverage.Report
+	wanted  func(coverage.Entry) bool
+	sources sources
+	files   map[string]*sourceFile
+	lines   map[lts.Pos]*sourceLine
+	units   map[int]*sourceUnit
 }
 
 func (b *fileBuilder) addDecision(number int, outcomes []coverage.Entry) {
-	g := b.report.Graph
-	counts := func(e coverage.Entry) bool { return e.Status != coverage.Infeasible && e.Status != coverage.Excluded }
-	obligations := 0
-	var reaching runSet        // the decision, by any outcome
-	onLine := map[int]runSet{} // of the outcomes, which differ in a switch
+	g, head := b.report.Graph, b.switchHead(outcomes)
+	obligations, reached := 0, false
 	for _, e := range outcomes {
-		runs, line := b.report.RunsOf(e.Word), g.Info(e.Word[0]).Pos.Line
-		reaching, onLine[line] = reaching.with(runs), onLine[line].with(runs)
-		if counts(e) {
+		if reached = reached || len(b.report.RunsOf(e.Word)) > 0; b.wanted(e) {
 			obligations++
 		}
 	}
 	for i, e := range outcomes {
-		info := g.Info(e.Word[0])
-		if !counts(e) {
-			continue
+		info, runs, wanted := g.Info(e.Word[0]), b.report.RunsOf(e.Word), b.wanted(e)
+		for _, number := range append([]int{info.Pos.Line}, info.Lines...) {
+			b.hit(info, number, runs, wanted)
 		}
-		for _, number := range info.Lines {
-			b.hit(info, number, e.Runs)
-		}
-		line := b.hit(info, info.Pos.Line, onLine[info.Pos.Line])
-		if obligations > 1 || info.Kind != lts.Statement && info.Kind != lts.Entry {
-			line.branches = append(line.branches, branch{number, i, len(e.Runs), len(reaching) > 0})
+		b.hitUnit(info, runs, wanted)
+		line, outcome := b.hit(info, cmp.Or(head, info.Pos.Line), runs, wanted), branch{number, i, len(runs), reached}
+		if !wanted && len(runs) > 0 {
+			line.unwanted = append(line.unwanted, outcome)
+		} else if wanted && (obligations > 1 || info.Kind != lts.Statement && info.Kind != lts.Entry) {
+			line.branches = append(line.branches, outcome)
 		}
 	}
 }
 
-func (b *fileBuilder) hit(info lts.LabelInfo, number int, hits runSet) *sourceLine {
-	unit, pos := b.report.Graph.Units()[info.Unit], lts.Pos{File: info.Pos.File, Line: max(number, 1)}
-	if b.files[pos.File] == nil {
-		b.files[pos.File] = &sourceFile{path: pos.File, group: unit.Group}
+// switchHead returns the line of the switch or select that has these outcomes, or 0.
+func (b *fileBuilder) switchHead(outcomes []coverage.Entry) int {
+	var first lts.Pos
+	for _, e := range outcomes {
+		if info := b.report.Graph.Info(e.Word[0]); info.Kind == lts.None {
+			return info.Pos.Line
+		} else if info.Kind == lts.Case && (first.Line == 0 || info.Pos.Line < first.Line) {
+			first = info.Pos
+		}
 	}
-	file := b.files[pos.File]
+	return text.SwitchAbove(b.sources.lines(first.File), first.Line)
+}
+
+func (b *fileBuilder) hit(info lts.LabelInfo, number int, hits runSet, wanted bool) *sourceLine {
+	pos := lts.Pos{File: info.Pos.File, Line: max(number, 1)}
 	if b.lines[pos] == nil {
 		b.lines[pos] = &sourceLine{number: pos.Line}
-		file.lines = append(file.lines, b.lines[pos])
 	}
-	if unit.Pos.Line > 0 && unit.Group != "" {
-		if b.units[info.Unit] == nil {
-			b.units[info.Unit] = &sourceUnit{name: unit.Name, line: unit.Pos.Line}
-			file.units = append(file.units, b.units[info.Unit])
+	line := b.lines[pos]
+	if line.hits = line.hits.with(hits); wanted && !line.listed {
+		if b.files[pos.File] == nil {
+			b.files[pos.File] = &sourceFile{group: b.report.Graph.Units()[info.Unit].Group}
 		}
-		b.units[info.Unit].hits = b.units[info.Unit].hits.with(hits)
+		line.listed, b.files[pos.File].lines = true, append(b.files[pos.File].lines, line)
 	}
-	b.lines[pos].hits = b.lines[pos].hits.with(hits)
-	return b.lines[pos]
+	return line
+}
+
+// hitUnit counts a call of the label's function, on the line of that too.
+func (b *fileBuilder) hitUnit(info lts.LabelInfo, hits runSet, wanted bool) {
+	unit := b.report.Graph.Units()[info.Unit]
+	if unit.Pos.Line == 0 || unit.Group == "" {
+		return
+	}
+	b.hit(info, unit.Pos.Line, hits, wanted)
+	if b.units[info.Unit] == nil {
+		b.units[info.Unit] = &sourceUnit{name: unit.Name, line: unit.Pos.Line}
+	}
+	u := b.units[info.Unit]
+	if u.hits = u.hits.with(hits); wanted && !u.listed {
+		u.listed, b.files[info.Pos.File].units = true, append(b.files[info.Pos.File].units, u)
+	}
 }
 
 // decisions returns a function that gives one and the same label for all the

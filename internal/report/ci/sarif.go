@@ -2,13 +2,13 @@ package ci
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/url"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/report/baseline"
@@ -21,98 +21,53 @@ import (
 // maxResults is as many as GitHub's code scanning shows.
 const maxResults = 5000
 
-// The objects of SARIF 2.1.0.
-type (
-	sarifLog struct {
-		Schema  string     `json:"$schema"`
-		Version string     `json:"version"`
-		Runs    []sarifRun `json:"runs"`
-	}
-	sarifRun struct {
-		Tool struct {
-			Driver struct {
-				Name  string      `json:"name"`
-				Rules []sarifRule `json:"rules"`
-			} `json:"driver"`
-		} `json:"tool"`
-		ColumnKind  string            `json:"columnKind"`
-		Invocations []sarifInvocation `json:"invocations"`
-		Results     []sarifResult     `json:"results"`
-	}
-	sarifRule struct {
-		ID          string       `json:"id"`
-		Description sarifMessage `json:"shortDescription"`
-	}
-	sarifInvocation struct {
-		Successful    bool          `json:"executionSuccessful"`
-		Notifications []sarifNotice `json:"toolExecutionNotifications"`
-	}
-	sarifNotice struct {
-		Message sarifMessage `json:"message"`
-	}
-	sarifResult struct {
-		Rule         string            `json:"ruleId"`
-		Level        string            `json:"level"`
-		Message      sarifMessage      `json:"message"`
-		Locations    []sarifLocation   `json:"locations"`
-		Fingerprints map[string]string `json:"partialFingerprints"`
-		CodeFlows    []sarifCodeFlow   `json:"codeFlows"`
-	}
-	sarifCodeFlow struct {
-		Threads []sarifThread `json:"threadFlows"`
-	}
-	sarifThread struct {
-		Steps []sarifStep `json:"locations"`
-	}
-	sarifStep struct {
-		Order    int           `json:"executionOrder"`
-		Location sarifLocation `json:"location"`
-	}
-	sarifLocation struct {
-		Physical struct {
-			Artifact struct {
-				URI string `json:"uri"`
-			} `json:"artifactLocation"`
-			Region struct {
-				Line   int `json:"startLine"`
-				Column int `json:"startColumn,omitzero"`
-			} `json:"region"`
-		} `json:"physicalLocation"`
-		Message sarifMessage `json:"message"`
-	}
-	sarifMessage struct {
-		Text string `json:"text"`
-	}
-)
-
 // Brackets would be read as a link, and braces as a placeholder.
 var sarifEscapes = strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
 func sarifText(s string) sarifMessage { return sarifMessage{sarifEscapes.Replace(text.Safe(s))} }
 
+func rule(id, short, full, help string) sarifRule {
+	return sarifRule{id, sarifText(short), sarifText(full), sarifText(help)}
+}
+
+var sarifRules = []sarifRule{
+	rule("missing-word", "No test runs this sequence, though one can",
+		"These steps can run one straight after the other, and do so in no test.",
+		"Add the test that the message gives, with the outcome that you expect of it."),
+	rule("unknown-word", "No test runs this sequence, and it is not proved impossible",
+		"The control flow lets these steps run one straight after the other, and they do so in no test.",
+		"Add a test that runs them in this order. If none can, dismiss this, or leave the code out with a sempath:ignore comment."),
+}
+
+// sarifWriter makes the results of one report.
+type sarifWriter struct {
+	*coverage.Report
+	paths   Paths
+	sources sources
+	names   map[lts.Label]string
+}
+
 // SARIF writes each missing or unknown word as a result with its steps in
 // order. Where there are too many, those that end in a fault go first, and then
 // the missing ones.
-func SARIF(w io.Writer, r *coverage.Report) error {
+func SARIF(w io.Writer, r *coverage.Report, paths Paths) error {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
-	run.Tool.Driver.Name = "sempath"
-	run.Tool.Driver.Rules = []sarifRule{
-		{"missing-word", sarifText("No test runs this sequence, though one can")},
-		{"unknown-word", sarifText("No test runs this sequence, and it is not proved impossible")},
-	}
-	names := baseline.StableNames(r)
+	run.Tool.Driver.Name, run.Tool.Driver.Rules = "sempath", sarifRules
+	s := sarifWriter{r, paths, sources{r.Graph, map[string][]string{}}, baseline.StableNames(r)}
+	left := 0
 	for rank := range 3 {
 		for e := range r.Words(r.K) {
-			if len(run.Results) == maxResults {
-				break
-			}
-			if urgency(r.Graph, e) == rank {
-				run.Results = append(run.Results, resultOf(r, e, names))
+			switch {
+			case urgency(r.Graph, e) != rank:
+			case len(run.Results) < maxResults:
+				run.Results = append(run.Results, s.word(e))
+			default:
+				left++
 			}
 		}
 	}
-	notes, counts := native.Remarks(r), r.Counts(r.K)
-	if left := counts.Missing + counts.Unknown - len(run.Results); left > 0 {
+	notes := native.Remarks(r)
+	if left > 0 {
 		notes = append(notes, fmt.Sprintf("%s left out, beyond the limit of 5,000 results.", text.Count(left, "more word")))
 	}
 	run.Invocations = []sarifInvocation{{Successful: !r.Interrupted, Notifications: []sarifNotice{}}}
@@ -135,34 +90,71 @@ func urgency(g *lts.Graph, e coverage.Entry) int {
 	return -1
 }
 
-func resultOf(r *coverage.Report, e coverage.Entry, names map[lts.Label]string) sarifResult {
-	g, sum := r.Graph, sha256.New()
+// fingerprints identifies a result by some parts that do not move with its line.
+//
+// GitHub reads only primaryLocationLineHash, and takes results with the same one
+// for one alert. A hash of the line would join all the words that end there.
+func fingerprints(parts ...string) map[string]string {
+	sum := sha256.New()
+	for _, part := range parts {
+		fmt.Fprintf(sum, "%q", part)
+	}
+	digest := sum.Sum(nil)
+	return map[string]string{"sempathWord/v1": fmt.Sprintf("%x", digest[:16]), "primaryLocationLineHash": fmt.Sprintf("%x:1", digest[:8])}
+}
+
+func (s sarifWriter) word(e coverage.Entry) sarifResult {
+	g := s.Graph
+	var names []string
 	for _, label := range e.Word {
-		fmt.Fprintf(sum, "%q", names[label])
+		names = append(names, s.names[label])
 	}
 	var steps []sarifStep
-	for i, edge := range r.EdgesOf(e.Word) {
-		steps = append(steps, sarifStep{i + 1, locationOf(g, edge)})
+	for i, edge := range s.EdgesOf(e.Word) {
+		what := strings.TrimSuffix(edge.Text+": "+native.Outcome(g.Info(edge.Label).Kind), ": ")
+		steps = append(steps, sarifStep{i + 1, s.location(edge.Pos, what)})
 	}
-	message := "No test runs " + g.Format(e.Word) + "."
+	message := sarifText("No test runs " + g.Format(e.Word) + ".")
+	if len(s.UncountedRunsOf(e.Word)) > 0 {
+		message = sarifText("No passing test runs " + g.Format(e.Word) + ".")
+	}
 	if e.Witness != nil {
-		message += " This one does: " + new(render.Page).Flags(*e.Witness)
+		message.Text += " This one does:" + witnessText(*e.Witness)
 	}
 	return sarifResult{
-		Rule: string(e.Status) + "-word", Level: []string{"error", "warning", "note"}[urgency(g, e)], Message: sarifText(message),
+		Rule: string(e.Status) + "-word", Level: []string{"error", "warning", "note"}[urgency(g, e)], Message: message,
 		Locations:    []sarifLocation{steps[len(steps)-1].Location},
-		Fingerprints: map[string]string{"sempathWord/v1": hex.EncodeToString(sum.Sum(nil)[:16])},
+		Fingerprints: fingerprints(names...),
 		CodeFlows:    []sarifCodeFlow{{[]sarifThread{{steps}}}},
 	}
 }
 
-func locationOf(g *lts.Graph, e lts.Edge) sarifLocation {
-	uri := url.URL{Path: filepath.ToSlash(filepath.Clean(e.Pos.File))}
-	if filepath.IsAbs(e.Pos.File) {
+// witnessText keeps the log within what a service takes, however long its witnesses.
+func witnessText(t lts.Test) string {
+	const room = 4000
+	if flags := render.Flags(t); len(flags) <= room {
+		return " " + sarifText(flags).Text
+	}
+	return fmt.Sprintf(" a test of %s, which sempath cover --all prints", text.Count(t.NumEvents(), "event"))
+}
+
+func (s sarifWriter) location(pos lts.Pos, what string) sarifLocation {
+	file := s.paths.of(pos.File)
+	uri := url.URL{Path: filepath.ToSlash(filepath.Clean(file))}
+	if filepath.IsAbs(file) {
 		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
 	}
-	l := sarifLocation{Message: sarifText(strings.TrimSuffix(e.Text+": "+native.Outcome(g.Info(e.Label).Kind), ": "))}
+	l := sarifLocation{Message: sarifText(what)}
 	l.Physical.Artifact.URI = uri.String()
-	l.Physical.Region.Line, l.Physical.Region.Column = max(e.Pos.Line, 1), e.Pos.Col
+	l.Physical.Region.Line, l.Physical.Region.Column = max(pos.Line, 1), s.column(pos)
 	return l
+}
+
+// column counts code points. Labels of C and Go count bytes, as their compilers do.
+func (s sarifWriter) column(pos lts.Pos) int {
+	lines := s.sources.lines(pos.File)
+	if s.Subject.Kind != "c" && s.Subject.Kind != "go" || pos.Line < 1 || pos.Line > len(lines) || pos.Col < 1 || pos.Col > len(lines[pos.Line-1]) {
+		return pos.Col
+	}
+	return utf8.RuneCountInString(lines[pos.Line-1][:pos.Col-1]) + 1
 }

@@ -51,13 +51,16 @@ func CoverJSON(w io.Writer, r *coverage.Report, change *baseline.Change) error {
 
 	o := render.NewObject(w)
 	render.Member(o, "k", r.K)
-	render.Member(o, "verdict", counts.Verdict())
+	render.Member(o, "verdict", r.Verdict())
 	render.Member(o, "score", counts.Score())
 	render.Member(o, "counts", jsonCounts(counts))
 	SubjectMembers(o, r)
 	render.List(o, "faults", slices.Values(r.Faults()), word)
 	render.List(o, "words", r.Words(r.K), word)
 	RunsAndLabels(o, r)
+	if len(r.Unmeasured) > 0 {
+		render.Member(o, "unmeasured", r.Unmeasured)
+	}
 	if change != nil {
 		render.Member(o, "baseline", changeToJSON(change, g))
 	}

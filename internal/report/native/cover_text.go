@@ -70,11 +70,10 @@ func (p ReportPage) unknownTitle() string {
 }
 
 // Headline gives a report's verdict and score in a few words.
-func Headline(r *coverage.Report) string { return headline(new(render.Page), r.K, r.Counts(r.K)) }
+func Headline(r *coverage.Report) string { return headline(new(render.Page), r) }
 
-func headline(p *render.Page, k int, c coverage.Counts) string {
-	verdict := p.Verdict(c.Verdict())
-	return fmt.Sprintf("%s for All-%d-words, %s", verdict, k, p.Paint(render.Bold, render.Percent(c.Score())))
+func headline(p *render.Page, r *coverage.Report) string {
+	return fmt.Sprintf("%s for All-%d-words, %s", p.Verdict(r.Verdict()), r.K, p.Paint(render.Bold, render.Percent(r.Counts(r.K).Score())))
 }
 
 // Remarks lists what a reader must be told beside a report's figures.
@@ -88,7 +87,7 @@ func Remarks(r *coverage.Report) []string {
 
 func (p ReportPage) summary() {
 	r := p.report
-	p.Line("%s: %s", text.Safe(r.Subject.Name), headline(p.Page, r.K, p.counts))
+	p.Line("%s: %s", text.Safe(r.Subject.Name), headline(p.Page, r))
 	rows := [][]string{{"words", p.tallyWords()}}
 	if r.K > 1 && len(r.Runs) > 0 {
 		rows = append(rows, []string{"shorter", p.shorterScores()})
@@ -198,7 +197,10 @@ func (p ReportPage) faults() {
 	p.Line("\n%s", p.Paint(render.Red, "Reachable faults"))
 	for e := range render.Listed(p.Page, faults, render.RoomForProblems) {
 		if e.Status == coverage.Covered {
-			e.Witness = &p.report.Runs[e.Runs[0]].Test
+			run := p.report.Runs[e.Runs[0]]
+			if e.Witness = &run.Test; run.Steps >= lts.TraceSteps {
+				e.Witness.Steps = max(run.Steps, lts.DefaultSteps)
+			}
 		}
 		p.Finding(e, "")
 	}

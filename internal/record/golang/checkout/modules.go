@@ -1,0 +1,132 @@
+package checkout
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+)
+
+// module is a folder that holds the packages below an import path.
+type module struct {
+	path, dir string
+	workspace []string // the folders of the modules that a go.work uses beside it
+}
+
+// ancestors lists a folder and those above it.
+func ancestors(dir string) (dirs []string) {
+	for dir, _ = filepath.Abs(dir); !slices.Contains(dirs, dir); dir = filepath.Dir(dir) {
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}
+
+// innermost returns the nearest of dir's ancestors that holds a file of this name, or "".
+func innermost(dir, name string) string {
+	for _, above := range ancestors(dir) {
+		if exists(filepath.Join(above, name)) {
+			return above
+		}
+	}
+	return ""
+}
+
+func exists(file string) bool {
+	_, err := os.Stat(file)
+	return err == nil
+}
+
+// modulesAround lists the modules that the go command would see from some folders.
+func modulesAround(dirs ...string) (modules []module) {
+	for _, dir := range dirs {
+		if work := os.Getenv("GOWORK"); filepath.IsAbs(work) {
+			modules = append(modules, readWorkspace(work)...)
+		} else if root := innermost(dir, "go.work"); root != "" && work != "off" {
+			modules = append(modules, readWorkspace(filepath.Join(root, "go.work"))...)
+		}
+		if root := innermost(dir, "go.mod"); root != "" {
+			modules = append(modules, readModule(root)...)
+		}
+	}
+	return modules
+}
+
+// modulesBelow lists those that it would see from any module in a tree.
+func modulesBelow(ctx context.Context, top string) (modules []module) {
+	_ = filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error { // what cannot be read is not found
+		switch {
+		case err != nil:
+		case entry.IsDir() && name != top && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
+			return fs.SkipDir
+		case entry.Name() == "go.mod" || entry.Name() == "go.work":
+			modules = append(modules, modulesAround(filepath.Dir(name))...)
+		}
+		return ctx.Err()
+	})
+	return modules
+}
+
+// readModule returns the module in a folder, its vendor folder and its local
+// replacements. A go.mod that does not parse still gives its path.
+func readModule(dir string) []module {
+	content, err := os.ReadFile(filepath.Join(dir, "go.mod"))
+	if err != nil {
+		return nil
+	}
+	modules := []module{{path: modfile.ModulePath(content), dir: dir}, {dir: filepath.Join(dir, "vendor")}}
+	if parsed, err := modfile.Parse("go.mod", content, nil); err == nil {
+		modules = append(modules, replacements(dir, parsed.Replace)...)
+	}
+	return modules
+}
+
+func readWorkspace(file string) (modules []module) {
+	content, _ := os.ReadFile(file) // then it has no modules
+	parsed, err := modfile.ParseWork(file, content, nil)
+	if err != nil {
+		return nil
+	}
+	var used []string
+	for _, use := range parsed.Use {
+		used = append(used, resolve(filepath.Dir(file), use.Path))
+	}
+	for _, dir := range used {
+		if own := readModule(dir); len(own) > 0 {
+			own[0].workspace = used
+			modules = append(modules, own...)
+		}
+	}
+	return append(replacements(filepath.Dir(file), parsed.Replace), modules...)
+}
+
+func replacements(dir string, directives []*modfile.Replace) (modules []module) {
+	for _, r := range directives {
+		if modfile.IsDirectoryPath(r.New.Path) {
+			modules = append(modules, module{path: r.Old.Path, dir: resolve(dir, r.New.Path)})
+		}
+	}
+	return modules
+}
+
+func resolve(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(dir, name)
+}
+
+// place returns where the module would have a file, or "".
+func (m module) place(pkg, name string) string {
+	if strings.HasSuffix(pkg, ".go") && exists(filepath.Join(m.dir, pkg)) && !exists(filepath.Join(m.dir, pkg, path.Base(name))) {
+		return filepath.Join(m.dir, name) // a package that was given as its files is named after the first
+	}
+	if rest, within := strings.CutPrefix(pkg+"/", m.path+"/"); within || m.path == "" {
+		return filepath.Join(m.dir, rest, path.Base(name))
+	}
+	return ""
+}
