@@ -19,8 +19,8 @@ var layers = [][]string{
 	{"internal/cli"},
 
 	// Reports and criteria
-	{"internal/criteria"},
 	{"internal/report/html", "internal/report/ci"},
+	{"internal/criteria"},
 	{"internal/report/native"},
 	{"internal/report/baseline"},
 	{"internal/report/render"},
