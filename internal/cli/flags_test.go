@@ -38,6 +38,9 @@ func TestARepeatedFlagIsNeverDropped(t *testing.T) {
 				return
 			}
 			require.NoError(t, err)
+			if both.Type() == "func" { // which is called with each, and shows none
+				return
+			}
 			require.Contains(t, both.String(), values[0], "%s --%s", c.name, flag.Name)
 			require.Contains(t, both.String(), values[1], "%s --%s", c.name, flag.Name)
 		})
