@@ -83,6 +83,9 @@ func newReport(l *Ledger, runs []lts.Run) (*Report, error) {
 	return r, nil
 }
 
+// Measured returns the subject of the report.
+func (r *Report) Measured() Subject { return r.ledger.subject }
+
 // Words yields the report for All-k-words, for any k up to K: the k-words that
 // are not infeasible, and the infeasible words of up to k labels that contain
 // no shorter one. They come by length, and then in the order of the labels.

@@ -22,7 +22,7 @@ func pages(t *testing.T) map[string]string {
 		if err != nil {
 			return err
 		}
-		if entry.Name() == "testdata" || entry.Name() == ".git" {
+		if entry.IsDir() && (entry.Name() == "testdata" || entry.Name() == ".git") {
 			return fs.SkipDir
 		}
 		if filepath.Ext(name) == ".md" {

@@ -43,6 +43,7 @@ var layers = [][]string{
 	{"internal/ir"},
 
 	// Foundations, which know no language
+	{"internal/rank"},
 	{"coverage"},
 	{"internal/suite", "internal/eventlog"},
 	{"internal/graphviz", "internal/changes"},

@@ -60,6 +60,9 @@ type Func struct {
 	Labels  []Label `json:"labels"` // by decision
 	// Proof is the function as package lower encodes it, if there is anything to prove.
 	Proof json.RawMessage `json:"proof,omitempty"`
+	// Dataflow is what its statements read and write, as a rank.Flow with labels
+	// numbered from 1 and lines counted from its first.
+	Dataflow json.RawMessage `json:"dataflow,omitempty"`
 }
 
 // Place is a decision, End or Nowhere.

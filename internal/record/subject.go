@@ -156,7 +156,7 @@ func (s *Subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
 
 // Check refuses every test.
 func (s *Subject) Check(lts.Test) error {
-	return lts.Pos{File: s.description.Name}.Errorf("recordings sample no -t or -s; to add runs, run the program again, or use sempath go --append")
+	return lts.Pos{File: s.description.Name}.Errorf("recordings take no -t or -s; to add runs, run the program again, or use sempath go --append")
 }
 
 // Run implements [coverage.Subject]. No test passes Check, so it rejects each.

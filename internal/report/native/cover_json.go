@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/rank"
 	"github.com/sempath/sempath/internal/report/baseline"
 	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/suite"
@@ -34,6 +35,13 @@ type jsonWord struct {
 	Reason  string          `json:"reason,omitzero"`
 }
 
+type jsonNext struct {
+	Word  []string `json:"word"`
+	Kind  string   `json:"kind"`
+	Why   string   `json:"why"`
+	Minor bool     `json:"minor,omitzero"`
+}
+
 // CoverJSON writes the report of the cover command. change may be nil.
 func CoverJSON(w io.Writer, r *coverage.Report, change *baseline.Change) error {
 	g, counts := r.Graph, r.Counts(r.K)
@@ -56,6 +64,7 @@ func CoverJSON(w io.Writer, r *coverage.Report, change *baseline.Change) error {
 	render.Member(o, "counts", jsonCounts(counts))
 	SubjectMembers(o, r)
 	render.List(o, "faults", slices.Values(r.Faults()), word)
+	render.List(o, "next", slices.Values(rank.New(r).Next()), func(it rank.Item) jsonNext { return jsonNext{g.Names(it.Word), it.Kind(), it.Why, it.Minor()} })
 	render.List(o, "words", r.Words(r.K), word)
 	RunsAndLabels(o, r)
 	if len(r.Unmeasured) > 0 {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/rank"
 	"github.com/sempath/sempath/internal/report/baseline"
 	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/text"
@@ -21,6 +22,7 @@ type ReportPage struct {
 	*render.Page
 	report *coverage.Report
 	counts coverage.Counts
+	ranker *rank.Ranker
 }
 
 // Options say how to write the report of the cover command.
@@ -31,7 +33,7 @@ type Options struct {
 
 // NewReportPage starts a page about a report.
 func NewReportPage(w io.Writer, r *coverage.Report, opts render.Options) ReportPage {
-	return ReportPage{render.NewPage(w, opts), r, r.Counts(r.K)}
+	return ReportPage{render.NewPage(w, opts), r, r.Counts(r.K), rank.New(r)}
 }
 
 // CoverText writes the report of the cover command: the verdict, then what
@@ -46,16 +48,15 @@ func CoverText(w io.Writer, r *coverage.Report, opts Options) error {
 func (p ReportPage) findings(change *baseline.Change) {
 	r := p.report
 	p.Contradictions()
-	p.units()
 	p.faults()
 	p.Failures(r.Runs)
 	p.change(change)
 	if len(r.Runs) == 0 && r.Subject.TakesTests() {
 		p.listing()
 	} else {
-		p.gaps(coverage.Missing, "Missing")
-		p.gaps(coverage.Unknown, p.unknownTitle())
+		p.gaps()
 	}
+	p.units()
 	if p.All {
 		p.settled()
 	}
@@ -64,7 +65,7 @@ func (p ReportPage) findings(change *baseline.Change) {
 
 func (p ReportPage) unknownTitle() string {
 	if name := p.report.Subject.StatusName(coverage.Unknown); name != string(coverage.Unknown) {
-		return strings.ToUpper(name[:1]) + name[1:]
+		return capitalized(name)
 	}
 	return "Unknown: no witness and no proof"
 }

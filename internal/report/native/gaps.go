@@ -2,45 +2,84 @@ package native
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/rank"
 	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
 
-// roomForGaps is in lines: what is left of a screen below the summary.
-const roomForGaps = 32
+// These are in lines: what is left of a screen below the summary, and how much
+// of that branches may take from sequences.
+const (
+	roomForGaps     = 38
+	roomForBranches = 14
+)
 
 // A Gap is a shortest word that is not covered, standing for the listed words
 // that are not covered because of it.
 type Gap struct {
 	Cause  coverage.Entry
+	Why    string           // it has its place in the order
 	Folded int              // words other than the cause itself
 	words  []coverage.Entry // those words, if all are to be shown
 }
 
-// gaps lists the words of one status, folded under their causes.
-func (p ReportPage) gaps(status coverage.Status, title string) {
-	gaps := fold(p.report, status, p.All)
-	if len(gaps) == 0 {
-		return
+// gaps lists what to test next. Branches and sequences each have a section, so
+// that many of one kind cannot push the other off the screen.
+func (p ReportPage) gaps() {
+	r, branches := p.report, "branches"
+	if r.Subject.NamedEvents {
+		branches = "transitions"
 	}
-	p.Heading(title)
-	lines := 0
-	for i, g := range gaps {
-		if lines += len(g.Cause.Word) + 2; lines > roomForGaps && i > 0 && !p.All {
-			p.More(len(gaps) - i)
-			return
+	for _, status := range []coverage.Status{coverage.Missing, coverage.Unknown} {
+		gaps := ranked(p.ranker, fold(r, status, p.All))
+		title := capitalized(r.Subject.StatusName(status))
+		if status == coverage.Unknown && r.Subject.TakesTests() {
+			p.gapList(p.unknownTitle(), gaps, roomForGaps)
+			continue
 		}
+		sequences := slices.DeleteFunc(slices.Clone(gaps), func(g *Gap) bool { return len(g.Cause.Word) == 1 })
+		gaps = slices.DeleteFunc(gaps, func(g *Gap) bool { return len(g.Cause.Word) > 1 })
+		room := roomForGaps
+		for _, g := range sequences {
+			room = max(room-g.lines(), roomForBranches)
+		}
+		used := p.gapList(title+": "+branches, gaps, room)
+		p.gapList(title+": sequences", sequences, roomForGaps-used)
+	}
+}
+
+func capitalized(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
+
+func (g *Gap) lines() int {
+	if g.Cause.Witness != nil {
+		return len(g.Cause.Word) + 3
+	}
+	return len(g.Cause.Word) + 2
+}
+
+// gapList writes as many gaps as fit, and returns how many lines they took.
+func (p ReportPage) gapList(title string, gaps []*Gap, room int) (lines int) {
+	for i, g := range gaps {
+		if i == 0 {
+			p.Heading(title)
+		} else if lines+g.lines() > room && i+1 < len(gaps) && !p.All {
+			p.More(len(gaps) - i)
+			break
+		}
+		lines += g.lines()
 		remark := ""
 		if g.Folded > 0 {
 			remark = "(explains " + text.Count(g.Folded, "word") + ")"
 		}
-		p.Finding(g.Cause, p.InUnit(g.Cause.Word, remark))
+		p.explained(g.Cause, p.InUnit(g.Cause.Word, remark), g.Why)
 		for _, e := range g.words {
 			line := "      " + p.word(e.Word)
 			if e.Witness != nil {
@@ -49,11 +88,25 @@ func (p ReportPage) gaps(status coverage.Status, title string) {
 			p.Line("%s", line)
 		}
 	}
+	return lines
 }
 
-// Gaps returns what to test next, in the order of the text report.
+// Gaps returns what to test next, best first.
 func Gaps(r *coverage.Report) []*Gap {
-	return append(fold(r, coverage.Missing, false), fold(r, coverage.Unknown, false)...)
+	return ranked(rank.New(r), append(fold(r, coverage.Missing, false), fold(r, coverage.Unknown, false)...))
+}
+
+// ranked sorts gaps, and gives each its reason.
+func ranked(ranker *rank.Ranker, gaps []*Gap) []*Gap {
+	causes, byWord := make([]coverage.Entry, len(gaps)), map[string]*Gap{}
+	for i, g := range gaps {
+		causes[i], byWord[fmt.Sprint(g.Cause.Word)] = g.Cause, g
+	}
+	for i, it := range ranker.Order(causes) {
+		gaps[i] = byWord[fmt.Sprint(it.Word)]
+		gaps[i].Why = it.Why
+	}
+	return gaps
 }
 
 // fold returns the gaps of one status, shortest first and then in source order.
@@ -118,20 +171,28 @@ var outcomes = map[lts.Kind]string{
 func Outcome(kind lts.Kind) string { return outcomes[kind] }
 
 // Finding shows a word as source lines, and then its witness.
-func (p ReportPage) Finding(e coverage.Entry, remark string) {
-	steps := p.report.EdgesOf(e.Word)
+func (p ReportPage) Finding(e coverage.Entry, remark string) { p.explained(e, remark, "") }
+
+func (p ReportPage) explained(e coverage.Entry, remark, why string) {
+	steps, remarks := p.report.EdgesOf(e.Word), p.ranker.Remarks(e.Word)
 	if remark != "" {
 		remark = "  " + p.Paint(render.Dim, remark)
 	}
 	p.Line("  %s%s", p.Paint(render.Bold, p.word(e.Word)), remark)
 	var rows [][]string
-	for _, step := range steps {
-		rows = append(rows, []string{p.place(step.Pos), text.Safe(text.Shorten(step.Text, 64)), outcomes[p.report.Graph.Info(step.Label).Kind]})
+	for i, step := range steps {
+		outcome := outcomes[p.report.Graph.Info(step.Label).Kind]
+		if remarks[i] != "" {
+			outcome = strings.TrimSpace(outcome + " (" + text.Safe(remarks[i]) + ")")
+		}
+		rows = append(rows, []string{p.place(step.Pos), text.Safe(text.Shorten(step.Text, 64)), outcome})
 	}
 	if len(steps) < len(e.Word) && p.report.Graph.Info(steps[len(steps)-1].Label).Kind != lts.Fault {
 		rows = append(rows, []string{"", "(the end)"})
 	}
-	p.Table("    ", rows)
+	if p.Table("    ", rows); why != "" {
+		p.Line("    %s", p.Paint(render.Dim, "why: "+text.Safe(why)))
+	}
 	if e.Witness != nil {
 		p.Line("    %s", p.Paint(render.Cyan, p.Flags(*e.Witness)))
 	}

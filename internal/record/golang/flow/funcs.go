@@ -71,6 +71,17 @@ func (p *Package) Funcs(file *ast.File) (funcs []*Func, bodiless []string) {
 	return funcs, bodiless
 }
 
+// Decl returns the declaration of a function that has a body in this package, or nil. f may be nil.
+func (p *Package) Decl(f *types.Func) *ast.FuncDecl {
+	if f == nil {
+		return nil
+	}
+	if decl := p.noReturn().decls[f.Origin()]; decl != nil && decl.Body != nil {
+		return decl
+	}
+	return nil
+}
+
 func (p *Package) noReturn() *noReturn {
 	if p.ends != nil {
 		return p.ends

@@ -25,6 +25,7 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/internal/record"
+	"github.com/sempath/sempath/internal/record/golang/defuse"
 	"github.com/sempath/sempath/internal/record/golang/flow"
 	"github.com/sempath/sempath/internal/record/golang/lower"
 	"github.com/sempath/sempath/internal/record/golang/probe"
@@ -78,6 +79,7 @@ const maxQuote = 1024
 type instrumenter struct {
 	Options
 	pkg         *flow.Package
+	defuse      *defuse.Package
 	description record.Package
 	result      Result
 	prefix      string // of every name that is inserted
@@ -95,6 +97,7 @@ func Package(src Source, opts Options) (*Result, error) {
 	if err := in.load(src); err != nil {
 		return nil, err
 	}
+	in.defuse = defuse.New(in.pkg)
 	for i, file := range src.Files {
 		if err := in.file(file, in.pkg.Files[i]); err != nil {
 			return nil, err
@@ -234,6 +237,7 @@ func (in *instrumenter) function(file *sourceFile, fn *flow.Func) (record.Func, 
 		d.Labels[i].Line, d.Labels[i].Col, d.Labels[i].Text = at.Line, at.Col, text.Excerpt(file.text(l.From, l.To))
 		d.Labels[i].Ignored, d.Labels[i].Lines = file.ignores(l), file.linesOf(fn, l)
 	}
+	d.Dataflow = in.defuse.Function(fn, d.Handler)
 	if in.proofs {
 		d.Proof = lower.Function(in.pkg, fn, d.Handler)
 	}

@@ -1,0 +1,171 @@
+package rank
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+
+	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/text"
+	"github.com/sempath/sempath/kwords"
+	"github.com/sempath/sempath/lts"
+)
+
+// history is what the runs have done, as far as ranking asks.
+type history struct {
+	reached  map[lts.Label]bool    // a run came to where the label is emitted
+	called   map[int]bool          // by unit
+	lacking  map[int]bool          // by unit: a branch that does more than panic has not run
+	together map[[2]lts.Label]bool // the first and last labels of each covered word of three or more
+}
+
+func (k *Ranker) readHistory() *history {
+	r, g := k.report, k.report.Graph
+	h := &history{map[lts.Label]bool{}, map[int]bool{}, map[int]bool{}, map[[2]lts.Label]bool{}}
+	ran := make([]bool, g.NumLabels())
+	for e := range r.Level(1) {
+		label, unit := e.Word[0], g.Info(e.Word[0]).Unit
+		ran[label] = k.ran(e.Word)
+		h.called[unit] = h.called[unit] || ran[label]
+		if (e.Status == coverage.Missing || e.Status == coverage.Unknown) && !k.branchOf(label).panics {
+			h.lacking[unit] = true
+		}
+	}
+	var todo []lts.Node
+	for _, u := range g.Units() {
+		todo = append(todo, u.Start)
+	}
+	for seen := map[lts.Node]bool{}; len(todo) > 0; todo = todo[1:] {
+		if seen[todo[0]] {
+			continue
+		}
+		seen[todo[0]] = true
+		for _, e := range g.Out(todo[0]) {
+			if h.reached[e.Label] = true; e.Label == lts.Silent || ran[e.Label] {
+				todo = append(todo, e.To)
+			}
+		}
+	}
+	for length := 3; length <= r.K && k.source != nil; length++ {
+		for e := range r.Level(length) {
+			if e.Status == coverage.Covered {
+				h.together[[2]lts.Label{e.Word[0], e.Word[length-1]}] = true
+			}
+		}
+	}
+	return h
+}
+
+func (k *Ranker) branchOf(label lts.Label) *branch {
+	if g := k.cfgOf(label); g != nil && len(g.arcs[label]) > 0 {
+		return g.branch(g.arcs[label][0])
+	}
+	return &branch{}
+}
+
+// helperFolder matches the folders that by custom hold examples, or support for tests.
+var helperFolder = regexp.MustCompile(`(^|/)(_?examples?|testdata|testing|test_?(util|helper)s?|mocks?|fakes?)(/|$)`)
+
+func (k *Ranker) judge(e coverage.Entry) Item {
+	w, graph := e.Word.Unpadded(), k.report.Graph
+	last := w[len(w)-1]
+	info, g := graph.Info(last), k.cfgOf(last)
+	it := Item{Entry: e, tier: unranked, thorough: !k.lacking[info.Unit], topic: topic{label: last}}
+	switch {
+	case info.Kind == lts.Fault:
+		it.tier, it.Why = faulting, "it ends in a fault"
+	case len(w) < len(e.Word) && len(w) == 1:
+		it.tier, it.Why = independent, "every run was cut short between this step and the end"
+	case len(w) == 1:
+		k.judgeBranch(&it, g)
+	default:
+		k.judgeSequence(&it, g, w)
+	}
+	switch b := k.branchOf(last); {
+	case it.tier == faulting:
+	case b.panics:
+		it.tier, it.Why = cosmetic, "it only leads to a panic"
+	case g != nil && g.Formats:
+		it.tier, it.Why = cosmetic, "its function only formats text"
+	case b.prints && (len(w) == 1 || it.Minor()):
+		it.tier, it.Why = cosmetic, "it only leads to printing or logging"
+	}
+	if graph.Units()[info.Unit].Group != "" && (g != nil && g.Helper || helperFolder.MatchString(filepath.ToSlash(filepath.Dir(info.Pos.File)))) {
+		it.tier, it.weight = serving, 100*int(serving-it.tier)+it.weight
+	}
+	return it
+}
+
+func (k *Ranker) judgeBranch(it *Item, g *cfg) {
+	label, graph := it.Word[0], k.report.Graph
+	info, b := graph.Info(label), k.branchOf(label)
+	unit := graph.Units()[info.Unit]
+	it.weight, it.thorough = len(b.steps), false
+	switch {
+	case !k.reached[label]:
+		it.tier, it.Why = independent, "no test comes this far"
+		return
+	case !k.called[info.Unit] && unit.Group != "":
+		it.tier, it.Why, it.topic = medium, "no test calls "+unit.Name, topic{unit: info.Unit}
+		return
+	case info.Kind == lts.Statement:
+		it.Why = "tests come this far, but none takes this step"
+	default:
+		it.Why = "tests come to this decision, but none goes this way"
+	}
+	if g == nil || len(g.arcs[label]) == 0 {
+		return
+	}
+	it.tier = weak
+	for _, at := range b.steps {
+		s := &g.Steps[at]
+		if len(s.Writes) > 0 && g.Vars[s.Writes[0]].Shared && s.Role != Advances {
+			it.tier, it.Why = strong, fmt.Sprintf("no test goes this way, on which %s writes %s", place(s, info.Pos), g.Vars[s.Writes[0]].Name)
+			return
+		}
+		if len(s.Writes)+len(s.MayWrite) > 0 || len(s.Out) > 1 {
+			it.tier = medium
+		}
+	}
+}
+
+func (k *Ranker) judgeSequence(it *Item, g *cfg, w kwords.Word) {
+	graph := k.report.Graph
+	it.Why = "its parts have all run, but never one after the other"
+	if !k.isMinimal(it.Word) {
+		it.Why = "a part of it has not run either"
+	}
+	var p path
+	if g != nil {
+		p = g.path(w)
+	}
+	if p == nil {
+		if state := graph.NodeName(k.report.EdgesOf(w)[len(w)-1].From); state != "" && k.isMinimal(it.Word) {
+			it.Why = "tests leave " + text.Shorten(state, 60) + " this way, but never after coming to it that way"
+		}
+		return
+	}
+	d := g.strongest(p)
+	if it.weight = d.weight(); it.weight == 0 {
+		it.tier, it.Why = independent, "its steps seem independent: the last reads nothing that the others write"
+		if g.spansEvents(p) {
+			it.tier, it.Why = unranked, "tests have each of these events, but never in this order"
+		} else if p.turns() {
+			it.tier, it.Why = counting, "only the position in a loop seems new"
+		}
+		return
+	}
+	last := graph.Info(w[len(w)-1])
+	it.Why, it.topic = g.explain(d, last.Pos), topic{unit: last.Unit, write: d.definition.step, read: d.use.step}
+	if len(w) > 2 && k.together[[2]lts.Label{w[0], w[len(w)-1]}] {
+		it.weight-- // its ends have met, by another way
+	}
+	switch {
+	case it.weight >= 5:
+		it.tier = strong
+	case it.weight >= 3 && d.use.how > updated:
+		it.tier = medium
+	default:
+		it.tier = weak
+	}
+}
