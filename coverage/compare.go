@@ -189,7 +189,7 @@ func statusesOnTerminatedRuns(ctx context.Context, s Subject, r *Report, opts Op
 
 // analyse gives further work its own time, and notes if that ran out.
 func (r *Report) analyse(ctx context.Context, work func(context.Context)) {
-	limited, cancel := context.WithTimeout(ctx, r.ledger.opts.Timeout)
+	limited, cancel := r.ledger.opts.analysis(ctx)
 	defer cancel()
 	work(limited)
 	r.TimedOut = r.TimedOut || limited.Err() != nil && ctx.Err() == nil

@@ -2,6 +2,7 @@ package coverage
 
 import (
 	"context"
+	"math"
 
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -10,21 +11,31 @@ import (
 // A trial at a smaller k has at most 1/trialShare of the words that a report may have.
 const trialShare = 250
 
+const (
+	// wordBytes is about what a report spends on each word, of any length.
+	wordBytes = 128
+	// leastMemory is allowed for words whatever the options say.
+	leastMemory = 16 << 20
+)
+
 // admit refuses a k that has too many words, before anything holds them. Words
 // multiply with k unless proofs prune them, so it first decides shorter words,
 // as long as those are few, and counts what their proofs leave.
 func (l *Ledger) admit(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, l.opts.Timeout)
+	ctx, cancel := l.opts.analysis(ctx)
 	defer cancel()
+	room := int(min(max(l.opts.Memory, leastMemory)/wordBytes, math.MaxInt32))
 	for tried := 0; ; {
-		fits := l.longestWithin(l.opts.maxWords)
+		fits, total := l.longestWithin(l.opts.maxWords, room)
 		if fits == l.opts.K {
+			l.opts.Memory -= min(int64(total)*wordBytes, l.opts.Memory) / 2 // the engines get less
 			return nil
 		}
 		opts := l.opts
-		opts.K = max(1, l.longestWithin(l.opts.maxWords/trialShare))
+		opts.K, _ = l.longestWithin(l.opts.maxWords/trialShare, room)
+		opts.K = max(opts.K, 1)
 		if opts.K <= tried || ctx.Err() != nil {
-			return &TooManyWordsError{K: l.opts.K, Fits: fits}
+			return &TooManyWordsError{K: l.opts.K, Fits: fits, memory: total > room}
 		}
 		trial, err := NewLedger(l.subject, opts)
 		if err != nil {
@@ -41,9 +52,10 @@ func (l *Ledger) admit(ctx context.Context) error {
 }
 
 // longestWithin returns the greatest length up to k for which walk would visit
-// no more than limit words that are not refuted. It counts by dynamic programming
-// over the product of the flow and an Aho-Corasick automaton of the refuted words.
-func (l *Ledger) longestWithin(limit int) int {
+// no more than limit words of one length that are not refuted, and room in all.
+// It also returns their total, or 0 if limit stopped it. It counts by dynamic
+// programming over the product of the flow and an Aho-Corasick automaton of the refuted words.
+func (l *Ledger) longestWithin(limit, room int) (fits, all int) {
 	// An ending's id is the longest suffix that a refuted word begins with.
 	begins := make([]bool, l.words.NumIDs())
 	for id, f := range l.facts {
@@ -70,10 +82,13 @@ func (l *Ledger) longestWithin(limit int) int {
 			}
 		}
 		if endings = longer; total > limit {
-			return length - 1
+			return length - 1, 0
+		}
+		if all += total; all > room {
+			return length - 1, all
 		}
 	}
-	return l.opts.K
+	return l.opts.K, all
 }
 
 // ending is the automaton's transition. It fails where a refuted word is completed.

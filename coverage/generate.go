@@ -29,7 +29,8 @@ type Generated struct {
 // every test that the others make needless.
 //
 // If ctx ends, the analysis stops, and the tests cover what was found by then,
-// as far as they can be replayed within two more seconds.
+// as far as they can be replayed within two more seconds. Replays also stop at
+// opts.Deadline, if one is given. The words that they lack are then left.
 func Generate(ctx context.Context, s Subject, given []lts.Test, opts Options) (*Generated, error) {
 	opts.forSuite = true
 	report, err := Measure(ctx, s, given, opts)
@@ -39,18 +40,24 @@ func Generate(ctx context.Context, s Subject, given []lts.Test, opts Options) (*
 	replays, stopReplays := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopReplays()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(2*time.Second, stopReplays) })()
+	if !opts.Deadline.IsZero() {
+		defer time.AfterFunc(time.Until(opts.Deadline), stopReplays).Stop()
+	}
 
 	g := &Generated{Report: report}
 	c := &candidates{subject: s, report: report, opts: report.ledger.opts, index: newWordIndex(report.Graph, report.K)}
 	if generator, ok := s.(Generator); ok && report.Counts(report.K).Missing > 0 && ctx.Err() == nil {
 		var tests []lts.Test
-		tests, g.Notes = generator.Generate(ctx, report, c.opts)
+		report.analyse(ctx, func(ctx context.Context) { tests, g.Notes = generator.Generate(ctx, report, c.opts) })
 		for _, test := range tests {
 			c.add(replays, test)
 		}
 	}
 	tried := map[*lts.Test]bool{}
 	for e := range report.Words(report.K) {
+		if replays.Err() != nil {
+			break
+		}
 		if e.Status == Missing && !tried[e.Witness] && !c.index.words.Has(e.Word) {
 			tried[e.Witness] = true
 			c.add(replays, *e.Witness)
@@ -65,6 +72,7 @@ func Generate(ctx context.Context, s Subject, given []lts.Test, opts Options) (*
 			g.Left = append(g.Left, e.Word)
 		}
 	}
+	report.TimedOut = report.TimedOut || replays.Err() != nil && ctx.Err() == nil
 	kept, _ := fewest(c.runs, c.sets)
 	for _, i := range kept {
 		g.Tests = append(g.Tests, c.expecting(replays, c.runs[i]))

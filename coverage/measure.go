@@ -1,10 +1,12 @@
 package coverage
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
 
+	"github.com/sempath/sempath/internal/limit"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -38,7 +40,8 @@ func Measure(ctx context.Context, s Subject, tests []lts.Test, opts Options) (*R
 	if opts.PassingOnly {
 		ledger.setAside(ctx, runs, len(tests))
 	}
-	analysis, cancel := context.WithTimeout(ctx, ledger.opts.Timeout)
+	ledger.opts.Deadline = cmp.Or(opts.Deadline, limit.Deadline(ledger.opts.Timeout))
+	analysis, cancel := ledger.opts.analysis(ctx)
 	defer cancel()
 	s.Decide(analysis, ledger)
 	late := analysis.Err() != nil
@@ -46,6 +49,7 @@ func Measure(ctx context.Context, s Subject, tests []lts.Test, opts Options) (*R
 	if !opts.forSuite {
 		ledger.boundWitnesses(ctx)
 	}
+	ledger.opts.Progress("listing the words")
 	report, err := newReport(ledger, runs)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package coverage
 
 import (
 	"context"
+	"math"
 	"slices"
 	"testing"
 	"time"
@@ -217,9 +218,13 @@ func TestTheForecastCountsWhatTheWalkLists(t *testing.T) {
 			}
 		}
 		most := slices.Max(open[:])
-		require.Equal(t, k, l.longestWithin(most), "seed %d", seed)
+		longest := func(limit int) int {
+			fits, _ := l.longestWithin(limit, math.MaxInt)
+			return fits
+		}
+		require.Equal(t, k, longest(most), "seed %d", seed)
 		if most > 0 {
-			require.Equal(t, slices.Index(open[:], most)-1, l.longestWithin(most-1), "seed %d", seed)
+			require.Equal(t, slices.Index(open[:], most)-1, longest(most-1), "seed %d", seed)
 		}
 	}
 }

@@ -2,10 +2,12 @@ package coverage
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/sempath/sempath/internal/limit"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -26,7 +28,10 @@ type Options struct {
 	K       int           // the length of the words
 	Steps   int64         // the bound on each run
 	Timeout time.Duration // for deciding feasibility; running the tests is not timed
-	Memory  int64         // in bytes, for deciding feasibility
+	Memory  int64         // in bytes, for the words and for deciding feasibility
+	// Deadline is when all the analyses of one call must have ended, each taking at
+	// most Timeout. By default it is one and a half times that after the tests have run.
+	Deadline time.Time
 	// Exclude, if not nil, names labels to leave out, besides the Ignored ones.
 	// Focus, if not nil, names the only labels that matter. A word is excluded
 	// if it has a label that is left out, or none that matters.
@@ -69,6 +74,11 @@ func (o Options) Resolve() (Options, error) {
 	return o, nil
 }
 
+// analysis returns the context for one analysis.
+func (o Options) analysis(ctx context.Context) (context.Context, context.CancelFunc) {
+	return limit.Analysis(ctx, o.Timeout, o.Deadline)
+}
+
 // resolveFor is Resolve for a subject, whose recordings may set the default of k and its limit.
 func (o Options) resolveFor(s Subject) (Options, error) {
 	if recorded := s.Describe().RecordedK; recorded > 0 {
@@ -92,12 +102,21 @@ func (o Options) counts(run lts.Run) bool {
 	return !run.Rejected
 }
 
-// TooManyWordsError refuses a report of more than [MaxWords] words.
+// TooManyWordsError refuses a report of more than [MaxWords] words, or of more
+// than [Options.Memory] can hold.
 type TooManyWordsError struct {
 	K    int // what was asked for
 	Fits int // the largest k that is known to fit
+
+	memory bool // it is the memory that is too small
 }
 
 func (e *TooManyWordsError) Error() string {
+	switch {
+	case e.memory && e.Fits == 0:
+		return "even the words of one label would not fit in --memory; give a greater one"
+	case e.memory:
+		return fmt.Sprintf("at k=%d the words would not fit in --memory; give a greater one, or at most -k %d", e.K, e.Fits)
+	}
 	return fmt.Sprintf("at k=%d the report would pass the limit of 5,000,000 words; the largest that fits is -k %d", e.K, e.Fits)
 }

@@ -78,19 +78,44 @@ var limits = []limit{
 	}, 0, "the limit on memory"},
 }
 
-// BenchmarkLimits tries each limit from both sides.
+// dear lists the limits at which a job takes seconds, or a gigabyte.
+var dear = []string{"while-file", "c-file", "model-file", "suite-file", "k-for-go", "words", "memory", "nested-statements"}
+
+// TestLimits tries each limit from beyond and, where that is cheap, from within.
+func TestLimits(t *testing.T) {
+	s := harness.New(t)
+	for _, l := range limits {
+		t.Run(l.name, func(t *testing.T) {
+			s.TB = t
+			if l.past(s); !slices.Contains(dear, l.name) {
+				l.at(s)
+			}
+		})
+	}
+}
+
+func (l limit) at(s harness.Shop) harness.Result {
+	r := try(s, l.prepare(s, 0))
+	require.Zero(s, r.Status, r.Complaints)
+	require.NotContains(s, r.Output+r.Complaints, l.says)
+	return r
+}
+
+func (l limit) past(s harness.Shop) harness.Result {
+	r := try(s, l.prepare(s, 1))
+	require.Equal(s, l.status, r.Status, r.Complaints)
+	require.Contains(s, r.Output+r.Complaints, l.says)
+	return r
+}
+
+// BenchmarkLimits measures each limit from both sides.
 func BenchmarkLimits(b *testing.B) {
 	s := harness.New(b)
 	for _, l := range limits {
 		b.Run(l.name, func(b *testing.B) {
 			s.TB = b
 			for b.Loop() {
-				at := try(s, l.prepare(s, 0))
-				require.Zero(b, at.Status, at.Complaints)
-				require.NotContains(b, at.Output+at.Complaints, l.says)
-				past := try(s, l.prepare(s, 1))
-				require.Equal(b, l.status, past.Status, past.Complaints)
-				require.Contains(b, past.Output+past.Complaints, l.says)
+				at, past := l.at(s), l.past(s)
 				b.ReportMetric(at.CPU.Seconds(), "at-cpu-s")
 				b.ReportMetric(past.CPU.Seconds(), "past-cpu-s")
 				b.ReportMetric(peakMiB(at), "at-peak-MiB")

@@ -51,7 +51,7 @@ var layers = [][]string{
 	{"internal/text", "internal/safefile"},
 	{"lts"},
 	{"internal/arith", "internal/setcover"},
-	{"internal/bfs", "internal/pqueue"},
+	{"internal/bfs", "internal/limit", "internal/pqueue"},
 }
 
 func TestImportsRunDownward(t *testing.T) {

@@ -65,11 +65,15 @@ func (c canvas) render(d viz.Drawing) ([]byte, error) {
 	if ctx.Err() != nil {
 		ctx = context.WithoutCancel(ctx) // the report so far is still drawn
 	}
-	ctx, cancel := context.WithTimeout(ctx, graphviz.Timeout)
+	within, cancel := c.limits.layout(ctx)
+	defer cancel()
+	ctx, cancel = context.WithTimeout(within, graphviz.Timeout)
 	defer cancel()
 	c.progress.show("laying out the picture")
 	picture, err := graphviz.Render(ctx, d.DOT, graphviz.Format(c.format))
-	if errors.Is(err, graphviz.ErrSlow) {
+	if errors.Is(err, graphviz.ErrSlow) && errors.Is(within.Err(), context.DeadlineExceeded) {
+		err = fmt.Errorf("%w; give a greater --timeout or a smaller %s, or write DOT with -o FILE.dot", err, c.sizeFlag)
+	} else if errors.Is(err, graphviz.ErrSlow) {
 		err = fmt.Errorf("%w (over %.0f s); give a smaller %s, or write DOT with -o FILE.dot and run dot on that", err, graphviz.Timeout.Seconds(), c.sizeFlag)
 	}
 	return picture, err

@@ -71,6 +71,7 @@ type invocation struct {
 	stdout   io.Writer
 	stderr   io.Writer
 	progress *progress
+	limits   limits
 }
 
 // notify tells the user something that is no result.
@@ -132,7 +133,7 @@ func (inv *invocation) dispatch(args []string) error {
 	case err != nil:
 		return inv.usageError("%v", err)
 	}
-	return action(inv.flags.Args())
+	return inv.withinLimits(func() error { return action(inv.flags.Args()) })
 }
 
 func (inv *invocation) prepare(c command) (action func(operands []string) error) {

@@ -40,7 +40,9 @@ var reportFormats = []reportFormat{
 	{format: textFormat, write: func(w io.Writer, r result) error { return native.CoverText(w, r.report, r.options) }},
 	{format: jsonFormat, write: func(w io.Writer, r result) error { return native.CoverJSON(w, r.report, r.options.Change) }},
 	{format: htmlFormat, write: func(w io.Writer, r result) error {
-		return html.Write(r.ctx, w, r.report, html.Options{Change: r.options.Change})
+		ctx, cancel := r.limits.layout(r.ctx)
+		defer cancel()
+		return html.Write(ctx, w, r.report, html.Options{Change: r.options.Change})
 	}},
 	{format: format{"markdown", []string{".md", ".markdown"}}, write: func(w io.Writer, r result) error { return native.Markdown(w, r.report, r.options) }},
 	{format: format{"sarif", []string{".sarif"}}, write: withPaths(ci.SARIF), forTools: true},

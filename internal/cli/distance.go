@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"io"
 
+	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/criteria/mutate"
 	"github.com/sempath/sempath/internal/lang/while"
 	"github.com/sempath/sempath/internal/report/render"
@@ -18,6 +21,7 @@ var distanceCommand = command{
 func setupDistance(inv *invocation) func([]string) error {
 	out := newOutput(inv, textFormat, jsonFormat)
 	all := inv.flags.Bool("all", false, "list every edit, and shorten nothing")
+	inv.declareLimits(&coverage.Options{})
 
 	return func(operands []string) error {
 		if err := out.settle(operands...); err != nil {
@@ -34,8 +38,10 @@ func setupDistance(inv *invocation) func([]string) error {
 			}
 			trees[i] = (*while.Lowered)(program).Tree()
 		}
-		route := mutate.Distance(inv.ctx, trees[0], trees[1])
-		cutoff := render.Cutoff{Interrupted: inv.ctx.Err() != nil}
+		ctx, cancel := inv.limits.analysis(inv.ctx)
+		defer cancel()
+		route := mutate.Distance(ctx, trees[0], trees[1])
+		cutoff := render.Cutoff{Interrupted: inv.ctx.Err() != nil, TimedOut: errors.Is(ctx.Err(), context.DeadlineExceeded)}
 		return out.write(func(w io.Writer) error {
 			if out.isJSON() {
 				return route.WriteJSON(w, cutoff)

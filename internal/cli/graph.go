@@ -48,9 +48,12 @@ func setupGraph(inv *invocation) func([]string) error {
 				return j.usageError("no test passes, so with --passing-only there are no states to draw; give one that does, or leave the flag out")
 			}
 		}
-		// The limit on states bounds the work, so it goes ahead even after Ctrl-C.
-		system, complete := explorer.States(context.WithoutCancel(inv.ctx), tests, max(exploredStates, opts.MaxNodes))
-		opts.Partial = !complete
+		// The limits bound the work, so it goes ahead even after Ctrl-C.
+		ctx, cancel := inv.limits.analysis(context.WithoutCancel(inv.ctx))
+		defer cancel()
+		inv.progress.show("listing the states")
+		system, complete := explorer.States(ctx, tests, max(exploredStates, opts.MaxNodes))
+		opts.Partial, report.TimedOut = !complete, report.TimedOut || ctx.Err() != nil
 		return cmp.Or(out.draw(viz.States(report, system, opts)), inv.reportFailures(report.Runs))
 	})
 }

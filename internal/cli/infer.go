@@ -67,7 +67,7 @@ func (c *inference) run(operands []string) error {
 		}
 	}
 	report, err := infer.Judge(c.ctx, program, spec, c.tests, infer.Options{
-		Steps: c.opts.Steps, Timeout: c.opts.Timeout, Memory: c.opts.Memory, Progress: c.opts.Progress,
+		Steps: c.opts.Steps, Timeout: c.opts.Timeout, Deadline: c.opts.Deadline, Memory: c.opts.Memory, Progress: c.opts.Progress,
 		Solver: c.solver, Seed: uint64(c.seed), Random: c.random, Rounds: c.rounds,
 	})
 	if err != nil {

@@ -50,8 +50,7 @@ func newBareJob(inv *invocation) *job {
 	f.StringArrayVarP(&j.lines, "test", "t", nil, "one `TEST`: inputs, a stream and a cycle, as in 'x=1 2 3 (4 5)*'; may be repeated")
 	f.StringArrayVarP(&j.suites, "suite", "s", nil, "a `FILE` of tests in YAML or JSON; may be repeated")
 	f.Var(wholeFlag(&j.opts.Steps, 1, math.MaxInt64), "steps", "truncate a run after this many steps (default 10,000,000)")
-	f.Var(durationFlag(&j.opts.Timeout), "timeout", "the time for each analysis (default 30s)")
-	f.Var(sizeFlag(&j.opts.Memory), "memory", "the memory for analysis (default 2GiB)")
+	inv.declareLimits(&j.opts)
 	f.Var(choiceFlag(&j.solver, program.Auto, program.Z3, program.None), "solver", "auto, z3 or none (default auto: z3 if it is installed)")
 	return j
 }
@@ -121,6 +120,7 @@ func (j *job) hasTests() bool { return len(j.lines)+len(j.suites) > 0 }
 func (j *job) readTests(kind suite.Values) error {
 	j.tests = nil
 	for _, file := range j.suites {
+		j.progress.show("reading " + file)
 		tests, err := suite.ReadFile(file, kind)
 		if err != nil {
 			return err

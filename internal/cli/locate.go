@@ -37,7 +37,9 @@ func setupLocate(inv *invocation) func([]string) error {
 		}
 		ranking := locate.Rank(report)
 		if out.format == htmlFormat.name {
-			err = out.write(func(w io.Writer) error { return html.Write(inv.ctx, w, report, html.Options{Ranking: ranking}) })
+			ctx, cancel := inv.limits.layout(inv.ctx)
+			defer cancel()
+			err = out.write(func(w io.Writer) error { return html.Write(ctx, w, report, html.Options{Ranking: ranking}) })
 		} else {
 			err = out.writeResult(ranking, *all)
 		}

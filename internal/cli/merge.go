@@ -1,6 +1,9 @@
 package cli
 
-import "github.com/sempath/sempath/internal/record"
+import (
+	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/record"
+)
 
 var mergeCommand = command{
 	name: "merge", operands: "DIR... -o DIR", setup: setupMerge,
@@ -16,6 +19,7 @@ var mergeCommand = command{
 
 func setupMerge(inv *invocation) func([]string) error {
 	into := inv.flags.StringP("out", "o", "", "add the recordings to `DIR`")
+	inv.declareLimits(&coverage.Options{})
 	return func(dirs []string) error {
 		if len(dirs) == 0 || *into == "" {
 			return inv.usageError("merge needs folders to read, and -o with one to write")

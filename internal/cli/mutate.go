@@ -62,7 +62,7 @@ func (c *mutation) run(operands []string) error {
 	}
 	opts := c.own
 	opts.Steps, opts.Timeout, opts.Memory, opts.Progress = c.opts.Steps, c.opts.Timeout, c.opts.Memory, c.opts.Progress
-	opts.Solver, opts.Seed = c.solver, uint64(c.seed)
+	opts.Deadline, opts.Solver, opts.Seed = c.opts.Deadline, c.solver, uint64(c.seed)
 	report, err := mutate.Judge(c.ctx, program, c.tests, opts)
 	if err != nil {
 		return err

@@ -109,11 +109,15 @@ func sameFile(a, b string) bool {
 
 // write sends a result to standard output, or replaces the file whole.
 func (o *output) write(result func(io.Writer) error) error {
+	o.progress.show("writing the result")
 	o.progress.clear()
-	if o.file == "" {
-		return result(o.stdout)
+	switch {
+	case o.file != "":
+		return safefile.Write(o.file, result)
+	case o.limits.watchdog != nil:
+		return result(o.limits.watchdog.Untimed(o.stdout))
 	}
-	return safefile.Write(o.file, result)
+	return result(o.stdout)
 }
 
 func (o *output) isJSON() bool { return o.format == jsonFormat.name }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
@@ -54,7 +53,7 @@ func (j *job) partition(limit int) (native.Paths, error) {
 	if err != nil {
 		return paths, err
 	}
-	analysis, cancel := context.WithTimeout(j.ctx, opts.Timeout)
+	analysis, cancel := j.limits.analysis(j.ctx)
 	defer cancel()
 	paths.Classes = lts.Partition(opts.Counted(paths.Runs))
 	cutShort := func(c lts.Class) bool { return c.End.CutShort() || !c.Path.Known() }

@@ -115,13 +115,13 @@ func (p *poset) findPaths() error {
 	}
 	if finder, ok := p.subject.(coverage.PathFinder); ok {
 		complete := false
-		p.timed(opts, func(ctx context.Context) { p.Paths, complete = finder.Paths(ctx, p.few, opts) })
+		p.timed(func(ctx context.Context) { p.Paths, complete = finder.Paths(ctx, p.few, opts) })
 		if p.among = native.AmongAll; complete {
 			return nil
 		}
 	}
 	var runs []lts.Run
-	p.timed(opts, func(ctx context.Context) {
+	p.timed(func(ctx context.Context) {
 		err = coverage.Observe(ctx, p.subject, p.witnesses(), opts, func(run lts.Run, _ *kwords.Set) {
 			if ctx.Err() == nil {
 				runs = append(runs, run)
@@ -133,8 +133,8 @@ func (p *poset) findPaths() error {
 }
 
 // timed gives work the time for analysis, and records if that ran out.
-func (p *poset) timed(opts coverage.Options, work func(context.Context)) {
-	ctx, cancel := context.WithTimeout(p.ctx, opts.Timeout)
+func (p *poset) timed(work func(context.Context)) {
+	ctx, cancel := p.limits.analysis(p.ctx)
 	defer cancel()
 	work(ctx)
 	p.report.TimedOut = p.report.TimedOut || ctx.Err() != nil && p.ctx.Err() == nil

@@ -40,14 +40,18 @@ func newProgress(stderr *os.File) *progress {
 
 // show says what is being done now.
 func (p *progress) show(doing string) {
-	if p.terminal == nil {
-		return
-	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.doing = doing; p.timer == nil {
+	if p.doing = doing; p.terminal != nil && p.timer == nil {
 		p.timer = time.AfterFunc(progressInterval, p.draw)
 	}
+}
+
+// last returns what was shown last, on a terminal or not.
+func (p *progress) last() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.doing
 }
 
 func (p *progress) draw() {

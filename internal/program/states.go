@@ -2,6 +2,7 @@ package program
 
 import (
 	"context"
+	"crypto/sha256"
 	"slices"
 	"strings"
 
@@ -17,8 +18,8 @@ import (
 // over, but for reads. The graph has one unit for each first state.
 func (s *Subject) States(ctx context.Context, tests []lts.Test, limit int) (*lts.Graph, bool) {
 	p := s.program
-	l := &layout{ctx: ctx, program: p, live: analysis.Live(p), limit: limit, complete: true,
-		graph: lts.NewGraph(), nodes: map[string]lts.Node{}, drawn: map[lts.Edge]bool{}}
+	l := &layout{ctx: ctx, program: p, live: analysis.Live(p), limit: limit, complete: true, first: p.Start(make([]arith.Int, len(p.Inputs))),
+		graph: lts.NewGraph(), nodes: map[[sha256.Size]byte]lts.Node{}, drawn: map[lts.Edge]bool{}}
 	for label := lts.Epsilon + 1; int(label) < p.Graph.NumLabels(); label++ {
 		l.graph.AddLabel(p.Graph.Info(label))
 	}
@@ -29,8 +30,8 @@ func (s *Subject) States(ctx context.Context, tests []lts.Test, limit int) (*lts
 	}
 	if len(tests) == 0 {
 		l.startWithAll(nil)
-		for i := 0; i < len(l.states); i++ {
-			l.expand(l.states[i])
+		for i := 0; i < len(l.queue) && l.mayGoOn(); i++ {
+			l.expand(l.restore(l.queue[i]))
 		}
 	}
 	return l.graph, l.complete
@@ -43,8 +44,10 @@ type layout struct {
 	limit   int
 
 	graph    *lts.Graph
-	nodes    map[string]lts.Node
-	states   []placed
+	nodes    map[[sha256.Size]byte]lts.Node
+	first    *ir.State // with 0 for each input
+	work     int       // in variables copied
+	queue    []queued
 	starts   int // inputs tried
 	drawn    map[lts.Edge]bool
 	complete bool
@@ -68,7 +71,7 @@ func (l *layout) startWithAll(inputs []arith.Int) (room bool) {
 	if len(inputs) == len(l.program.Inputs) {
 		l.start(inputs)
 		l.starts++
-		return l.starts < l.limit/2
+		return l.starts < l.limit/2 && l.mayGoOn()
 	}
 	values := l.values(l.program.Inputs[len(inputs)].Range)
 	for _, v := range values {
@@ -123,7 +126,19 @@ func (l *layout) follow(test ir.Test) {
 	}
 }
 
+// maxLayoutWork is a few seconds.
+const maxLayoutWork = 1 << 27
+
+func (l *layout) mayGoOn() bool {
+	may := l.work < maxLayoutWork && l.ctx.Err() == nil
+	l.complete = l.complete && may
+	return may
+}
+
 func (l *layout) step(from placed, event arith.Int) (placed, bool) {
+	if l.work += len(l.program.Vars); !l.mayGoOn() {
+		return placed{}, false
+	}
 	n, state := &l.program.Nodes[from.At], from.Clone()
 	effect := l.program.Step(state, event)
 	if effect.Failure.Cause == ir.TooBig {
@@ -155,26 +170,62 @@ func (l *layout) place(state *ir.State) (placed, bool) {
 	if state.At == lts.Exit {
 		return placed{state, lts.Exit}, true
 	}
-	kept := &ir.State{At: state.At, Values: make([]arith.Int, len(p.Vars)), Has: make([]bool, len(p.Vars))}
-	var shown []string
-	for v, variable := range p.Vars {
-		if state.Has[v] && l.live.Has(state.At, ir.VarID(v)) {
-			kept.Set(ir.VarID(v), state.Values[v])
-			if !variable.Hidden {
-				shown = append(shown, variable.Name+"="+text.Shorten(string(variable.Show(state.Values[v])), 20))
-			}
-		}
+	kept := state.Clone()
+	for v := range kept.Has {
+		kept.Has[v] = kept.Has[v] && l.live.Has(state.At, ir.VarID(v))
 	}
-	key := kept.Key()
+	key := sha256.Sum256([]byte(kept.Key()))
 	node, known := l.nodes[key]
 	if !known {
-		if len(l.states) >= l.limit-1 || l.ctx.Err() != nil {
+		if len(l.queue) >= l.limit-1 {
 			l.complete = false
 			return placed{}, false
 		}
-		line := lts.Pos{Line: p.Nodes[state.At].Pos.Line}
-		node = l.graph.AddNode(text.Shorten(strings.TrimSpace("line "+line.String()+"\n"+strings.Join(shown, " ")), 120))
-		l.nodes[key], l.states = node, append(l.states, placed{state, node})
+		node = l.graph.AddNode(l.name(kept))
+		l.nodes[key], l.queue = node, append(l.queue, queued{node, state.At, l.changes(state)})
 	}
 	return placed{state, node}, true
+}
+
+func (l *layout) name(s *ir.State) string {
+	const width = 120
+	line := lts.Pos{Line: l.program.Nodes[s.At].Pos.Line}
+	var shown []string
+	for v, variable := range l.program.Vars {
+		if s.Has[v] && !variable.Hidden && len(shown) < width {
+			shown = append(shown, variable.Name+"="+text.Shorten(string(variable.Show(s.Values[v])), 20))
+		}
+	}
+	return text.Shorten(strings.TrimSpace("line "+line.String()+"\n"+strings.Join(shown, " ")), width)
+}
+
+// queued is a state that waits to be expanded. It holds only what differs from
+// the first values, since a program's arrays would otherwise fill the memory.
+type queued struct {
+	node, at lts.Node
+	changes  []change
+}
+
+type change struct {
+	v     ir.VarID
+	value arith.Int
+}
+
+func (l *layout) changes(s *ir.State) (changes []change) {
+	for v, value := range s.Values {
+		if s.Has[v] && (!l.first.Has[v] || value.Cmp(l.first.Values[v]) != 0) {
+			changes = append(changes, change{ir.VarID(v), value})
+		}
+	}
+	l.work += 100 * len(changes) // which bounds their memory too
+	return changes
+}
+
+func (l *layout) restore(q queued) placed {
+	s := l.first.Clone()
+	s.At = q.at
+	for _, c := range q.changes {
+		s.Set(c.v, c.value)
+	}
+	return placed{s, q.node}
 }

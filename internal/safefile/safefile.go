@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/sempath/sempath/lts"
 )
@@ -22,6 +23,16 @@ func Write(name string, write func(io.Writer) error) error {
 		return lts.Pos{File: name}.Errorf("cannot be written: %v", pathErr.Err)
 	}
 	return err
+}
+
+// unfinished holds the names of the temporary files that are being written.
+var unfinished sync.Map
+
+// Abandon removes the temporary files of the writes under way, for a process that is about to exit.
+func Abandon() {
+	for name := range unfinished.Range {
+		os.Remove(name.(string))
+	}
 }
 
 func replace(name string, write func(io.Writer) error) error {
@@ -39,6 +50,8 @@ func replace(name string, write func(io.Writer) error) error {
 		name = target
 	}
 	temporary := filepath.Join(filepath.Dir(name), ".sempath-"+rand.Text()+".tmp")
+	unfinished.Store(temporary, nil)
+	defer unfinished.Delete(temporary)
 	f, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err

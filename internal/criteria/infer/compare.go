@@ -9,6 +9,7 @@ import (
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/criteria/equiv"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/limit"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
@@ -40,7 +41,7 @@ func (j *judge) compareAll(ctx context.Context, r *Round, runs []lts.Run) {
 	if r.Inferred != nil && j.spec != nil {
 		tasks = append(tasks, task{&r.WithSpecification, comparer{first: j.spec, second: r.Inferred.lowered}})
 	}
-	deadline := time.Now().Add(j.Timeout)
+	deadline := time.Now().Add(limit.Share(j.Timeout, j.Deadline))
 	for i, t := range tasks {
 		j.Progress("comparing " + t.second.Name + " with " + t.first.Name)
 		t.judge, t.ctx, t.suite = j, ctx, runs

@@ -18,6 +18,7 @@ import (
 	"github.com/sempath/sempath/internal/criteria/equiv"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/while"
+	"github.com/sempath/sempath/internal/limit"
 	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
@@ -27,11 +28,12 @@ import (
 // Options tune [Judge]. The zero value gives the defaults of [coverage.Options].
 type Options struct {
 	Steps int64
-	// Timeout is the time for one inference, and again for its comparisons.
-	Timeout time.Duration
-	Memory  int64
-	Solver  program.Solver
-	Seed    uint64
+	// Timeout is the most for one inference, or for its comparisons. All end by Deadline.
+	Timeout  time.Duration
+	Deadline time.Time
+	Memory   int64
+	Solver   program.Solver
+	Seed     uint64
 	// Random, unless 0, compares on so many random tests and tries no proof.
 	// There are never fewer than the suite has.
 	Random int
@@ -128,6 +130,7 @@ func (j *judge) round(ctx context.Context, tests []lts.Test) *Round {
 		r.Outcome = TestsExposeFault
 		return r
 	}
+	j.Deadline = cmp.Or(j.Deadline, limit.Deadline(j.Timeout))
 	j.Progress("inferring a program from " + text.Count(len(runs), "test"))
 	inferred, err := j.inferInTime(ctx, runs)
 	if r.Inferred = inferred; err != nil {
@@ -173,7 +176,7 @@ func (j *judge) runTests(ctx context.Context, tests []lts.Test, r *Round) (runs 
 func (j *judge) bound(test lts.Test) int64 { return lts.RunOptions{Steps: j.Steps}.Bound(test) }
 
 func (j *judge) inferInTime(ctx context.Context, runs []lts.Run) (*Inferred, error) {
-	timed, cancel := context.WithTimeout(ctx, j.Timeout)
+	timed, cancel := limit.Analysis(ctx, j.Timeout, j.Deadline)
 	defer cancel()
 	inferred, err := j.infer(timed, runs)
 	switch {

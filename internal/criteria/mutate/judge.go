@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -12,6 +13,7 @@ import (
 	"github.com/sempath/sempath/internal/criteria/equiv"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/while"
+	"github.com/sempath/sempath/internal/limit"
 	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/setcover"
 	"github.com/sempath/sempath/internal/text"
@@ -68,20 +70,20 @@ func Judge(ctx context.Context, p *sos.Program, tests []lts.Test, opts Options) 
 	if report.Runs, err = j.runOriginal(ctx, tests); err != nil {
 		return nil, err
 	}
+	j.Deadline = cmp.Or(j.Deadline, limit.Deadline(j.Timeout))
+	analysis, cancel := limit.Analysis(ctx, j.Timeout, j.Deadline)
+	defer cancel()
 	j.Progress("listing the mutants")
-	mutants := findMutants(ctx, j.source, j.Options)
+	mutants := findMutants(analysis, j.source, j.Options)
 	report.Whole = mutants.whole
 	for _, s := range mutants.scripts {
 		j.trials = append(j.trials, &trial{script: s})
 	}
-	j.each(ctx, "running the tests", j.trials, j.begin)
-
-	analysis, cancel := context.WithTimeout(ctx, j.Timeout)
-	defer cancel()
+	j.each(analysis, "running the tests", j.trials, j.begin)
 	j.decide(analysis)
 	report.TimedOut = analysis.Err() != nil
 	if j.Critical {
-		search, cancel := context.WithTimeout(ctx, j.Timeout)
+		search, cancel := limit.Analysis(ctx, j.Timeout, j.Deadline)
 		defer cancel()
 		report.Critical = j.critical(search, domain)
 		report.Critical.Complete = report.Critical.Complete && !report.Sampled()
@@ -174,13 +176,13 @@ func (j *judge) test(ctx context.Context, t *trial, pair *equiv.Pair, steps func
 			return true
 		}
 		test := j.tests[i]
-		limit := lts.RunOptions{Steps: j.Steps}.Bound(test.Test)
-		result := pair.Run(ctx, test.decoded, min(steps(test), limit))
+		bound := lts.RunOptions{Steps: j.Steps}.Bound(test.Test)
+		result := pair.Run(ctx, test.decoded, min(steps(test), bound))
 		switch {
 		case result.Verdict == equiv.Differs:
 			t.killers = append(t.killers, i)
 		case result.Verdict == equiv.Equivalent:
-		case ctx.Err() == nil && (result.Final || steps(test) >= limit):
+		case ctx.Err() == nil && (result.Final || steps(test) >= bound):
 			t.limited++
 		default:
 			return false

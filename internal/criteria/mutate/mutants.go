@@ -157,7 +157,10 @@ func findMutants(ctx context.Context, p *source, opts Options) mutantSet {
 		}
 	}
 	d := sampler{rand.New(rand.NewPCG(opts.Seed, 0))}
-	for tries = triesPerMutant * opts.Limit; n.whole < opts.D && len(n.scripts) < opts.Limit && tries > 0 && ctx.Err() == nil; tries-- {
+	for tries = triesPerMutant * opts.Limit; n.whole < opts.D && len(n.scripts) < opts.Limit && tries > 0; tries-- {
+		if ctx.Err() != nil && len(n.scripts) > 0 { // with none, the score would be 100%
+			break
+		}
 		try(d, opts.D)
 	}
 	return n

@@ -24,6 +24,7 @@ type Options struct {
 	// These are as in [coverage.Options].
 	Steps    int64
 	Timeout  time.Duration
+	Deadline time.Time
 	Memory   int64
 	Progress func(doing string)
 	Solver   program.Solver

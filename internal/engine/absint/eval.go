@@ -247,7 +247,8 @@ func (s *state) nonlinear(e *ir.Expr, transfer func(e *ir.Expr, x, y term, a, b 
 	x, y := s.eval(e.X), s.eval(e.Y)
 	if e.Op == ir.Div || e.Op == ir.Rem {
 		s.requireDivisor(y)
-	} else if e.Op == ir.Shl || e.Op == ir.Shr {
+	}
+	if e.Op == ir.Shl || e.Op == ir.Shr {
 		s.require(y, shifts)
 	}
 	a, b := s.rangeOf(x), s.rangeOf(y)

@@ -35,6 +35,7 @@ type exploration struct {
 	extender   *extender // nil until it is needed
 	seedEvents int       // of all the ways that were traced
 
+	maxBatch       int64
 	batch          []transition
 	transitionCost int64 // the mean work of a transition in the last batch
 }
@@ -90,6 +91,8 @@ func newExploration(b *recorder, m *vm.Machine, domains *domains, workers int) *
 		recorder: b, machine: m, domains: domains, words: kwords.NewSet(b.ledger.Options().K), states: newStore(),
 		exact: domains.exactStarts(), sampled: !domains.exactStarts(), transitionCost: batchWork,
 	}
+	// A batch holds a state for each transition, of a few bytes a variable.
+	e.maxBatch = min(1+b.ledger.Options().Memory/32/int64(1+len(m.Program().Vars)), maxBatch)
 	e.visits.add(visit{})
 	for range workers {
 		e.workers = append(e.workers, newWorker(e))
@@ -108,7 +111,7 @@ func (e *exploration) full(memory int64) bool {
 
 // advance runs one batch that should take no more than the budget, and returns the work that it took.
 func (e *exploration) advance(ctx context.Context, budget int64) (work int64) {
-	e.plan(int(min(1+min(budget, batchWork)/e.transitionCost, maxBatch, 2*int64(len(e.batch))+shares)))
+	e.plan(int(min(1+min(budget, batchWork)/e.transitionCost, e.maxBatch, 2*int64(len(e.batch))+shares)))
 	var pieces [shares]piece
 	count := e.run(&pieces)
 	for _, p := range pieces[:count] {

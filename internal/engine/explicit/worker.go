@@ -59,8 +59,9 @@ func (w *worker) run(transitions []transition) piece {
 	for some := range slices.Chunk(transitions, prefetched) {
 		start := len(w.results)
 		for _, h := range some {
+			packed := len(w.packed)
 			w.transition(h)
-			work += transitionWork + w.stepper.Work()
+			work += transitionWork + w.stepper.Work() + int64(len(w.packed)-packed)/2
 		}
 		w.prefetchSum += w.shared.states.prefetch(w.results[start:])
 		w.results = w.results[:start+len(w.dropVisited(w.results[start:]))]
