@@ -226,6 +226,10 @@ func (l *layout) spellSum(f linear.Expr) string {
 func (l *layout) ghost(x slot) *ir.Expr { return l.ghosts[int(x)-len(l.variables)] }
 
 func (l *layout) name(x slot) string {
+	if l.isSummary(x) {
+		array, _, _ := strings.Cut(l.Vars[l.ghost(x).Var].Name, "[")
+		return "each element of " + array
+	}
 	if l.isGhost(x) {
 		return ir.Format(l.ghost(x), l.Vars)
 	}

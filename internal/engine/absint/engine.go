@@ -1,13 +1,16 @@
 package absint
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/arith/strided"
 	"github.com/sempath/sempath/internal/engine"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/kwords"
+	"github.com/sempath/sempath/lts"
 )
 
 // plans are tried in turn. A finer one costs more and mostly proves more, but
@@ -16,24 +19,33 @@ var plans = []plan{
 	{patience: 2, width: 2, cells: 1},
 	{patience: 1, pack: 10, width: 4, cells: 1},
 	{patience: 1, pack: 12, width: 8, cells: 32, flags: true, small: 4},
+	{patience: 16, focus: 3, pack: 8, packAll: true, width: 4, cells: 64, flags: true, small: 16, bands: true, signs: true},
 	{patience: 32, width: 8, cells: 1024, flags: true, bands: true},
 	{patience: 2, pack: 12, packAll: true, width: 8, cells: 64, history: 2, flags: true},
 	{patience: 2, pack: 12, packAll: true, width: 16, cells: 256, flags: true, small: 16, residues: true},
 	{patience: 4, pack: 16, packAll: true, width: 16, cells: 256, flags: true, bands: true, signs: true},
+	{patience: 64, focus: 6, pack: 10, packAll: true, width: 8, cells: 512, flags: true, small: 32, residues: true, bands: true, signs: true},
 	{patience: 64, width: 16, cells: 16384, flags: true, small: 128, bands: true},
 	{patience: 16, pack: 16, packAll: true, width: 32, cells: 1024, history: 4, flags: true, small: 16, residues: true, bands: true, signs: true},
 }
 
+// lastRelayout is the last plan whose findings on indices choose the elements to expand.
+const lastRelayout = 2
+
 // New returns an engine that refutes words of p. It finds no witnesses.
-func New(p *ir.Program) engine.Engine { return &prover{program: p} }
+func New(p *ir.Program) engine.Engine { return &prover{program: p, reasons: map[lts.Label]string{}} }
 
 // prover works through the plans: for each it finds invariants, and then tries the open words.
 type prover struct {
 	program *ir.Program
+	ledger  *coverage.Ledger
 	hints   *hints
-	known   []strided.Set // what the analyses so far agree on; see newSpace
+	known   []strided.Set        // what the analyses so far agree on; see newSpace
+	reasons map[lts.Label]string // of the labels that are known to be infeasible
 
 	level   int
+	foci    []*focus    // still to be analysed at this level; the first is under way
+	left    int64       // the work that they may yet take between them
 	solver  *solver     // for this level
 	refuter *refuter    // from the last solver that finished
 	tried   *kwords.Set // by that refuter
@@ -44,36 +56,66 @@ type prover struct {
 const maxEffort = 16
 
 func (p *prover) Work(ctx context.Context, ledger *coverage.Ledger, effort int) (more bool) {
-	if p.hints == nil {
+	if p.ledger = ledger; p.hints == nil {
 		p.hints = newHints(newLayout(p.program))
-		p.begin(0)
+		p.start()
 	}
 	for budget := int64(unitsPerMillisecond) << (2 * min(effort, maxEffort)); budget > 0 && ctx.Err() == nil; {
 		switch {
 		case p.solver != nil:
-			budget -= p.solve(ctx, budget, ledger.Options().K)
+			budget -= p.solve(ctx, budget)
 		case p.level < len(plans):
-			spent, open, finished := p.refute(ctx, ledger, min(budget, p.allowed-p.refuter.spent))
-			if budget -= spent; finished && !open {
+			spent, open, finished := p.refute(ctx, min(budget, p.allowed-p.refuter.spent))
+			if budget -= spent; finished && !open && p.foci == nil {
 				return false
 			}
 			if finished || p.refuter.spent >= p.allowed {
-				p.begin(p.level + 1)
+				p.advance(p.refuter.spent)
 			}
 		default:
-			_, _, finished := p.refute(ctx, ledger, budget)
+			_, _, finished := p.refute(ctx, budget)
 			return !finished
 		}
 	}
 	return true
 }
 
-// begin starts a level, if there is such a one.
-func (p *prover) begin(level int) {
-	if p.level, p.solver = level, nil; level < len(plans) {
-		p.solver = newSolver(newSpace(p.hints, plans[level], p.known))
-		p.allowed = p.allowance()
+// advance goes on from an analysis that took so much work to the next focus or level.
+func (p *prover) advance(spent int64) {
+	if p.left -= spent; len(p.foci) > 0 && p.left > 0 {
+		p.foci = slices.DeleteFunc(p.foci[1:], func(f *focus) bool { return !slices.ContainsFunc(f.words, p.isOpen) })
+	} else {
+		p.foci = nil
 	}
+	for len(p.foci) == 0 {
+		if p.level, p.foci = p.level+1, nil; p.level == len(plans) || plans[p.level].focus == 0 {
+			break
+		}
+		p.foci, p.left = newDependences(p.hints.layout).foci(p.ledger.Open(), plans[p.level].focus), p.allowance()
+	}
+	p.start()
+}
+
+func (p *prover) isOpen(w kwords.Word) bool { return !p.ledger.Feasible(w) && !p.ledger.Refuted(w) }
+
+// start begins the analysis of this level and focus, if there is such a one.
+func (p *prover) start() {
+	if p.solver = nil; p.level == len(plans) {
+		return
+	}
+	var focus []slot
+	if p.allowed = p.allowance(); p.foci != nil {
+		focus, p.allowed = p.foci[0].slots, p.allowed/min(int64(len(p.foci)), 8)
+	}
+	sp := newSpace(p.hints, plans[p.level], p.known, focus...)
+	// What any engine has proved of single labels holds here too, so that proofs build on one another.
+	sp.ruledOut = map[lts.Label]string{}
+	for label := range lts.Label(p.program.Graph.NumLabels()) {
+		if w := (kwords.Word{label}); p.ledger.Refuted(w) {
+			sp.ruledOut[label] = cmp.Or(p.reasons[label], p.program.Graph.Format(w)+" is infeasible")
+		}
+	}
+	p.solver = newSolver(sp)
 }
 
 // allowance is the work that this level may spend on invariants, and again on words.
@@ -81,49 +123,63 @@ func (p *prover) allowance() int64 {
 	return int64(50*unitsPerMillisecond+2000*len(p.program.Nodes)) * plans[p.level].patience
 }
 
-func (p *prover) solve(ctx context.Context, budget int64, k int) (spent int64) {
+func (p *prover) solve(ctx context.Context, budget int64) (spent int64) {
 	sp := p.solver.space
 	start := sp.spent
 	found := p.solver.solve(ctx, min(start+budget, p.allowed))
 	spent = sp.spent - start
 	switch {
 	case found != nil:
-		p.learn(found.valuesAtHeads())
+		p.learn(found)
 	case sp.spent < p.allowed:
 		return spent
 	case p.refuter != nil:
-		p.begin(p.level + 1)
+		p.advance(sp.spent)
 		return spent
 	default:
 		found = trivialInvariants(sp)
 	}
-	p.solver, p.refuter, p.tried = nil, newRefuter(found), kwords.NewSet(k)
+	p.solver, p.refuter, p.tried = nil, newRefuter(found), kwords.NewSet(p.ledger.Options().K)
 	p.allowed = sp.spent + p.allowance()
 	return spent
 }
 
-func (p *prover) learn(values []strided.Set) {
-	for x := range p.known {
+func (p *prover) learn(found *invariants) {
+	values := found.valuesAtHeads()
+	for x := range min(len(p.known), len(values)) {
 		values[x] = values[x].Meet(p.known[x])
 	}
-	p.known = values
+	if p.known = values; len(found.indexValues) > 0 && p.level <= lastRelayout {
+		p.hints = newHints(newLayoutGiven(p.program, found.indexValues))
+		p.known = p.known[:p.hints.numStable]
+	}
 }
 
 // refute tries the open words that it has not yet tried, until the budget is spent.
-func (p *prover) refute(ctx context.Context, ledger *coverage.Ledger, budget int64) (spent int64, open, finished bool) {
-	r := p.refuter
+func (p *prover) refute(ctx context.Context, budget int64) (spent int64, open, finished bool) {
+	r, words := p.refuter, p.ledger.Open()
+	if p.foci != nil {
+		words = slices.Values(p.foci[0].words)
+	}
 	start := r.spent
-	for w := range ledger.Open() {
+	for w := range words {
 		if r.spent-start >= budget || ctx.Err() != nil {
 			return r.spent - start, true, false
 		}
 		switch {
+		case p.foci != nil && !p.isOpen(w):
 		case p.tried.Has(w):
 			open = true
 		case r.refutes(w):
-			proved := r.spent
-			ledger.Refute(w, r.explain(w))
-			p.allowed += r.spent - proved // a level that is paying off goes on
+			proved, reason := r.spent, r.explain(w)
+			if p.ledger.Refute(w, reason); len(w) == 1 {
+				p.reasons[w[0]] = reason
+			}
+			// A level that is paying off goes on.
+			p.allowed, p.left = p.allowed+r.spent-proved, p.left+r.spent-proved
+			if p.foci != nil {
+				p.left += proved / int64(len(p.foci[0].words))
+			}
 		default:
 			open = true
 			p.tried.Add(w)

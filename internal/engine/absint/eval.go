@@ -82,7 +82,7 @@ func (s *state) compute(e *ir.Expr) term {
 	case ir.Wrap:
 		return s.wrap(e, s.eval(e.X), *e.Range)
 	case ir.Elem:
-		return s.element(e, s.eval(e.X))
+		return s.element(e)
 	case ir.Add:
 		return s.eval(e.X).add(s.eval(e.Y))
 	case ir.Sub:
@@ -107,6 +107,9 @@ func (s *state) load(v ir.VarID) term {
 	}
 	s.mayFail = s.mayFail || s.mayLack(v)
 	x := s.slotOf[v]
+	if summary := s.summaryOf[v]; summary != untracked {
+		return someOf(s.value(summary))
+	}
 	if x == untracked {
 		return someOf(strided.Any)
 	}
@@ -194,52 +197,6 @@ func (s *state) relate(t term, in strided.Set) {
 	if t.exact() {
 		s.restrict(t, in)
 	}
-}
-
-// maxLookups bounds the elements of an array that one read looks at.
-const maxLookups = 256
-
-// indices lists the elements that an index can choose, if they are few.
-func (s *state) indices(index term, length int32) ([]arith.Int, bool) {
-	valid := strided.Between(arith.Int{}, arith.Of(int64(length)-1))
-	s.require(index, valid)
-	members, few := s.rangeOf(index).Meet(valid).Members(maxLookups)
-	s.spend(4 * len(members))
-	s.empty = s.empty || few && len(members) == 0
-	return members, few
-}
-
-func elementAt(array ir.VarID, index arith.Int) ir.VarID {
-	i, _ := index.Int64()
-	return array + ir.VarID(i)
-}
-
-func (s *state) element(e *ir.Expr, index term) term {
-	members, few := s.indices(index, e.Len)
-	if !few {
-		s.spend(int(e.Len) / 16)
-		for i := range ir.VarID(e.Len) {
-			s.mayFail = s.mayFail || s.mayLack(e.Var+i)
-		}
-		return someOf(strided.Any)
-	}
-	if len(members) == 1 {
-		return s.load(elementAt(e.Var, members[0]))
-	}
-	result := strided.None
-	for _, i := range members {
-		v := elementAt(e.Var, i)
-		s.mayFail = s.mayFail || s.mayLack(v)
-		switch x := s.slotOf[v]; {
-		case s.fixed[v]:
-			result = result.Join(strided.Of(s.Vars[v].Initial))
-		case x == untracked:
-			result = strided.Any
-		case s.has[x] != absent:
-			result = result.Join(s.value(x))
-		}
-	}
-	return s.named(e, result)
 }
 
 // nonlinear evaluates a binary operator by its transfer function, which is given the operands and their values.

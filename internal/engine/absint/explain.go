@@ -102,6 +102,9 @@ func (r *refuter) explainRoute(path route) string {
 	if i < 0 {
 		return r.bestArgument(path)
 	}
+	if reason := r.ruledOut[r.label(path[i])]; reason != "" {
+		return reason
+	}
 	if r.untaken[path[i]] == "" {
 		r.untaken[path[i]] = r.bestArgument(path[i : i+1])
 	}
@@ -128,17 +131,6 @@ func (r *refuter) bestArgument(path route) string {
 		}
 	}
 	return r.summarize(path)
-}
-
-func (l *layout) edgesInto(at lts.Node) (edges []edge) {
-	for _, in := range l.Into[at] {
-		for _, e := range l.edgesFrom(in.From) {
-			if l.target(e) == at && !slices.Contains(edges, e) {
-				edges = append(edges, e)
-			}
-		}
-	}
-	return edges
 }
 
 // withLeadIn puts before a route the steps by which alone it can be reached.

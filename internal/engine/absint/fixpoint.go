@@ -6,6 +6,7 @@ import (
 
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/arith/strided"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -30,10 +31,12 @@ type invariants struct {
 	*space
 	before [][]*state      // by node: every state that a run can have there is in one
 	taken  [][numWays]bool // by node: a run may leave it this way
+
+	indexValues map[*ir.Expr]strided.Set
 }
 
 func newInvariants(sp *space) *invariants {
-	return &invariants{sp, make([][]*state, len(sp.Nodes)), make([][numWays]bool, len(sp.Nodes))}
+	return &invariants{sp, make([][]*state, len(sp.Nodes)), make([][numWays]bool, len(sp.Nodes)), nil}
 }
 
 // partition is the states at the head of a loop.
@@ -71,6 +74,7 @@ func (s *solver) solve(ctx context.Context, limit int64) *invariants {
 			continue
 		}
 		if s.found != nil {
+			s.found.indexValues, s.indexed = s.indexed, nil
 			return s.found
 		}
 		s.descend()
@@ -92,7 +96,7 @@ func (s *solver) advance() bool {
 		s.found.before[at] = atMost(clones(states), limit)
 	}
 	for w, after := range s.step(at, states) {
-		if e := (edge{at, way(w)}); len(after) > 0 {
+		if e := (edge{at, way(w)}); len(after) > 0 && s.ruledOut[s.label(e)] == "" {
 			if s.found != nil {
 				s.found.taken[at][w] = true
 			}
@@ -107,7 +111,7 @@ func (s *solver) descend() {
 		s.heads = s.next
 	}
 	if s.descents == descents || len(s.heads) == 0 || s.isStable() {
-		s.found = newInvariants(s.space)
+		s.found, s.indexed = newInvariants(s.space), map[*ir.Expr]strided.Set{}
 	}
 	s.next = map[lts.Node]*partition{}
 	for at, head := range s.heads {

@@ -52,10 +52,19 @@ func newHints(l *layout) *hints {
 			s.condition(e)
 		case node.Action == ir.Assign:
 			s.group(e, l.slotOf[node.Var])
+		case node.Action == ir.Store && e == node.Expr:
+			s.group(e, untracked)
+			s.link(e, l.arrays[extent{node.Var, node.Len}])
 		default:
 			s.group(e, untracked)
 		}
+		for part := range e.All() {
+			if part.Op == ir.Elem {
+				s.link(e, l.arrays[extent{part.Var, part.Len}])
+			}
+		}
 	}
+	s.groupElements()
 	s.findFlags()
 	s.shareThresholds()
 	s.ranked = make([]slot, n)
@@ -63,6 +72,7 @@ func newHints(l *layout) *hints {
 		s.ranked[x], s.cuts[x] = slot(x), distinct(s.cuts[x])
 		s.numRelated += min(s.score[x], 1)
 	}
+	s.ranked = slices.DeleteFunc(s.ranked, l.isSummary)
 	slices.SortStableFunc(s.ranked, func(x, y slot) int { return cmp.Compare(s.score[y], s.score[x]) })
 	return s.hints
 }
@@ -168,6 +178,37 @@ func (s *hintCollector) group(e *ir.Expr, target slot) {
 				s.score[ghost] = 1
 			}
 		}
+	}
+}
+
+// link lets an array share thresholds with an expression that is stored in it or reads it.
+func (s *hintCollector) link(e *ir.Expr, a *array) {
+	if len(a.slots) == 0 {
+		return
+	}
+	x := a.slots[0]
+	for part := range e.All() {
+		if part.Op == ir.Const {
+			s.constants[x] = append(s.constants[x], part.Value)
+		} else if part.Op == ir.Load && s.slotOf[part.Var] != untracked {
+			s.parent[s.root(s.slotOf[part.Var])] = s.root(x)
+		}
+	}
+}
+
+// groupElements puts the slots of each array in one group, and favours those that an index chooses among a few.
+func (s *hintCollector) groupElements() {
+	grouped := map[extent]bool{}
+	for _, a := range s.accesses {
+		for _, v := range s.chosen(a, maxCasesOfIndex) {
+			if x := s.slotOf[v]; x != untracked {
+				s.score[x]++
+			}
+		}
+		for i, slots := 1, s.arrays[a.extent].slots; i < len(slots) && !grouped[a.extent]; i++ {
+			s.parent[s.root(slots[i])] = s.root(slots[0])
+		}
+		grouped[a.extent] = true
 	}
 }
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/internal/arith/linear"
+	"github.com/sempath/sempath/internal/arith/strided"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/ir/analysis"
-	"github.com/sempath/sempath/lts"
 )
 
 // A slot is a number that states follow: a variable, or a ghost. A ghost is the
@@ -20,7 +20,6 @@ const untracked slot = -1
 const (
 	maxSlots  = 1024
 	maxGhosts = 48
-	maxArray  = 32 // the elements of a longer array are not followed
 )
 
 // layout is what all analyses of one program share.
@@ -34,22 +33,43 @@ type layout struct {
 	alwaysSet []bool // by variable: it has a value from the start
 	fixed     []bool // by variable: it never changes, and needs no slot
 
-	variables  []ir.VarID // by slot; the ghosts come after these
+	variables  []ir.VarID // by slot; the summaries and then the ghosts come after these
 	ghosts     []*ir.Expr
 	ghostOf    map[*ir.Expr]slot
 	gaps       []gap
-	dependents [][]slot // by slot of a variable: the ghosts that read it
+	dependents [][]slot // by slot of a variable or summary: the ghosts that read it
 
 	dying [][2][]slot
+
+	accesses     []access
+	arrays       map[extent]*array
+	summaryOf    []slot // by variable
+	numSummaries int
+	numStable    int                      // the first variables, whose slots do not depend on indexValues
+	storedGhost  map[*ir.Node]slot        // by Store: the ghost that reads the same element
+	smallIndices map[*ir.Node][]*ir.Expr  // those that have few values
+	indexValues  map[*ir.Expr]strided.Set // from an earlier analysis, if there was one
 }
 
-func newLayout(p *ir.Program) *layout {
+func newLayout(p *ir.Program) *layout { return newLayoutGiven(p, nil) }
+
+// newLayoutGiven expands the elements that the indices are known to choose.
+func newLayoutGiven(p *ir.Program, indexValues map[*ir.Expr]strided.Set) *layout {
 	l := &layout{Program: p, CFG: analysis.NewCFG(p), liveness: analysis.Live(p), dying: make([][2][]slot, len(p.Nodes))}
+	l.indexValues, l.smallIndices = indexValues, map[*ir.Node][]*ir.Expr{}
 	l.matters = make([]bool, len(p.Nodes))
 	for _, at := range l.Order {
-		l.matters[at] = l.liveness.InSlice(&p.Nodes[at])
+		n := &p.Nodes[at]
+		if l.matters[at] = l.liveness.InSlice(n); l.matters[at] {
+			accesses(n, func(a access) {
+				if l.accesses = append(l.accesses, a); len(l.chosen(a, maxCasesOfIndex)) > 1 {
+					l.smallIndices[n] = append(l.smallIndices[n], a.index)
+				}
+			})
+		}
 	}
 	l.placeVariables()
+	l.placeSummaries()
 	l.placeGhosts()
 	l.findGaps()
 	return l
@@ -89,15 +109,11 @@ func (l *layout) placeVariables() {
 	for _, input := range l.Inputs {
 		l.alwaysSet[input.Var], changes[input.Var] = true, true
 	}
-	type array struct {
-		first  ir.VarID
-		length int32
-	}
-	stored, read := map[array]bool{}, map[array]bool{}
+	stored := map[extent]bool{}
 	for _, at := range l.Order {
 		switch n := &l.Nodes[at]; {
-		case n.Action == ir.Store && !stored[array{n.Var, n.Len}]:
-			stored[array{n.Var, n.Len}] = true
+		case n.Action == ir.Store && !stored[extent{n.Var, n.Len}]:
+			stored[extent{n.Var, n.Len}] = true
 			for i := range ir.VarID(n.Len) {
 				changes[n.Var+i] = true
 			}
@@ -119,13 +135,17 @@ func (l *layout) placeVariables() {
 			if part.Op == ir.Load {
 				track(part.Var)
 			}
-			if part.Op != ir.Elem || part.Len > maxArray || read[array{part.Var, part.Len}] {
-				continue
-			}
-			read[array{part.Var, part.Len}] = true
-			for i := range ir.VarID(part.Len) {
-				track(part.Var + i)
-			}
+		}
+	}
+	for _, a := range l.accesses {
+		for i := ir.VarID(0); a.length <= maxExpanded && i < ir.VarID(a.length); i++ {
+			track(a.first + i)
+		}
+	}
+	l.numStable = len(l.variables)
+	for _, a := range l.accesses {
+		for _, v := range l.chosen(a, maxExpanded) {
+			track(v)
 		}
 	}
 }
@@ -141,7 +161,7 @@ type shape struct {
 
 // placeGhosts gives a slot to each distinct expression that is not linear.
 func (l *layout) placeGhosts() {
-	l.ghostOf, l.dependents = map[*ir.Expr]slot{}, make([][]slot, len(l.variables))
+	l.ghostOf, l.dependents = map[*ir.Expr]slot{}, make([][]slot, l.numSlots())
 	ids, slots := map[shape]int{}, map[int]slot{}
 	var identify func(e *ir.Expr) int
 	identify = func(e *ir.Expr) int {
@@ -173,6 +193,14 @@ func (l *layout) placeGhosts() {
 			}
 		}
 	}
+	l.storedGhost = map[*ir.Node]slot{}
+	for _, at := range l.Order {
+		if n := &l.Nodes[at]; l.matters[at] && n.Action == ir.Store && !(extent{n.Var, n.Len}).readBy(n.Index) {
+			if ghost, ok := slots[ids[shape{op: ir.Elem, v: n.Var, length: n.Len, x: identify(n.Index)}]]; ok {
+				l.storedGhost[n] = ghost
+			}
+		}
+	}
 }
 
 func needsGhost(e *ir.Expr) bool {
@@ -180,9 +208,7 @@ func needsGhost(e *ir.Expr) bool {
 	switch e.Op {
 	case ir.Mul:
 		return e.X.Op != ir.Const && e.Y.Op != ir.Const
-	case ir.Elem:
-		return e.Len <= maxArray
-	case ir.Div, ir.Rem, ir.BitAnd, ir.BitOr, ir.BitXor, ir.Shl, ir.Shr, ir.Wrap:
+	case ir.Elem, ir.Div, ir.Rem, ir.BitAnd, ir.BitOr, ir.BitXor, ir.Shl, ir.Shr, ir.Wrap:
 		return true
 	default:
 		return false
@@ -190,12 +216,12 @@ func needsGhost(e *ir.Expr) bool {
 }
 
 func (l *layout) addGhost(e *ir.Expr) (slot, bool) {
-	if !needsGhost(e) || len(l.ghosts) == maxGhosts {
+	if !needsGhost(e) || len(l.ghosts) == l.numSummaries+maxGhosts {
 		return untracked, false
 	}
 	var operands []slot
 	for v := range e.Vars() {
-		if x := l.slotOf[v]; x != untracked {
+		if x := l.holder(v); x != untracked {
 			operands = append(operands, x)
 		} else if !l.fixed[v] {
 			return untracked, false // its changes would go unseen
@@ -224,44 +250,4 @@ func (l *layout) dyingOn(e edge) []slot {
 		}
 	}
 	return *cached
-}
-
-// way is one of the ways out of a node.
-type way uint8
-
-const (
-	onward way = iota
-	otherwise
-	faulting
-	numWays
-)
-
-type edge struct {
-	from lts.Node
-	way  way
-}
-
-func (l *layout) target(e edge) lts.Node {
-	n := &l.Nodes[e.from]
-	return [...]lts.Node{n.Next, n.Else, lts.Exit}[e.way]
-}
-
-func (l *layout) label(e edge) lts.Label {
-	n := &l.Nodes[e.from]
-	return [...]lts.Label{n.Label, n.ElseLabel, n.Fault}[e.way]
-}
-
-// edgesFrom lists the ways out of a node that the control flow has.
-func (l *layout) edgesFrom(at lts.Node) []edge {
-	if at == lts.Exit {
-		return nil
-	}
-	edges := append(make([]edge, 0, numWays), edge{at, onward})
-	if l.Nodes[at].Action == ir.Branch {
-		edges = append(edges, edge{at, otherwise})
-	}
-	if l.Nodes[at].Fault != lts.Silent {
-		edges = append(edges, edge{at, faulting})
-	}
-	return edges
 }

@@ -5,6 +5,8 @@ import (
 
 	"github.com/sempath/sempath/internal/arith/linear"
 	"github.com/sempath/sempath/internal/arith/strided"
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/lts"
 )
 
 // plan says how fine an analysis is.
@@ -19,6 +21,7 @@ type plan struct {
 	residues bool  // and the remainders that the program takes
 	bands    bool  // and the outcomes of its comparisons of a variable with a constant
 	signs    bool  // and those of its other comparisons
+	focus    int   // if not 0, there is one analysis for each [focus] of about so many variables
 	patience int64 // how many times the least allowance of work it gets
 }
 
@@ -35,6 +38,11 @@ type space struct {
 	views   []view
 	sure    []bool // by slot, once reasons need it: the variable has a value wherever it matters
 
+	// ruledOut holds, with their reasons, the labels that are known to be infeasible.
+	ruledOut map[lts.Label]string
+	// indexed, unless it is nil, collects the values of each index.
+	indexed map[*ir.Expr]strided.Set
+
 	stateCost, zoneCost int
 	spent               int64 // in units of work
 	joinDepth           int   // how many conditions that are used as numbers are being evaluated
@@ -42,15 +50,17 @@ type space struct {
 }
 
 // newSpace lays out states for a plan. Known, if not nil, holds the values that
-// each variable was found to have at the heads of loops.
-func newSpace(h *hints, p plan, known []strided.Set) *space {
+// each variable was found to have at the heads of loops. A plan with a
+// focus relates its slots first, and keeps states apart by no others.
+func newSpace(h *hints, p plan, known []strided.Set, focus ...slot) *space {
 	sp := &space{hints: h, plan: p, inPack: make([]int, h.numSlots())}
 	size := h.numRelated
 	if p.packAll {
-		size = h.numSlots()
+		size = len(h.ranked)
 	}
 	if size = min(size, p.pack); size > 1 {
-		sp.pack = slices.Sorted(slices.Values(h.ranked[:size]))
+		others := slices.DeleteFunc(slices.Clone(h.ranked), func(x slot) bool { return slices.Contains(focus, x) })
+		sp.pack = slices.Sorted(slices.Values(slices.Concat(focus, others)[:size]))
 		sp.watched = h.sums
 	}
 	for i, x := range sp.pack {
@@ -58,14 +68,17 @@ func newSpace(h *hints, p plan, known []strided.Set) *space {
 	}
 	sp.zoneCost = 1 + len(sp.pack)*len(sp.pack)/8
 	sp.stateCost = 16 + h.numSlots()/3 + sp.zoneCost
-	sp.chooseViews(known)
+	if sp.chooseViews(known); p.focus > 0 {
+		outside := func(t linear.Term) bool { return !slices.Contains(focus, t.Var) }
+		sp.views = slices.DeleteFunc(sp.views, func(v view) bool { return slices.ContainsFunc(v.of.Terms, outside) })
+	}
 	return sp
 }
 
 func (sp *space) chooseViews(known []strided.Set) {
 	for x := range slot(len(sp.variables)) {
 		chosen := sp.plan.flags && slices.Contains(sp.flags, x)
-		if known != nil && sp.plan.small > 0 && !chosen {
+		if int(x) < len(known) && sp.plan.small > 0 && !chosen {
 			_, chosen = known[x].Members(sp.plan.small)
 		}
 		if chosen {

@@ -33,15 +33,7 @@ type place struct {
 }
 
 func newRefuter(inv *invariants) *refuter {
-	r := &refuter{invariants: inv, emitters: map[lts.Label][]edge{}, untaken: map[edge]string{}, guards: map[lts.Node][]string{}}
-	for at := range inv.Nodes {
-		for _, e := range inv.edgesFrom(lts.Node(at)) {
-			if label := inv.label(e); label != lts.Silent {
-				r.emitters[label] = append(r.emitters[label], e)
-			}
-		}
-	}
-	return r
+	return &refuter{invariants: inv, emitters: inv.layout.emitters(), untaken: map[edge]string{}, guards: map[lts.Node][]string{}}
 }
 
 // refutes reports whether no run has the word w.

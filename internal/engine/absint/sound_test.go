@@ -25,6 +25,7 @@ func programs(seed uint64) []*ir.Program {
 		wrapping(randprog.Lower(source), arith.Bits(uint(2+seed%3), seed%2 == 0)),
 		irtest.Program(2*seed, false), irtest.Program(2*seed+1, false),
 		irtest.Program(2*seed, true), irtest.Program(2*seed+1, true),
+		withArray(seed, 3), withArray(seed, 40), withArray(seed, 300),
 	}
 }
 
@@ -57,7 +58,15 @@ func (s *state) holds(c *ir.State) bool {
 		}
 		values[x], known[x] = c.Values[v], c.Has[v]
 	}
+	for v, x := range s.summaryOf {
+		if x != untracked && c.Has[v] && s.liveness.Has(c.At, ir.VarID(v)) && !s.value(x).Has(c.Values[v]) {
+			return false
+		}
+	}
 	for i, e := range s.ghosts {
+		if e.X == nil { // a summary
+			continue
+		}
 		v, failure := c.Eval(e)
 		values[len(s.variables)+i], known[len(s.variables)+i] = v, failure.Cause == ir.OK
 	}
@@ -117,9 +126,14 @@ func TestEveryPlanHoldsEveryRun(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 2))
 		for i, p := range programs(seed) {
 			h := newHints(newLayout(p))
-			known := newSolver(newSpace(h, plans[0], nil)).solve(t.Context(), 1<<40).valuesAtHeads()
+			first := newSolver(newSpace(h, plans[0], nil)).solve(t.Context(), 1<<40)
+			if seed%2 == 0 {
+				h = newHints(newLayoutGiven(p, first.indexValues))
+			}
+			known := first.valuesAtHeads()
 			level := (int(seed) + i) % len(plans)
-			inv := newSolver(newSpace(h, plans[level], known)).solve(t.Context(), 50*unitsPerMillisecond)
+			focus := newDependences(h.layout).nearest(kwords.Word{lts.Label(r.IntN(p.Graph.NumLabels()))}, plans[level].focus)
+			inv := newSolver(newSpace(h, plans[level], known, focus...)).solve(t.Context(), 50*unitsPerMillisecond)
 			if inv == nil {
 				continue
 			}

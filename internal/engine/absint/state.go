@@ -8,6 +8,7 @@ import (
 	"github.com/sempath/sempath/internal/arith/strided"
 	"github.com/sempath/sempath/internal/engine/absint/affine"
 	"github.com/sempath/sempath/internal/engine/absint/zone"
+	"github.com/sempath/sempath/internal/ir"
 )
 
 // state describes a set of the program's states: those of which all its parts
@@ -54,14 +55,22 @@ func (sp *space) anything() *state {
 // initial returns the states in which runs start.
 func (sp *space) initial() *state {
 	s := sp.anything()
-	start := make([]strided.Set, len(sp.variables))
-	for x, v := range sp.variables {
-		start[x] = strided.Of(sp.Vars[v].Initial)
-	}
+	start := slices.Repeat([]strided.Set{strided.None}, len(sp.variables)+sp.numSummaries)
+	ranges := map[ir.VarID]strided.Set{}
 	for _, input := range sp.Inputs {
-		if x := sp.slotOf[input.Var]; x != untracked {
-			start[x] = strided.OfRange(input.Range)
+		ranges[input.Var] = strided.OfRange(input.Range)
+	}
+	for v := range ir.VarID(len(sp.Vars)) {
+		if x := sp.holder(v); x != untracked {
+			values, isInput := ranges[v]
+			if !isInput {
+				values = strided.Of(sp.Vars[v].Initial)
+			}
+			start[x] = start[x].Join(values)
 		}
+	}
+	for x := len(sp.variables); x < len(start); x++ {
+		s.setValue(slot(x), start[x])
 	}
 	for x, v := range sp.variables {
 		switch {

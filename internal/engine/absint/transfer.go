@@ -16,6 +16,7 @@ func (sp *space) step(at lts.Node, states []*state) (out [numWays][]*state) {
 	if n.Fault != lts.Silent {
 		states = sp.splitDivisors(states, n)
 	}
+	states = sp.splitIndices(states, n)
 	switch {
 	case !sp.matters[at]:
 		out[onward] = states
@@ -79,42 +80,13 @@ func (s *state) perform(n *ir.Node, each func(*state)) {
 }
 
 func (s *state) write(n *ir.Node, t term) {
-	x := s.slotOf[n.Var]
-	if x == untracked {
-		return
-	}
 	var gaps []fact
-	if n.Action == ir.Assign {
+	if x := s.slotOf[n.Var]; x != untracked && n.Action == ir.Assign {
 		gaps = s.gapsAfter(x, n.Expr)
 	}
-	s.assign(x, t)
+	s.set(n.Var, t)
 	for _, g := range gaps {
 		s.assume(g.of, g.in)
-	}
-}
-
-func (s *state) store(n *ir.Node) {
-	members, few := s.indices(s.eval(n.Index), n.Len)
-	t := s.eval(n.Expr)
-	switch {
-	case s.empty:
-	case !few:
-		s.havoc(n)
-	case len(members) == 1:
-		if x := s.slotOf[elementAt(n.Var, members[0])]; x != untracked {
-			s.assign(x, t)
-		}
-	default:
-		stored := s.rangeOf(t)
-		for _, i := range members {
-			if x := s.slotOf[elementAt(n.Var, i)]; x != untracked {
-				had := s.has[x]
-				s.assign(x, someOf(s.value(x).Join(stored)))
-				if had != present {
-					s.has[x] = perhaps
-				}
-			}
-		}
 	}
 }
 
@@ -123,6 +95,12 @@ func (s *state) havoc(n *ir.Node) {
 	for x, v := range s.variables {
 		if n.Var <= v && v < n.Var+written(n) {
 			s.discard(slot(x))
+		}
+	}
+	for v := n.Var; v < n.Var+written(n); v++ {
+		if x := s.summaryOf[v]; x != untracked {
+			s.values[x] = nil
+			s.forgetGhosts(x)
 		}
 	}
 }
