@@ -48,7 +48,7 @@ var layers = [][]string{
 	{"internal/suite", "internal/eventlog"},
 	{"internal/graphviz", "internal/changes"},
 	{"internal/cycles", "kwords"},
-	{"internal/text", "internal/safefile"},
+	{"internal/text", "internal/safefile", "internal/proctree"},
 	{"lts"},
 	{"internal/arith", "internal/setcover"},
 	{"internal/bfs", "internal/limit", "internal/pqueue"},
