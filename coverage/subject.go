@@ -42,6 +42,10 @@ type Description struct {
 	// RecordedK, if not 0, is the greatest k that can be measured, and the default.
 	RecordedK int
 	Notes     []string // what a reader must know to trust the figures
+	// Unordered, if not nil, says what besides the tests may decide whether a word
+	// runs, such as "the select at a.go:3", or returns "". If it gives labels too,
+	// then all that it can do is to run one of those instead.
+	Unordered func(w kwords.Word) (cause string, instead []lts.Label)
 }
 
 // TakesTests reports whether the subject can be given tests to run.

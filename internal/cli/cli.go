@@ -72,6 +72,8 @@ type invocation struct {
 	stderr   io.Writer
 	progress *progress
 	limits   limits
+	// keepsStatus says that the exit status stands although a signal came.
+	keepsStatus bool
 }
 
 // notify tells the user something that is no result.
@@ -99,7 +101,7 @@ func Main() int {
 		inv.notify("%v", err)
 		status = exitBadInput
 	}
-	if ctx.Err() != nil {
+	if ctx.Err() != nil && !inv.keepsStatus {
 		status = exitInterrupted
 	}
 	return int(status)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/record"
 	"github.com/sempath/sempath/internal/report/native"
 	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/text"
@@ -32,6 +34,13 @@ func (c *cover) measureLive(operands []string) (*coverage.Report, error) {
 		return nil, c.usageError("--watch is for the folders that a Go program records to; for a log use --follow")
 	}
 	report, err := c.measure(operands)
+	for waited := false; errors.Is(err, record.ErrEmpty) && c.ctx.Err() == nil; waited = true {
+		if !waited {
+			c.notify("waiting for recordings in %s", strings.Join(operands, ", "))
+		}
+		time.Sleep(minWatchPause)
+		report, err = c.measure(operands)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 var goCommand = command{
-	name: "go", operands: "[FLAGS] build|run|test [GO-ARGS...]", setup: setupGo,
+	name: "go", operands: "[FLAGS] build|install|run|test [GO-ARGS...]", setup: setupGo,
 	summary: "Build, run or test a Go program so that it records its words, even if it is killed",
 	details: "All that follows the verb goes to the go command, whose output and exit status pass through.\n" +
 		"run and test end with the report. A built binary adds to DIR, or to $SEMPATH_DIR, each time it runs.",
@@ -39,9 +39,10 @@ func setupGo(inv *invocation) func([]string) error {
 	f.StringVar(&opts.Dir, "dir", "", "keep the recordings in `DIR` (default .sempath)")
 	f.BoolVar(&opts.Append, "append", false, "add to the recordings in DIR, and do not start afresh")
 	packages := f.StringSlice("pkg", nil, "measure the packages that match `PATTERNS`, with commas between them (default: the main module's)")
-	f.StringArrayVar(&opts.Handlers, "handler", nil, "let the words of functions that match `REGEXP` run from one call into the next; may be repeated")
+	f.StringArrayVar(&opts.Handlers, "handler", nil, "let the words of functions that match `REGEXP` run from one call into the next; add =PARAM to name the pointer that has the state; may be repeated")
 	f.BoolVar(&opts.Check, "self-check", false, "also check, as the program runs, that each label may follow the last; slower")
 	perTest := f.Bool("per-test", false, "run each top-level test in a process of its own, and record its words and its verdict")
+	f.BoolVar(&opts.Quiet, "quiet", false, "write no report after run or test")
 	asRunner := f.Bool(runnerFlag, false, "")
 	f.Lookup(runnerFlag).Hidden = true
 
@@ -50,11 +51,11 @@ func setupGo(inv *invocation) func([]string) error {
 			status, err := pertest.Run(inv.ctx, operands[0], operands[1:], inv.stdout)
 			return cmp.Or(err, error(exitStatus(status)))
 		}
-		if len(operands) == 0 || !slices.Contains([]string{"build", "run", "test"}, operands[0]) {
-			return inv.usageError("go needs one of the verbs build, run and test, after its own flags")
+		if len(operands) == 0 || !slices.Contains([]string{"build", "install", "run", "test"}, operands[0]) {
+			return inv.usageError("go needs one of the verbs build, run and test, or install, after its own flags")
 		}
 		opts.Packages = strings.Fields(strings.Join(*packages, " "))
-		if operands[0] != "build" { // the report must be read where the program writes
+		if operands[0] == "run" || operands[0] == "test" { // the report must be read where the program writes
 			opts.Dir = cmp.Or(opts.Dir, os.Getenv("SEMPATH_DIR"))
 		}
 		opts.Dir = cmp.Or(opts.Dir, ".sempath")
@@ -69,7 +70,8 @@ func setupGo(inv *invocation) func([]string) error {
 		if err != nil {
 			return err
 		}
-		if outcome.Ran {
+		inv.keepsStatus = outcome.Terminated
+		if outcome.Ran && !opts.Quiet {
 			// The exit status is the go command's, whatever becomes of the report.
 			if err := inv.reportAfterGo(opts, outcome); err != nil {
 				inv.notify("no report: %v", err)

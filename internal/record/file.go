@@ -22,11 +22,12 @@ const Extension = ".sprec"
 // The layout of a file. Package probe/attach knows where the stamp is.
 const (
 	family    = "sempath rec "
-	magic     = family + "1\n\x00\x00"
-	stampAt   = 16 // 8 bytes: nanoseconds since 1970. Numbers are big-endian.
-	lengthAt  = 24 // 8 bytes: the length of the description
-	digestAt  = 32 // 32 bytes: its SHA-256
-	headerLen = 64 // then the description, as gzipped JSON, and then the cells
+	magic     = family + "2\n\x00\x00"
+	magic1    = family + "1\n\x00\x00" // differs only in the fields that its description may have
+	stampAt   = 16                     // 8 bytes: nanoseconds since 1970. Numbers are big-endian.
+	lengthAt  = 24                     // 8 bytes: the length of the description
+	digestAt  = 32                     // 32 bytes: its SHA-256
+	headerLen = 64                     // then the description, as gzipped JSON, and then the cells
 
 	maxDescription = 1 << 30 // unzipped
 )
@@ -98,9 +99,9 @@ func decode(data []byte) (*Recording, error) {
 	return r, r.describe()
 }
 
-func otherFormat(data []byte) error {
+func otherFormat(data []byte, known string) error {
 	version, _, _ := bytes.Cut(data[len(family):min(len(data), stampAt)], []byte("\n"))
-	return fmt.Errorf("it has format %q, and this sempath reads format 1", version)
+	return fmt.Errorf("it has format %q, and this sempath reads %s", version, known)
 }
 
 // split finds the parts of a file, and leaves its description unread.
@@ -110,8 +111,8 @@ func split(data []byte) (*Recording, error) {
 		return nil, errors.New("it does not start as a recording does")
 	case len(data) < headerLen:
 		return nil, errors.New("it is cut short")
-	case !bytes.HasPrefix(data, []byte(magic)):
-		return nil, otherFormat(data)
+	case !bytes.HasPrefix(data, []byte(magic)) && !bytes.HasPrefix(data, []byte(magic1)):
+		return nil, otherFormat(data, "formats 1 and 2")
 	}
 	length := binary.BigEndian.Uint64(data[lengthAt:])
 	if length > uint64(len(data)-headerLen) {
@@ -170,6 +171,11 @@ func (f *Func) valid(p *Package) bool {
 	}
 	if !exists(f.Start) {
 		return false
+	}
+	for _, u := range f.Unordered {
+		if slices.ContainsFunc(slices.Concat(u.Head, u.Body, u.Varies, u.Rivals), func(i int) bool { return i < 0 || i >= len(f.Labels) }) {
+			return false
+		}
 	}
 	n := Number(f)
 	return (f.K == 1 || n.Words <= MaxWords) && n.Stray() < p.Cells

@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -26,32 +25,45 @@ type Folder struct {
 	Damaged    []error // one for each file that was left out
 }
 
+// ErrEmpty is the cause when a folder has no recordings.
+var ErrEmpty = errors.New("the folder has no recordings")
+
 // Read reads some folders. Their order makes no difference to the recordings.
 func Read(dirs ...string) (*Folder, error) {
 	f, byDigest := &Folder{}, map[string]*Recording{}
 	var testFiles []string
+	readRecording := func(name string) {
+		if r, err := readFile(name, decode); err != nil {
+			f.leaveOut(name, err)
+		} else if same := byDigest[r.Head.Digest()]; same != nil {
+			same.add(r)
+		} else {
+			byDigest[r.Head.Digest()] = r
+		}
+	}
 	for _, dir := range dirs {
+		// Running tests come first, so that one which ends meanwhile is among the files.
+		running := ofRunningTests(dir)
+		for _, name := range running {
+			readRecording(name)
+		}
 		names, err := list(dir, Extension, testExtension)
 		if err != nil {
 			return nil, text.FileError(dir, err)
 		}
-		if len(names) == 0 {
-			return nil, lts.Pos{File: dir}.Errorf("the folder has no recordings; make some with: sempath go test ./...")
+		if len(names)+len(running) == 0 {
+			return nil, fmt.Errorf("%s: %w; make some with: sempath go test ./...", dir, ErrEmpty) //nolint:staticcheck // the dots are a pattern
 		}
 		for _, name := range names {
 			if strings.HasSuffix(name, testExtension) {
 				testFiles = append(testFiles, name)
-			} else if r, err := readFile(name, decode); err != nil {
-				f.leaveOut(name, err)
-			} else if same := byDigest[r.Head.Digest()]; same != nil {
-				same.add(r)
 			} else {
-				byDigest[r.Head.Digest()] = r
+				readRecording(name)
 			}
 		}
 	}
 	if len(byDigest) == 0 {
-		damage := cmp.Or(errors.Join(f.Damaged...), lts.Pos{File: dirs[0]}.Errorf("the %s files are gone", Extension))
+		damage := cmp.Or(errors.Join(f.Damaged...), fmt.Errorf("%s: %w", dirs[0], ErrEmpty))
 		return nil, fmt.Errorf("%w; no recording is left, so record again", damage)
 	}
 	for _, name := range testFiles {
@@ -73,6 +85,9 @@ func Read(dirs ...string) (*Folder, error) {
 }
 
 func (f *Folder) leaveOut(name string, why error) {
+	if _, err := os.Lstat(name); err != nil && strings.HasSuffix(filepath.Dir(name), runningExtension) {
+		return // its test has just ended
+	}
 	f.Damaged = append(f.Damaged, lts.Pos{File: name}.Errorf("damaged, and left out: %v", why))
 }
 
@@ -127,35 +142,6 @@ func (r *Recording) add(other *Recording) {
 	for i, seen := range other.Cells {
 		r.Cells[i] |= seen
 	}
-}
-
-// Clear removes the recordings in dir. It knows them by their first bytes as
-// well as by their names, and leaves everything else.
-func Clear(dir string) error {
-	names, err := list(dir, Extension, Extension+".tmp", testExtension)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	for _, name := range names {
-		if isRecording(name) {
-			err = cmp.Or(err, os.Remove(name))
-		}
-	}
-	return writeError(dir, err)
-}
-
-func isRecording(name string) bool {
-	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	f, err := os.Open(name)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	start := make([]byte, len(family))
-	_, err = io.ReadFull(f, start)
-	return err == nil && (string(start) == family || string(start) == testFamily)
 }
 
 func writeError(dir string, err error) error {

@@ -38,6 +38,9 @@ func Number(f *Func) *Numbering {
 	}
 	for length := 1; length < f.K; length++ {
 		n.paths[length], n.terms[length-1] = make([]int, len(n.spans)), make([]int, len(f.Labels))
+		if length == 1 && f.Events && !f.Handler {
+			n.paths[length][0] = 1 // ε may come in place of an event, and is the first leaf
+		}
 		for i, l := range f.Labels {
 			sum := &n.paths[length][l.At]
 			n.terms[length-1][i] = *sum
@@ -129,6 +132,9 @@ func (n *Numbering) Word(number int) (labels []int, ends bool) {
 		length--
 		terms := n.terms[length][choices.from:choices.to]
 		chosen := sort.SearchInts(terms, number+1) - 1
+		if chosen < 0 {
+			return labels, true
+		}
 		number -= terms[chosen]
 		labels = append(labels, choices.from+chosen)
 		l := n.f.Labels[choices.from+chosen]

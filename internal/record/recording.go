@@ -29,6 +29,15 @@ type Package struct {
 	Others  []string  `json:"others,omitempty"`
 	Skipped []Skipped `json:"skipped,omitempty"`
 	Cells   int       `json:"cells"`
+	// Build describes the system, the compiler and the tags. Format 1 lacks it.
+	Build string `json:"build,omitempty"`
+	// Sources has digests, by import path, of its source and of that of the packages
+	// whose constants it uses. They take in the files of every system.
+	Sources map[string]string `json:"sources,omitempty"`
+	// Unbuilt marks a description that is of no package. Its Skipped names the
+	// packages that were asked for and not built; another build may have them.
+	Unbuilt bool   `json:"unbuilt,omitempty"`
+	Order   *Order `json:"order,omitempty"`
 }
 
 // Skipped is something that is not measured, or not fully. Why says which.
@@ -36,6 +45,9 @@ type Skipped struct {
 	What string `json:"what"`
 	Why  string `json:"why"`
 }
+
+// Excluded is why a file or a package is skipped when it is for other systems or tags.
+const Excluded = "not measured, as build constraints exclude them"
 
 // File is a source file.
 type File struct {
@@ -63,6 +75,16 @@ type Func struct {
 	// Dataflow is what its statements read and write, as a rank.Flow with labels
 	// numbered from 1 and lines counted from its first.
 	Dataflow json.RawMessage `json:"dataflow,omitempty"`
+
+	// Constants is a digest of the values of those that it uses.
+	Constants string `json:"constants,omitempty"`
+	// A function whose events are marked is described twice. First it has Events,
+	// and only the marked decision. Then it has Branches, all its decisions, and a K of 1.
+	Events   bool `json:"events,omitempty"`
+	Branches bool `json:"branches,omitempty"`
+	// Node is its name in the package's Order.
+	Node      string      `json:"node,omitempty"`
+	Unordered []Unordered `json:"unordered,omitempty"`
 }
 
 // Place is a decision, End or Nowhere.
@@ -85,6 +107,8 @@ type Label struct {
 	// Final marks a label after which the call surely ends, so that its ε
 	// needs no cell of its own.
 	Final bool `json:"final,omitempty"`
+	// MayEnd marks an event after which the call may end, in place of Next.
+	MayEnd bool `json:"may_end,omitempty"`
 	// Lines has the statements that run between it and the next decision.
 	Lines   []int `json:"lines,omitempty"`
 	Ignored bool  `json:"ignored,omitempty"` // by a sempath:ignore comment

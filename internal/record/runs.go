@@ -132,9 +132,11 @@ func (all owners) words(set cells, k int) *kwords.Set {
 			labels, ends := list[i].number.Word(cell - list[i].First)
 			window := kwords.Empty
 			for _, l := range list[i].predecessors.Extend(list[i].Func, labels) {
-				window = words.Slide(window, list[i].labels[l])
+				if window = words.Slide(window, list[i].labels[l]); list[i].Branches {
+					window = kwords.Empty // it must not join an event to a branch
+				}
 			}
-			if ends {
+			if ends && window != kwords.Empty {
 				words.Pad(window)
 			}
 		}

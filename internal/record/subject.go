@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -67,10 +68,17 @@ func Open(language Language, dirs []string, only *regexp.Regexp) (*Subject, erro
 	s := &Subject{language: language, Warnings: folder.Damaged, tests: folder.Tests, graph: lts.NewGraph(), description: coverage.Description{
 		Name: strings.Join(dirs, " "), Kind: language.Kind(), Alphabet: lts.Decisions, Observed: true, RecordedK: MaxK,
 	}}
-	packages := current(folder.Recordings)
+	packages, unbuilt := current(folder.Recordings)
+	var orders []*Order
 	taken := map[string]bool{}
 	for _, p := range packages {
 		s.description.RecordedK = min(s.description.RecordedK, p.k)
+		wanted := func(name string) bool {
+			_, bare, _ := strings.Cut(name, ".")
+			return only == nil || only.MatchString(name) || only.MatchString(p.path+"."+bare)
+		}
+		p.setAside = slices.DeleteFunc(p.setAside, func(name string) bool { return !wanted(name) })
+		orders = append(orders, p.orders...)
 		for _, f := range p.files {
 			// Recordings of several modules may each have a main.go.
 			if taken[f.name] {
@@ -80,8 +88,7 @@ func Open(language Language, dirs []string, only *regexp.Regexp) (*Subject, erro
 			s.graph.AddSource(f.name, f.text)
 			s.sources = append(s.sources, Source{Package: p.path, Name: f.name, Text: f.text})
 			for _, fn := range f.funcs {
-				_, bare, _ := strings.Cut(fn.Name, ".")
-				if only == nil || only.MatchString(fn.Name) || only.MatchString(p.path+"."+bare) {
+				if wanted(fn.Name) {
 					s.add(p.path, f.name, fn)
 				}
 			}
@@ -91,7 +98,9 @@ func Open(language Language, dirs []string, only *regexp.Regexp) (*Subject, erro
 		return nil, lts.Pos{File: s.description.Name}.Errorf("no function matches %s; names look like main.(*Door).handle, and cover --all lists them", only)
 	}
 	s.rest = s.outsideTests()
-	s.description.Notes = s.notes(packages, only == nil)
+	s.description.Notes = s.notes(packages, unbuilt)
+	solved := sync.OnceValue(func() *unordered { return s.solveOrder(orders) })
+	s.description.Unordered = func(w kwords.Word) (string, []lts.Label) { return solved().of(w) }
 	if len(s.units) == 0 { // a score of nothing would pass any gate
 		why := append([]string{"the recorded packages have no function to measure"}, s.description.Notes...)
 		return nil, lts.Pos{File: s.description.Name}.Errorf("%s; record others with sempath go --pkg", strings.Join(why, "; "))
@@ -114,8 +123,14 @@ func (s *Subject) add(group, file string, f *function) {
 		label := g.AddLabel(lts.LabelInfo{
 			Site: at.String(), Kind: Kinds[l.Kind], Pos: at, Text: l.Text, Unit: len(s.units), Lines: l.Lines, Ignored: l.Ignored,
 		})
-		g.AddEdge(lts.Edge{From: node(l.At), To: node(l.Next), Label: label})
 		u.IDs = append(u.IDs, label)
+		if g.Info(label).Unit != len(s.units) { // an event, which the unit before has
+			label = lts.Silent
+		}
+		g.AddEdge(lts.Edge{From: node(l.At), To: node(l.Next), Label: label})
+		if l.MayEnd {
+			g.AddEdge(lts.Edge{From: node(l.At), To: lts.Exit, Label: label})
+		}
 	}
 	described := lts.Unit{Name: f.Name, Group: group, Pos: u.Pos, Start: start}
 	for _, t := range f.samples {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/sempath/sempath/internal/safefile"
 )
@@ -22,6 +24,9 @@ const (
 	testFamily    = "sempath run "
 	testMagic     = testFamily + "1\n"
 )
+
+// runningExtension ends the name of the folder in which one test records while it runs.
+const runningExtension = ".sprun"
 
 // Verdict is how a test ended.
 type Verdict string
@@ -43,6 +48,27 @@ type Test struct {
 	Why     string  `json:"why,omitempty"`
 	// Cells lists those that it set, by the digest of each recording.
 	Cells map[string][]int `json:"cells"`
+}
+
+// StartTest makes a folder for one test to record in. It is within dir, and is
+// read with it, so the words count at once, and also if the test never ends.
+func StartTest(dir, name string) (own string, err error) {
+	own = filepath.Join(dir, plainName(name)+"-"+strings.ToLower(rand.Text()[:10])+runningExtension)
+	return own, writeError(dir, os.MkdirAll(own, 0o777))
+}
+
+// EndTest removes a test's folder, unless a program that it started still records there.
+func EndTest(own string) {
+	_ = unlessInUse(own, func() error { return os.RemoveAll(own) }) // if it stays, its words are still true
+}
+
+func ofRunningTests(dir string) (names []string) {
+	folders, _ := list(dir, runningExtension) // the caller lists dir too
+	for _, own := range folders {
+		files, _ := list(own, Extension) // the test may have ended
+		names = append(names, files...)
+	}
+	return names
 }
 
 // Collect takes the test's cells from the folder own, in which only it has
@@ -97,7 +123,7 @@ func decodeTest(data []byte) (t *Test, err error) {
 		return nil, errors.New("it does not start as a test's recording does")
 	}
 	if !bytes.HasPrefix(data, []byte(testMagic)) {
-		return nil, otherFormat(data)
+		return nil, otherFormat(data, "format 1")
 	}
 	unzipped, err := gzip.NewReader(bytes.NewReader(data[len(testMagic):]))
 	if err == nil {

@@ -17,6 +17,7 @@ type pkg struct {
 	skipped []Skipped
 	// setAside names the functions of which an older version had recorded words.
 	setAside []string
+	orders   []*Order // of the versions that have its files
 }
 
 type file struct {
@@ -32,6 +33,12 @@ type function struct {
 	// Programs are the ways in which it was lowered. They differ when it was built
 	// with other constants or word sizes, and a proof must hold for each.
 	Programs []json.RawMessage
+	builds   []build // the versions that count
+}
+
+type build struct {
+	*Package
+	constants string
 }
 
 // sample is one recording of a function.
@@ -43,28 +50,33 @@ type sample struct {
 	number *Numbering
 }
 
-// current sorts recordings, which come newest first, into packages.
-func current(recordings []*Recording) []*pkg {
+// current sorts recordings, which come newest first, into packages. It also
+// returns the packages that were asked for, and that no recording has.
+func current(recordings []*Recording) (packages []*pkg, unbuilt []Skipped) {
 	versions := map[string][]*Recording{}
 	for _, r := range recordings {
-		versions[r.Package.Path] = append(versions[r.Package.Path], r)
+		if r.Package.Unbuilt {
+			unbuilt = append(unbuilt, r.Package.Skipped...)
+		} else {
+			versions[r.Package.Path] = append(versions[r.Package.Path], r)
+		}
 	}
-	var packages []*pkg
 	for _, path := range slices.Sorted(maps.Keys(versions)) {
 		packages = append(packages, gather(versions[path]))
 	}
-	return packages
+	return packages, slices.DeleteFunc(unbuilt, func(s Skipped) bool { return versions[s.What] != nil })
 }
 
 // gather takes each file from the newest version that has it, provided that
 // every newer one merely built without it, as for another system.
 func gather(versions []*Recording) *pkg {
 	newest := versions[0].Package
-	p := &pkg{path: newest.Path, k: newest.K, skipped: newest.Skipped}
+	p := &pkg{path: newest.Path, k: newest.K, skipped: slices.Clone(newest.Skipped)}
 	functions := map[string]*function{}
 	var wanted []string
 	for age, r := range versions {
 		digest := r.Head.Digest()
+		files := len(p.files)
 		for _, f := range r.Package.Files {
 			keys := keysOf(f)
 			if age == 0 || slices.Contains(wanted, f.Name) {
@@ -78,7 +90,7 @@ func gather(versions []*Recording) *pkg {
 			for i, key := range keys {
 				t := sample{Func: &f.Funcs[i], digest: digest, askedK: r.Package.K, number: Number(&f.Funcs[i])}
 				t.cells = r.Cells[t.First : t.number.Stray()+1]
-				if now := functions[key]; now != nil && len(now.Labels) == len(t.Labels) {
+				if now := functions[key]; now != nil && len(now.Labels) == len(t.Labels) && now.admits(build{r.Package, t.Constants}) {
 					now.addProgram(t.Proof)
 					if len(now.samples) == 0 || slices.Contains(t.cells, 1) {
 						now.samples, p.k = append(now.samples, t), min(p.k, t.askedK)
@@ -88,10 +100,21 @@ func gather(versions []*Recording) *pkg {
 				}
 			}
 		}
+		if len(p.files) > files && r.Package.Order != nil {
+			p.orders = append(p.orders, r.Package.Order)
+		}
+		for _, skip := range r.Package.Skipped {
+			if slices.Contains(wanted, skip.What) {
+				p.skipped = append(p.skipped, skip)
+			}
+		}
 		if age == 0 {
 			wanted = slices.Clone(newest.Others)
 		}
 		wanted = slices.DeleteFunc(wanted, func(name string) bool { return !slices.Contains(r.Package.Others, name) })
+	}
+	for _, name := range wanted {
+		p.skipped = append(p.skipped, Skipped{What: name, Why: Excluded})
 	}
 	slices.SortFunc(p.files, func(a, b file) int { return strings.Compare(a.name, b.name) })
 	slices.Sort(p.setAside)
@@ -110,6 +133,25 @@ func keysOf(f File) []string {
 		keys[i] = fmt.Sprint(key, " ", seen[key])
 	}
 	return keys
+}
+
+// admits reports whether a version of the same text is the same function. Its
+// constants may have other values only if the system or the tags gave them those.
+func (f *function) admits(b build) bool {
+	same := func(known build) bool { return known.constants == b.constants || known.Build == "" || b.Build == "" } // format 1 does not say
+	edited := func(known build) bool {
+		for path, digest := range b.Sources {
+			if other, ok := known.Sources[path]; ok && other != digest {
+				return true
+			}
+		}
+		return known.Build == b.Build
+	}
+	if !slices.ContainsFunc(f.builds, same) && slices.ContainsFunc(f.builds, edited) {
+		return false
+	}
+	f.builds = append(f.builds, b)
+	return true
 }
 
 func (f *function) addProgram(program json.RawMessage) {

@@ -128,6 +128,18 @@ func TestHandlers(t *testing.T) {
 	}
 }
 
+func TestEvents(t *testing.T) {
+	t.Parallel()
+	files := fixture(t, "events.txtar")
+	m := newModule(t, files)
+	for _, k := range []int{1, 2, 6} {
+		assert.Equal(t, "done\n", m.record(gocmd.Options{K: k, Check: k == 6}, "run", "."))
+		r := m.report()
+		checkClaims(t, r, files)
+		assert.Empty(t, r.Subject.Notes)
+	}
+}
+
 func needsCgo(t *testing.T) {
 	out, _ := exec.Command("go", "env", "CGO_ENABLED").Output()
 	if strings.TrimSpace(string(out)) != "1" {

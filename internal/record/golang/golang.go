@@ -5,6 +5,7 @@
 //	gocmd       runs the go command with an overlay
 //	flow        labels each function's decisions
 //	lower       turns a function into a program for proofs
+//	order       finds the words that depend on the order of a map or a select
 //	instrument  inserts the probes
 //	probe       is the code that the measured program links
 //	pertest     runs each test in a process of its own

@@ -93,7 +93,9 @@ func (b *Baseline) Fits(k int, subject coverage.Description) error {
 type Change struct {
 	Gained []coverage.Entry // covered now, and not then
 	Lost   []coverage.Entry // covered then, and not now
-	Gone   int              // covered then, and no obligation now
+	// Unordered were covered then and are not now, but an order that no test controls may be why.
+	Unordered []coverage.Entry
+	Gone      int // covered then, and no obligation now
 }
 
 // Against compares a report that the baseline fits. A word that is excluded only
@@ -129,12 +131,34 @@ func (b *Baseline) Against(r *coverage.Report, exclude func(lts.Label) bool) *Ch
 			count--
 		case now:
 			change.Gained = append(change.Gained, e)
+		case then && lostToOrder(r, was, e.Word):
+			change.Unordered = append(change.Unordered, e)
 		case then:
 			change.Lost = append(change.Lost, e)
 		}
 	}
-	change.Gone = count - len(change.Lost)
+	change.Gone = count - len(change.Lost) - len(change.Unordered)
 	return change
+}
+
+// lostToOrder reports whether each minimal factor of w that no longer runs depends
+// on a chosen order. So a branch that is lost does not hide in a word that does.
+func lostToOrder(r *coverage.Report, was *kwords.Set, w kwords.Word) bool {
+	if r.Subject.Unordered == nil {
+		return false
+	}
+	lost := func(w kwords.Word) bool { return len(w.Unpadded()) > 0 && len(r.RunsOf(w)) == 0 }
+	gained := func(l lts.Label) bool { return !lost(kwords.Word{l}) && !was.Has(kwords.Word{l}) }
+	for from := range w {
+		for to := from + 1; to <= len(w); to++ {
+			if factor := w[from:to]; lost(factor) && !lost(factor[1:]) && !lost(factor[:len(factor)-1]) {
+				if cause, instead := r.Subject.Unordered(factor); cause == "" || len(instead) > 0 && !slices.ContainsFunc(instead, gained) {
+					return false
+				}
+			}
+		}
+	}
+	return true
 }
 
 // Subject says what a JSON report is about.

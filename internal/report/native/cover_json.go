@@ -28,11 +28,12 @@ type jsonCounts struct {
 }
 
 type jsonWord struct {
-	Word    []string        `json:"word"`
-	Status  coverage.Status `json:"status"`
-	Tests   []string        `json:"tests,omitzero"`
-	Witness *suite.JSONTest `json:"witness,omitzero"`
-	Reason  string          `json:"reason,omitzero"`
+	Word      []string        `json:"word"`
+	Status    coverage.Status `json:"status"`
+	Tests     []string        `json:"tests,omitzero"`
+	Witness   *suite.JSONTest `json:"witness,omitzero"`
+	Reason    string          `json:"reason,omitzero"`
+	Unordered string          `json:"unordered,omitzero"`
 }
 
 type jsonNext struct {
@@ -51,6 +52,7 @@ func CoverJSON(w io.Writer, r *coverage.Report, change *baseline.Change) error {
 	}
 	word := func(e coverage.Entry) jsonWord {
 		j := jsonWord{Word: g.Names(e.Word), Status: e.Status, Witness: render.Witness(e.Witness), Reason: e.Reason}
+		j.Unordered = unordered(r, e.Word)
 		for _, run := range e.Runs {
 			j.Tests = append(j.Tests, titles[run])
 		}
@@ -125,9 +127,10 @@ func runToJSON(g *lts.Graph, run lts.Run, flag string) jsonRun {
 }
 
 type jsonChange struct {
-	Gained [][]string `json:"gained"`
-	Lost   [][]string `json:"lost"`
-	Gone   int        `json:"gone"`
+	Gained    [][]string `json:"gained"`
+	Lost      [][]string `json:"lost"`
+	Gone      int        `json:"gone"`
+	Unordered [][]string `json:"unordered,omitempty"`
 }
 
 func changeToJSON(c *baseline.Change, g *lts.Graph) jsonChange {
@@ -138,5 +141,5 @@ func changeToJSON(c *baseline.Change, g *lts.Graph) jsonChange {
 		}
 		return words
 	}
-	return jsonChange{names(c.Gained), names(c.Lost), c.Gone}
+	return jsonChange{names(c.Gained), names(c.Lost), c.Gone, names(c.Unordered)}
 }

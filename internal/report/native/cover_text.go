@@ -266,12 +266,27 @@ func (p ReportPage) change(c *baseline.Change) {
 	for e := range render.Listed(p.Page, c.Lost, render.RoomForProblems) {
 		p.Finding(e, "(lost)")
 	}
+	for e := range render.Listed(p.Page, c.Unordered, render.RoomForProblems) {
+		cause, _ := p.report.Subject.Unordered(e.Word)
+		p.Line("  %s  %s", p.word(e.Word), p.Paint(render.Dim, "(not run this time; "+text.Safe(cause)+" may choose the order)"))
+	}
 	for e := range render.Listed(p.Page, c.Gained, render.RoomForProblems) {
 		p.Line("  %s  %s", p.word(e.Word), p.Paint(render.Dim, "(gained)"))
 	}
 }
 
+// unordered says what may choose the order of a word, or returns "".
+func unordered(r *coverage.Report, w kwords.Word) string {
+	if r.Subject.Unordered != nil {
+		if cause, instead := r.Subject.Unordered(w); len(instead) == 0 {
+			return cause
+		}
+	}
+	return ""
+}
+
 func changeSummary(c *baseline.Change) string {
 	parts := []string{text.Count(len(c.Lost), "word") + " lost", text.Number(len(c.Gained)) + " gained"}
+	parts = appendCount(parts, len(c.Unordered), "left to the order of a map or a select")
 	return strings.Join(appendCount(parts, c.Gone, "no longer asked for"), ", ")
 }

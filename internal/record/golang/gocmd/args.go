@@ -2,7 +2,10 @@ package gocmd
 
 import (
 	"fmt"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -74,17 +77,44 @@ func parse(verb string, args []string) *invocation {
 
 func isFile(arg string) bool { return strings.HasSuffix(arg, ".go") }
 
+func isFolder(pattern string) bool { return strings.HasPrefix(pattern, ".") || filepath.IsAbs(pattern) }
+
 func (in *invocation) namesFiles() bool { return len(in.packages) > 0 && isFile(in.packages[0]) }
 
 func (in *invocation) has(flag string) bool {
-	value, given := in.flags[flag]
-	return given && value != "false"
+	value := in.flags[flag]
+	if on, err := strconv.ParseBool(value); err == nil && (slices.Contains(buildSwitches, flag) || slices.Contains(otherSwitches, flag)) {
+		return on
+	}
+	return value != ""
 }
 
-// inherit adds what GOFLAGS says, where the command line is silent.
+// runs reports whether the command is to run what it builds.
+func (in *invocation) runs() bool { return in.verb == "run" || in.verb == "test" && !in.has("c") }
+
+// isDryRun reports whether the command neither leaves a program nor runs one in earnest.
+func (in *invocation) isDryRun() bool {
+	return in.has("n") || in.verb == "test" && in.runs() && (in.flags["list"] != "" || in.flags["count"] == "0")
+}
+
+// hasBadPattern reports whether a test binary will refuse to choose its tests.
+func (in *invocation) hasBadPattern() bool {
+	return in.verb == "test" && slices.ContainsFunc([]string{"run", "skip", "bench", "fuzz"}, func(flag string) bool {
+		_, err := regexp.Compile(in.flags[flag])
+		return err != nil
+	})
+}
+
+// goflag matches one word of GOFLAGS. As for the go command, a quote counts only at its start.
+var goflag = regexp.MustCompile(`'([^']*)'|"([^"]*)"|(\S+)`)
+
+// inherit adds what GOFLAGS says, where the command line is silent. The last of a name counts.
 func (in *invocation) inherit(goflags string) {
-	for _, flag := range strings.Fields(goflags) {
-		name, value, _ := strings.Cut(strings.TrimLeft(strings.Trim(flag, `'"`), "-"), "=")
+	for _, match := range slices.Backward(goflag.FindAllStringSubmatch(goflags, -1)) {
+		name, value, hasValue := strings.Cut(strings.TrimLeft(strings.Join(match[1:], ""), "-"), "=")
+		if name = strings.TrimPrefix(name, "test."); !hasValue {
+			value = "true"
+		}
 		if _, given := in.flags[name]; !given {
 			in.flags[name] = value
 		}
@@ -92,6 +122,11 @@ func (in *invocation) inherit(goflags string) {
 }
 
 func (in *invocation) check(perTest bool) error {
+	for _, pkg := range in.packages {
+		if strings.Contains(pkg, "@") && !isFile(pkg) && !isFolder(pkg) {
+			return fmt.Errorf("%s would be built in the module cache, where the go command takes no overlay; build it from a copy of its source", pkg)
+		}
+	}
 	if perTest && in.verb != "test" {
 		return fmt.Errorf("--per-test is for the verb test, not %s", in.verb)
 	}

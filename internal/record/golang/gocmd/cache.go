@@ -52,7 +52,7 @@ func (c cache) instrument(buildID string, src instrument.Source, opts instrument
 	}
 	name := filepath.Join(c.dir, fmt.Sprintf("%x", sha256.Sum256([]byte(src.Files[0].Path))))
 	digest := sha256.New()
-	fmt.Fprintf(digest, "%q %q %q %q %q %v", c.tool, buildID, src.Path, src.Others, src.Redeclared, opts)
+	fmt.Fprintf(digest, "%q %q %v", []string{c.tool, buildID, src.Path, src.Build, src.Digest(src.Path)}, [][]string{src.Others, src.Foreign, src.Redeclared}, opts)
 	for _, f := range src.Files {
 		fmt.Fprintf(digest, "%q %q %t %d ", f.Path, f.Name, f.Embedded, len(f.Content))
 		digest.Write(f.Content)

@@ -1,6 +1,7 @@
 package gocmd
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -9,33 +10,54 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/sempath/sempath/internal/record"
 )
 
-// choose returns the packages to measure, among those that the command builds.
+// choose returns the packages to measure. Those that the command does not build say why.
 func (b *build) choose(ctx context.Context) ([]*listed, error) {
-	all := slices.SortedFunc(maps.Values(b.packages), func(p, q *listed) int { return strings.Compare(p.ImportPath, q.ImportPath) })
-	wanted := func(p *listed) bool { return p.ImportPath == filesPackage || p.Module != nil && p.Module.Main }
-	if len(b.Packages) > 0 {
-		named, err := b.list(ctx, []string{"-find", "-json=ImportPath,Dir"}, b.Packages)
+	chosen, patterns := slices.Collect(maps.Values(b.packages)), b.in.packages
+	if len(b.Packages) == 0 {
+		chosen = slices.DeleteFunc(chosen, func(p *listed) bool { return p.ImportPath != filesPackage && (p.Module == nil || !p.Module.Main) })
+	} else {
+		named, err := b.find(ctx, b.Packages)
 		if err != nil {
 			return nil, err
 		}
-		dirs := map[string]bool{}
+		built := map[string]*listed{}
+		for _, p := range chosen {
+			built[p.Dir] = p
+		}
+		chosen, patterns = nil, b.Packages
 		for _, p := range named {
 			if p.Dir == "" {
 				return nil, fmt.Errorf("--pkg names %s, which is no package here; check it with go list", p.ImportPath)
 			}
-			dirs[p.Dir] = true
+			p.unbuilt = notImported
+			chosen = append(chosen, cmp.Or(built[p.Dir], p))
 		}
-		wanted = func(p *listed) bool { return dirs[p.Dir] }
 	}
-	return slices.DeleteFunc(all, func(p *listed) bool { return !wanted(p) || len(p.GoFiles)+len(p.CgoFiles) == 0 }), nil
+	matched := map[string]bool{}
+	for _, p := range chosen {
+		matched[p.Dir] = true
+	}
+	passedOver, err := b.passedOver(ctx, patterns, matched)
+	chosen = slices.DeleteFunc(append(chosen, passedOver...), func(p *listed) bool { return !p.hasSource() && len(p.leftOut()) == 0 })
+	for _, p := range chosen {
+		if !p.hasSource() {
+			p.unbuilt = record.Excluded
+		}
+	}
+	slices.SortFunc(chosen, func(p, q *listed) int { return strings.Compare(p.ImportPath, q.ImportPath) })
+	return chosen, err
 }
 
 // refusal says why a package cannot be instrumented, if it cannot.
 func (b *build) refusal(p *listed) string {
 	first, _, _ := strings.Cut(p.ImportPath, "/")
 	switch {
+	case p.isBroken(): // it is left as it is, for the go command to say why
+		return broken
 	case within(b.env.GOMODCACHE, p.Dir):
 		return "not instrumented, as the go command takes no overlay in the module cache (go mod vendor lifts this)"
 	case !p.Standard:

@@ -9,10 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/sempath/sempath/internal/proctree"
 )
 
 // environment is what go env says.
-type environment struct{ GOROOT, GOMODCACHE, GOMOD, GOWORK, GOARCH, GOVERSION, GOFLAGS string }
+type environment struct{ GOROOT, GOMODCACHE, GOMOD, GOWORK, GOOS, GOARCH, GOVERSION, GOFLAGS, GOEXPERIMENT, CGO_ENABLED string }
 
 // listed is what go list says of a package.
 type listed struct {
@@ -21,6 +23,7 @@ type listed struct {
 	Standard, DepOnly                                    bool
 	GoFiles, CgoFiles                                    []string
 	IgnoredGoFiles                                       []string
+	CFiles, CXXFiles, MFiles, FFiles, SFiles             []string
 	TestGoFiles, XTestGoFiles                            []string
 	TestImports, XTestImports                            []string
 	EmbedPatterns, TestEmbedPatterns, XTestEmbedPatterns []string
@@ -30,10 +33,22 @@ type listed struct {
 		Path, Dir string
 		Main      bool
 	}
+
+	// unbuilt says why the command does not build a package that was asked for.
+	unbuilt string
 }
 
+func (p *listed) hasSource() bool { return len(p.GoFiles)+len(p.CgoFiles) > 0 }
+
+// isBroken reports whether the go command tried a package, and could not compile it.
+func (p *listed) isBroken() bool {
+	return p.Export == "" && p.ImportPath != "unsafe" && p.unbuilt == ""
+}
+
+func (p *listed) isBuilt() bool { return p.unbuilt == "" && !p.isBroken() }
+
 const (
-	listedFields = "ImportPath,Name,Dir,Export,BuildID,Standard,DepOnly,GoFiles,CgoFiles,IgnoredGoFiles," +
+	listedFields = "ImportPath,Name,Dir,Export,BuildID,Standard,DepOnly,GoFiles,CgoFiles,IgnoredGoFiles,CFiles,CXXFiles,MFiles,FFiles,SFiles," +
 		"TestGoFiles,XTestGoFiles,TestImports,XTestImports,EmbedPatterns,TestEmbedPatterns,XTestEmbedPatterns,Imports,ImportMap,Module"
 	// filesPackage is the import path of a package that is given as its files.
 	filesPackage = "command-line-arguments"
@@ -41,18 +56,19 @@ const (
 
 // query runs a go command that only answers a question.
 func (b *build) query(ctx context.Context, args ...string) ([]byte, error) {
-	var complaint bytes.Buffer
-	cmd := exec.CommandContext(ctx, b.goCommand, args...)
-	cmd.Dir, cmd.Stderr = b.workDir, &complaint
-	out, err := cmd.Output()
-	if err != nil {
+	var out, complaint bytes.Buffer
+	cmd := exec.Command(b.goCommand, args...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = b.workDir, &out, &complaint
+	if err := proctree.Run(ctx, cmd); ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else if err != nil {
 		return nil, fmt.Errorf("go %s failed: %s (%w)", args[0], strings.TrimSpace(complaint.String()), err)
 	}
-	return out, nil
+	return out.Bytes(), nil
 }
 
 func (b *build) readEnvironment(ctx context.Context) error {
-	out, err := b.query(ctx, "env", "-json", "GOROOT", "GOMODCACHE", "GOMOD", "GOWORK", "GOARCH", "GOVERSION", "GOFLAGS")
+	out, err := b.query(ctx, "env", "-json", "GOROOT", "GOMODCACHE", "GOMOD", "GOWORK", "GOOS", "GOARCH", "GOVERSION", "GOFLAGS", "GOEXPERIMENT", "CGO_ENABLED")
 	if err != nil {
 		return err
 	}
@@ -60,8 +76,10 @@ func (b *build) readEnvironment(ctx context.Context) error {
 }
 
 func (b *build) list(ctx context.Context, flags, patterns []string) ([]*listed, error) {
-	// With -pgo, each main package would have its own copy of every other.
-	out, err := b.query(ctx, slices.Concat([]string{"list", "-e", "-pgo=off"}, b.in.build, flags, []string{"--"}, patterns)...)
+	// With -pgo, each main package would have its own copy of every other. With
+	// -buildvcs, each would fail where git cannot read the checkout, though its tests run.
+	always := []string{"-e", "-pgo=off", "-buildvcs=false", "-n=false"}
+	out, err := b.query(ctx, slices.Concat([]string{"list"}, b.in.build, always, flags, []string{"--"}, patterns)...)
 	if err != nil {
 		return nil, err
 	}

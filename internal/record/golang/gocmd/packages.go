@@ -33,6 +33,8 @@ type measured struct {
 }
 
 func (b *build) instrumentAll(ctx context.Context, chosen []*listed, root probe.Root) ([]measured, error) {
+	unbuilt := slices.DeleteFunc(slices.Clone(chosen), func(p *listed) bool { return p.unbuilt == "" })
+	chosen = slices.DeleteFunc(slices.Clone(chosen), func(p *listed) bool { return p.unbuilt != "" })
 	results, errs := make([]measured, len(chosen)), make([]error, len(chosen))
 	cache := openCache()
 	var group errgroup.Group
@@ -46,6 +48,10 @@ func (b *build) instrumentAll(ctx context.Context, chosen []*listed, root probe.
 		})
 	}
 	_ = group.Wait() // the errors are in errs, so that the first is always the same one
+	if len(unbuilt) > 0 {
+		m, err := b.describeUnbuilt(unbuilt)
+		results, errs = append(results, m), append(errs, err)
+	}
 	return results, cmp.Or(errs...)
 }
 
@@ -53,7 +59,10 @@ func (b *build) instrument(p *listed, root probe.Root, cache cache) (m measured,
 	m.path = b.importPath(p)
 	m.id = fmt.Sprintf("p%.8x", sha256.Sum256([]byte(m.path)))
 	if why := b.refusal(p); why != "" {
-		m.Result = &instrument.Result{Cells: 1, Warnings: []string{why + ": " + m.path}}
+		m.Result = &instrument.Result{Cells: 1}
+		if why != broken { // the go command says that
+			m.Warnings = []string{why + ": " + m.path}
+		}
 		m.Head, err = record.NewHead(&record.Package{
 			Path: m.path, K: b.K, Cells: 1, Skipped: []record.Skipped{{What: m.path, Why: why}},
 		})
@@ -61,13 +70,17 @@ func (b *build) instrument(p *listed, root probe.Root, cache cache) (m measured,
 	}
 	src := instrument.Source{
 		Path: m.path, Cgo: len(p.CgoFiles) > 0, Sizes: types.SizesFor("gc", b.env.GOARCH),
+		Build: b.configuration(), Digest: b.sourceDigests(m.path, p),
 		Importer: &importer{from: p, packages: b.packages, fset: token.NewFileSet(), loaded: map[string]*types.Package{}},
 	}
 	if b.in.verb == "test" && !p.DepOnly {
 		src.Redeclared = b.redeclaredByTests(p)
 	}
-	for _, base := range p.IgnoredGoFiles {
+	for _, base := range p.leftOut() {
 		src.Others = append(src.Others, b.fileName(p, base))
+	}
+	for _, base := range slices.Concat(p.CFiles, p.CXXFiles, p.MFiles, p.FFiles, p.SFiles) {
+		src.Foreign = append(src.Foreign, b.fileName(p, base))
 	}
 	for _, base := range slices.Sorted(slices.Values(slices.Concat(p.GoFiles, p.CgoFiles))) {
 		f := instrument.File{Path: filepath.Join(p.Dir, base), Name: b.fileName(p, base)}
@@ -82,6 +95,32 @@ func (b *build) instrument(p *listed, root probe.Root, cache cache) (m measured,
 	}
 	m.Result, err = cache.instrument(p.BuildID, src, instrument.Options{K: b.K, Handlers: b.handlers, Cells: root.Cells(m.id), Check: b.Check})
 	return m, err
+}
+
+// configuration describes all that decides which files are compiled, and how large a word is.
+func (b *build) configuration() string {
+	return fmt.Sprintf("%s %s/%s cgo=%s experiment=%s tags=%s race=%t msan=%t asan=%t", b.env.GOVERSION, b.env.GOOS, b.env.GOARCH,
+		b.env.CGO_ENABLED, b.env.GOEXPERIMENT, b.in.flags["tags"], b.in.has("race"), b.in.has("msan"), b.in.has("asan"))
+}
+
+// sourceDigests returns the Digest of an [instrument.Source]. The standard library is part of the configuration.
+func (b *build) sourceDigests(ownPath string, own *listed) func(importPath string) string {
+	known := map[string]string{}
+	return func(importPath string) string {
+		p := b.packages[importPath]
+		if importPath == ownPath {
+			p = own
+		}
+		if known[importPath] == "" && p != nil && !p.Standard {
+			digest := sha256.New()
+			for _, base := range slices.Sorted(slices.Values(slices.Concat(p.GoFiles, p.CgoFiles, p.leftOut()))) {
+				source, _ := text.ReadFile(b.overlay.actual(filepath.Join(p.Dir, base))) // then it only differs from others
+				fmt.Fprintf(digest, "%d %s", len(source), source)
+			}
+			known[importPath] = fmt.Sprintf("%x", digest.Sum(nil))
+		}
+		return known[importPath]
+	}
 }
 
 // redeclaredByTests lists the predeclared names that a package's own test files declare anew.

@@ -6,6 +6,7 @@ import (
 	"go/version"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/sempath/sempath/internal/record"
@@ -34,11 +35,11 @@ func (b *build) prepare(ctx context.Context, chosen []*listed) ([]string, error)
 		for name, content := range m.Files {
 			files[name] = content
 		}
-		if stamp := record.StampOf(m.changed); len(m.Files) > 0 {
-			linked = append(linked, probe.Package{
-				ID: m.id, FileName: m.Head.FileName(m.path), Head: m.Head, Stamp: stamp[:], Cells: m.Cells, Handlers: m.Handlers,
-			})
-		}
+		// One with no probe is linked too, so that the program names it wherever it records.
+		stamp := record.StampOf(m.changed)
+		linked = append(linked, probe.Package{
+			ID: m.id, FileName: m.Head.FileName(m.path), Head: m.Head, Stamp: stamp[:], Cells: m.Cells, Handlers: m.Handlers,
+		})
 	}
 	for name, content := range root.Source(b.Dir, linked) {
 		files[filepath.Join(home, name)] = []byte(content)
@@ -52,8 +53,8 @@ func (b *build) prepare(ctx context.Context, chosen []*listed) ([]string, error)
 			return nil, err
 		}
 	}
-	if err := b.startRecordings(all); err != nil {
-		return nil, err
+	if b.session != nil {
+		b.startRecordings(all)
 	}
 	saved, err := saveJSON(b.overlay.dir, "overlay.json", b.overlay)
 	if err != nil || len(b.PerTest) == 0 {
@@ -93,14 +94,23 @@ func (b *build) review(all []measured) error {
 
 func (b *build) warn(message string) { fmt.Fprintln(b.Stderr, "sempath:", text.Safe(message)) }
 
+func (b *build) inform(message string) {
+	if !b.Quiet {
+		b.warn(message)
+	}
+}
+
 // link adds to each program, or each package's tests, a file that imports the
 // probe. Nothing imports those, so no other package is initialised any later for it.
 func (b *build) link(files map[string][]byte, root probe.Root) (name string, err error) {
 	for _, p := range b.targets {
-		pkg := p.Name
+		source := fmt.Sprintf("package %s\nimport _ %q\n", p.Name, root.Link())
 		switch {
+		case p.Name == "": // not even its package clause can be read
+			continue
 		case b.in.verb == "test" && len(p.TestGoFiles)+len(p.XTestGoFiles) > 0:
-			name, pkg = "zz_sempath_link_test.go", p.Name+"_test"
+			name = "zz_sempath_link_test.go"
+			source = fmt.Sprintf("package %s_test\nimport _ %q\nimport _ %q\n", p.Name, root.Link(), root.Usage())
 		case b.in.verb != "test" && p.Name == "main":
 			name = "zz_sempath_link.go"
 		default:
@@ -109,7 +119,7 @@ func (b *build) link(files map[string][]byte, root probe.Root) (name string, err
 		if within(b.env.GOMODCACHE, p.Dir) {
 			return "", fmt.Errorf("%s is in the module cache, where the go command takes no overlay; build it from a copy of its source", p.ImportPath)
 		}
-		files[filepath.Join(p.Dir, name)] = fmt.Appendf(nil, "package %s\nimport _ %q\n", pkg, root.Link())
+		files[filepath.Join(p.Dir, name)] = []byte(source)
 	}
 	return name, nil
 }
@@ -117,21 +127,21 @@ func (b *build) link(files map[string][]byte, root probe.Root) (name string, err
 // startRecordings writes each package's recording with no word in it, so that
 // a package which never runs still counts. A folder that cannot be written
 // stops nothing: the program may run elsewhere, and warns if it cannot record.
-func (b *build) startRecordings(all []measured) error {
-	if !b.Append {
-		if err := record.Clear(b.Dir); err != nil && isDir(b.Dir) {
-			return err // old words would pass for new
-		}
-	}
+func (b *build) startRecordings(all []measured) {
+	var unwritten []string
+	var why error
 	now := record.StampOf(time.Now())
 	for _, m := range all {
 		r := record.Recording{Package: &record.Package{Path: m.path}, Head: m.Head, Stamp: now, Cells: make([]byte, m.Cells)}
 		if err := r.AddTo(b.Dir); err != nil {
-			if b.in.verb != "run" { // go test hides what a passing test says
-				b.warn(err.Error())
-			}
-			break
+			unwritten, why = append(unwritten, m.path), err
 		}
 	}
-	return nil
+	switch {
+	case why == nil:
+	case len(unwritten) < len(all):
+		b.warn(fmt.Sprintf("%v; the report may lack %s", why, strings.Join(unwritten, ", ")))
+	case b.in.verb != "run": // go test hides what a passing test says
+		b.warn(why.Error())
+	}
 }

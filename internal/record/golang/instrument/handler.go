@@ -1,49 +1,19 @@
 package instrument
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/sempath/sempath/internal/record"
 	"github.com/sempath/sempath/internal/record/golang/flow"
+	"github.com/sempath/sempath/internal/record/golang/probe"
 )
-
-var directive = regexp.MustCompile(`^// ?sempath:handler(\s|$)`)
-
-func (f *sourceFile) findDirectives(syntax *ast.File) {
-	f.directives = map[int]*ast.Comment{}
-	for _, group := range syntax.Comments {
-		for _, c := range group.List {
-			if directive.MatchString(c.Text) {
-				f.directives[f.lineBelow(group)] = c
-			}
-		}
-	}
-}
-
-// lineBelow returns the line of what a group of comments stands above. A last
-// /* comment */ may be on that line itself.
-func (f *sourceFile) lineBelow(group *ast.CommentGroup) int {
-	for _, c := range slices.Backward(group.List) {
-		if strings.HasPrefix(c.Text, "//") {
-			return f.pos(c.Pos()).Line + 1
-		}
-	}
-	return f.pos(group.End()).Line + 1
-}
-
-// strayDirectives warns of those that no function has claimed.
-func (f *sourceFile) strayDirectives() (warnings []string) {
-	for _, line := range slices.Sorted(maps.Keys(f.directives)) {
-		warnings = append(warnings, f.pos(f.directives[line].Pos()).String()+
-			": //sempath:handler does nothing here; put it on the line above a function")
-	}
-	return warnings
-}
 
 // handler says where a handler's window lives.
 type handler struct {
@@ -51,54 +21,81 @@ type handler struct {
 	name  *ast.Ident // nil if it has none
 }
 
+// HandlerFlag makes handlers of the functions whose names match.
+type HandlerFlag struct {
+	Pattern *regexp.Regexp
+	Param   string // the pointer that has the window, if one is named
+}
+
+func (f HandlerFlag) String() string { return f.Pattern.String() + "=" + f.Param }
+
+// ParseHandler reads REGEXP or REGEXP=PARAM.
+func ParseHandler(value string) (HandlerFlag, error) {
+	expr, param, named := strings.Cut(value, "=") // no function's name has one
+	if named && !token.IsIdentifier(param) {
+		return HandlerFlag{}, fmt.Errorf("--handler %s needs the name of a parameter after the =", value)
+	}
+	pattern, err := flow.Pattern(expr)
+	if err != nil {
+		return HandlerFlag{}, fmt.Errorf("--handler takes a regular expression: %w", err)
+	}
+	return HandlerFlag{pattern, param}, nil
+}
+
 // handler returns nil for a function that is not one.
 func (in *instrumenter) handler(file *sourceFile, fn *flow.Func) (*handler, error) {
-	line := file.pos(fn.Node.Pos()).Line
-	comment, chosen := file.directives[line]
-	delete(file.directives, line)
-	_, bare, _ := strings.Cut(fn.Name, ".")
-	for i, pattern := range in.Handlers {
-		if matches(pattern, fn, fn.Name) || matches(pattern, fn, in.description.Path+"."+bare) {
-			chosen, in.result.Matched[i] = true, true
+	at, param, byFlag := file.pos(fn.Node.Pos()), "", false
+	comment := file.handlers.claim(at.Line)
+	if comment != nil {
+		at = file.pos(comment.Pos())
+		rest, _, _ := strings.Cut(directive.ReplaceAllString(comment.Text, ""), "//")
+		if param = strings.TrimSpace(rest); len(strings.Fields(param)) > 1 {
+			return nil, at.Errorf("//sempath:handler takes at most one name: that of the pointer parameter that has the state")
 		}
 	}
-	if !chosen {
+	_, bare, _ := strings.Cut(fn.Name, ".")
+	for i, flag := range in.Handlers {
+		if matches(flag.Pattern, fn, fn.Name) || matches(flag.Pattern, fn, in.description.Path+"."+bare) {
+			param, byFlag, in.result.Matched[i] = cmp.Or(flag.Param, param), true, true
+		}
+	}
+	if comment == nil && !byFlag {
 		return nil, nil
 	}
-	var words []string
-	if comment != nil {
-		rest, _, _ := strings.Cut(directive.ReplaceAllString(comment.Text, ""), "//")
-		words = strings.Fields(rest)
-	}
-	if len(words) == 0 {
-		h := &handler{}
-		if fn.Recv != nil && in.isPointer(fn.Recv.List[0]) {
-			if h.owner = fn.Recv.List[0]; len(h.owner.Names) > 0 {
-				h.name = h.owner.Names[0]
-			}
+	if param == "" && fn.Recv != nil && in.isPointer(fn.Recv.List[0]) {
+		h := &handler{owner: fn.Recv.List[0]}
+		if len(h.owner.Names) > 0 {
+			h.name = h.owner.Names[0]
 		}
 		return h, nil
 	}
-	at := file.pos(comment.Pos())
-	if len(words) > 1 {
-		return nil, at.Errorf("//sempath:handler takes at most one name: that of the pointer parameter that has the state")
-	}
-	fields := fn.Type.Params.List
+	fields, pointers := fn.Type.Params.List, []string{}
 	if fn.Recv != nil {
 		fields = slices.Concat(fn.Recv.List, fields)
 	}
 	for _, field := range fields {
 		for _, name := range field.Names {
-			if name.Name != words[0] {
-				continue
-			}
-			if !in.isPointer(field) {
+			switch pointer := in.isPointer(field); {
+			case name.Name == param && pointer:
+				return &handler{field, name}, nil
+			case name.Name == param:
 				return nil, at.Errorf("the parameter %s is not a pointer, so no window can live with it; name one that is, or none", name)
+			case pointer:
+				pointers = append(pointers, name.Name)
 			}
-			return &handler{field, name}, nil
 		}
 	}
-	return nil, at.Errorf("%s has no parameter %s; name the pointer parameter that has the state, or none", fn.Name, words[0])
+	if param != "" {
+		return nil, at.Errorf("%s has no parameter %s; name the pointer parameter that has the state, or none", fn.Name, param)
+	}
+	if comment == nil { // a pattern may match more than its author has looked at
+		advice := "if that is meant, mark it with //sempath:handler instead"
+		if len(pointers) > 0 {
+			advice = fmt.Sprintf("name the parameter that has the state, as in --handler '%s$=%s'", regexp.QuoteMeta(bare), pointers[0])
+		}
+		in.warn("%s: %s has no pointer receiver, so its window lives with the process and joins all its calls; %s", at, fn.Name, advice)
+	}
+	return &handler{}, nil
 }
 
 // matches applies a --handler pattern. One that names a function does not thereby
@@ -123,10 +120,11 @@ func (in *instrumenter) isPointer(field *ast.Field) bool {
 	return ok
 }
 
-// begin returns the expression that starts a call of the package's handler
-// number i. It gives the pointer a name if it has none.
-func (h *handler) begin(r *rewriter, i int) string {
-	call := fmt.Sprintf("%s.Handlers[%d].Begin", r.prefix, i)
+// begin adds a handler to the package's, and returns the expression that starts
+// a call of it. It gives the pointer a name if it has none.
+func (in *instrumenter) begin(h *handler, r *rewriter, d *record.Func, numbering *record.Numbering) string {
+	call, start := fmt.Sprintf("%s.Handlers[%d].Begin", r.prefix, len(in.result.Handlers)), numbering.Start()
+	in.result.Handlers = append(in.result.Handlers, probe.Handler{First: d.First, Words: numbering.Words, Low: start.Low, High: start.High})
 	name := r.prefix + "owner"
 	switch {
 	case h.owner == nil:

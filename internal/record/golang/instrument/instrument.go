@@ -20,7 +20,6 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -28,6 +27,7 @@ import (
 	"github.com/sempath/sempath/internal/record/golang/defuse"
 	"github.com/sempath/sempath/internal/record/golang/flow"
 	"github.com/sempath/sempath/internal/record/golang/lower"
+	"github.com/sempath/sempath/internal/record/golang/order"
 	"github.com/sempath/sempath/internal/record/golang/probe"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
@@ -40,9 +40,14 @@ type Source struct {
 	Others []string // the names of files that build constraints leave out
 	// Redeclared has the predeclared names, such as min, to which its test files give another meaning.
 	Redeclared []string
-	Cgo        bool
-	Importer   types.Importer
-	Sizes      types.Sizes
+	Foreign    []string // the names of its files in C, assembly and the like
+	Build      string   // see record.Package
+	// Digest returns a digest of the source of this package or one below it,
+	// whatever the system, or "" for the standard library.
+	Digest   func(importPath string) string
+	Cgo      bool
+	Importer types.Importer
+	Sizes    types.Sizes
 }
 
 // File is one of a package's files.
@@ -56,7 +61,7 @@ type File struct {
 // Options say what to record.
 type Options struct {
 	K        int
-	Handlers []*regexp.Regexp
+	Handlers []HandlerFlag
 	Cells    string // the import path of the package's cells
 	// Check adds a second, plain account of where control is. It marks the
 	// recording if the two ever differ.
@@ -85,19 +90,25 @@ type instrumenter struct {
 	prefix      string // of every name that is inserted
 	proofs      bool
 	used        int // cells
+	order       *order.Analysis
 }
 
 // Package instruments a package.
 func Package(src Source, opts Options) (*Result, error) {
 	in := &instrumenter{
 		Options:     opts,
-		description: record.Package{Path: src.Path, K: opts.K, Others: src.Others, Cells: 1},
+		description: record.Package{Path: src.Path, K: opts.K, Others: src.Others, Build: src.Build, Cells: 1},
 		result:      Result{Files: map[string][]byte{}, Matched: make([]bool, len(opts.Handlers))},
 	}
 	if err := in.load(src); err != nil {
 		return nil, err
 	}
 	in.defuse = defuse.New(in.pkg)
+	in.order = order.New(in.pkg, src.Path, in.positions(src))
+	in.description.Order, in.description.Sources = &in.order.Order, in.sources(src)
+	for _, name := range src.Foreign {
+		in.skip(name, "not instrumented, as not in Go")
+	}
 	for i, file := range src.Files {
 		if err := in.file(file, in.pkg.Files[i]); err != nil {
 			return nil, err
@@ -148,6 +159,22 @@ func (in *instrumenter) load(src Source) error {
 	return nil
 }
 
+// positions returns a function that spells any place in the package as labels do.
+func (in *instrumenter) positions(src Source) func(token.Pos) lts.Pos {
+	names := map[string]string{}
+	for _, file := range src.Files {
+		names[file.Path] = file.Name
+	}
+	return func(p token.Pos) lts.Pos {
+		at := in.pkg.Fset.PositionFor(p, false)
+		return lts.Pos{File: names[at.Filename], Line: at.Line, Col: at.Column}
+	}
+}
+
+func (in *instrumenter) warn(format string, args ...any) {
+	in.result.Warnings = append(in.result.Warnings, fmt.Sprintf(format, args...))
+}
+
 func (in *instrumenter) usesPredeclared(names []string) bool {
 	for _, used := range in.pkg.Info.Uses {
 		if used.Parent() == types.Universe && slices.Contains(names, used.Name()) {
@@ -164,10 +191,10 @@ func (in *instrumenter) skip(what, why string) {
 // sourceFile is a file that is being instrumented.
 type sourceFile struct {
 	File
-	tokens     *token.File
-	directives map[int]*ast.Comment // by the line of the function that they are above
-	ignored    []span
-	edits      edits
+	tokens           *token.File
+	handlers, events directives
+	ignored          []span
+	edits            edits
 }
 
 func (f *sourceFile) pos(p token.Pos) lts.Pos {
@@ -201,7 +228,7 @@ func (in *instrumenter) file(file File, syntax *ast.File) error {
 		if err != nil {
 			return err
 		}
-		described.Funcs = append(described.Funcs, d)
+		described.Funcs = append(described.Funcs, d...)
 	}
 	in.result.Warnings = append(in.result.Warnings, f.strayDirectives()...)
 	if len(funcs) == 0 {
@@ -217,16 +244,36 @@ func (in *instrumenter) file(file File, syntax *ast.File) error {
 	return nil
 }
 
-func (in *instrumenter) function(file *sourceFile, fn *flow.Func) (record.Func, error) {
-	handler, err := in.handler(file, fn)
+// function instruments a function, and describes it: twice, if its events are marked.
+func (in *instrumenter) function(file *sourceFile, fn *flow.Func) (described []record.Func, err error) {
+	h, err := in.handler(file, fn)
 	if err != nil {
-		return record.Func{}, err
+		return nil, err
 	}
-	at := file.pos(fn.Node.Pos())
-	p := newPlan(fn, handler != nil)
+	event, err := in.event(file, fn, h != nil)
+	if err != nil {
+		return nil, err
+	}
+	p := newPlan(fn, h != nil && event == nil)
+	d := in.describe(file, p, h != nil && event == nil)
+	d.Likely = h == nil && event == nil && likelyHandler(in.pkg.Info, fn)
+	r := rewriter{plan: p, described: &d, edits: &file.edits, prefix: in.prefix, check: in.Check}
+	if event != nil {
+		d.K, d.Branches = 1, true
+		described = append(described, in.events(&r, event, h))
+	}
+	if r.numbering = in.number(&d); d.Handler {
+		r.begin = in.begin(h, &r, &d, r.numbering)
+	}
+	r.rewrite()
+	return append(described, d), nil
+}
+
+func (in *instrumenter) describe(file *sourceFile, p *plan, isHandler bool) record.Func {
+	fn, at := p.fn, file.pos(p.fn.Node.Pos())
 	d := record.Func{
-		Name: fn.Name, Line: at.Line, Col: at.Col, K: in.K, First: in.used, Start: p.start,
-		Handler: handler != nil, Likely: handler == nil && likelyHandler(in.pkg.Info, fn), Labels: p.described,
+		Name: fn.Name, Line: at.Line, Col: at.Col, K: in.K, Start: p.start, Handler: isHandler, Labels: p.described,
+		Constants: in.constants(fn),
 	}
 	// The labels have no positions yet, so the sum survives a move.
 	flowText, _ := json.Marshal([]any{d.Handler, d.Start, d.Labels}) // plain data always encodes
@@ -238,18 +285,22 @@ func (in *instrumenter) function(file *sourceFile, fn *flow.Func) (record.Func, 
 		d.Labels[i].Ignored, d.Labels[i].Lines = file.ignores(l), file.linesOf(fn, l)
 	}
 	d.Dataflow = in.defuse.Function(fn, d.Handler)
+	d.Node, d.Unordered = in.order.Func(fn)
 	if in.proofs {
 		d.Proof = lower.Function(in.pkg, fn, d.Handler)
 	}
-	numbering := record.Fit(&d)
+	return d
+}
+
+// number gives a function its cells.
+func (in *instrumenter) number(d *record.Func) *record.Numbering {
+	d.First = in.used
+	numbering := record.Fit(d)
 	in.used = numbering.Stray() + 1
 	in.description.Cells = max(in.description.Cells, numbering.Reach())
-	r := rewriter{plan: p, numbering: numbering, described: &d, edits: &file.edits, prefix: in.prefix, check: in.Check}
-	if handler != nil {
-		start := numbering.Start()
-		r.begin = handler.begin(&r, len(in.result.Handlers))
-		in.result.Handlers = append(in.result.Handlers, probe.Handler{First: d.First, Words: numbering.Words, Low: start.Low, High: start.High})
-	}
-	r.rewrite()
-	return d, nil
+	return numbering
+}
+
+func digest(parts ...string) string {
+	return fmt.Sprintf("%.12x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
 }

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 
 	"github.com/sempath/sempath/internal/record"
+	"github.com/sempath/sempath/internal/record/golang/flow"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -15,12 +16,13 @@ const narrowK = 5
 // will do, since a small function stays fast only while it can be inlined.
 type rewriter struct {
 	*plan
-	numbering *record.Numbering
-	described *record.Func
-	edits     *edits
-	prefix    string
-	check     bool
-	begin     string // for a handler, the expression that starts a call
+	numbering   *record.Numbering
+	described   *record.Func
+	edits       *edits
+	prefix      string
+	check       bool
+	begin       string // for a handler, the expression that starts a call
+	eventProbes map[*flow.Label]string
 
 	windows                              map[record.Place]known // nil unless the window is one plain register
 	shown                                []bool                 // by label, where there are windows
@@ -63,7 +65,7 @@ func (r *rewriter) declarations() (text string) {
 	case r.begin != "":
 		text = fmt.Sprintf("%s := %s;", r.window(), r.begin)
 	case r.described.K > narrowK:
-		text = fmt.Sprintf("%s := %s.Wide{%#x, %#x};", r.window(), r.prefix, start.Low, start.High)
+		text = fmt.Sprintf("%s := %s;", r.window(), r.wide(start))
 	default:
 		text = fmt.Sprintf("%s := %s.Window(%#x);", r.window(), r.prefix, start.Low)
 		if !r.marksByWindow { // the compiler refuses a variable that is only assigned
@@ -77,6 +79,10 @@ func (r *rewriter) declarations() (text string) {
 		text += fmt.Sprintf("%sat := %d;", r.prefix, r.start)
 	}
 	return text
+}
+
+func (r *rewriter) wide(w record.Window) string {
+	return fmt.Sprintf("%s.Wide{%#x, %#x}", r.prefix, w.Low, w.High)
 }
 
 // probe returns the statements that record a label.
@@ -134,7 +140,11 @@ func (r *rewriter) markEnds() {
 	} else if r.windows == nil {
 		text += fmt.Sprintf("%s.Last(%s.Low, %d);", r.prefix, r.window(), r.described.First)
 	}
-	for _, end := range r.ends {
+	r.beforeEnds(r.ends, text)
+}
+
+func (r *rewriter) beforeEnds(ends []*flow.Point, text string) {
+	for _, end := range ends {
 		if end.Stmt == nil {
 			r.edits.lead(r.fn.Body.Rbrace, ";"+text)
 		} else {
@@ -145,7 +155,7 @@ func (r *rewriter) markEnds() {
 
 // place inserts a label's probe.
 func (r *rewriter) place(label int) {
-	l, probe := r.labels[label], r.probe(label)
+	l, probe := r.labels[label], r.probe(label)+r.eventProbes[r.labels[label]]
 	switch s := l.Decision.Stmt.(type) {
 	case nil:
 		r.edits.insert(r.fn.Body.Lbrace+1, probe)

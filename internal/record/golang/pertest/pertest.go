@@ -21,6 +21,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/sempath/sempath/internal/proctree"
 	"github.com/sempath/sempath/internal/record"
 )
 
@@ -35,14 +36,16 @@ type runner struct {
 	pkg     string
 	command []string
 	out     io.Writer
+	// signalled is not nil after Ctrl-C or SIGTERM, which reach the test too.
+	signalled func() error
 }
 
 // Run stands in for a test binary, which command gives with its flags, and returns its exit status.
 func Run(ctx context.Context, planFile string, command []string, out io.Writer) (status int, err error) {
 	// The go command sends SIGQUIT when its time is up. Then, or when nobody reads on, the test must not stay behind.
+	r := runner{command: joinRun(command), out: out, signalled: ctx.Err}
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGQUIT, syscall.SIGPIPE)
 	defer stop()
-	r := runner{command: joinRun(command), out: out}
 	data, err := os.ReadFile(planFile)
 	if err != nil {
 		return 0, err
@@ -58,13 +61,10 @@ func Run(ctx context.Context, planFile string, command []string, out io.Writer) 
 	}
 	chosen, err := choose(names, r.flag("run"))
 	if err != nil || len(chosen) == 0 { // the binary says best what is wrong
-		return exitStatus(r.execute(ctx, r.Dir, out))
+		return proctree.Status(r.execute(ctx, r.Dir, out))
 	}
 	for _, c := range chosen {
-		verdict, err := r.test(ctx, c)
-		if err != nil {
-			return 0, err
-		}
+		verdict := r.test(ctx, c)
 		if verdict == record.Fail || verdict == record.Interrupted {
 			status = 1
 		}
@@ -117,12 +117,8 @@ func (r *runner) list(ctx context.Context) ([]string, error) {
 }
 
 // test runs and records one test. It has no verdict if it did not run, as with -skip.
-func (r *runner) test(ctx context.Context, c choice) (record.Verdict, error) {
-	own, err := os.MkdirTemp("", "sempath-test-")
-	if err != nil {
-		return "", err
-	}
-	defer os.RemoveAll(own)
+func (r *runner) test(ctx context.Context, c choice) record.Verdict {
+	own, unwritable := record.StartTest(r.Dir, c.name)
 	// Only verbose output tells a skipped test from one that passed.
 	flags, verbose := []string{"-test.run=" + c.pattern}, !slices.Contains([]string{"", "false"}, r.flag("v"))
 	if !verbose {
@@ -131,12 +127,14 @@ func (r *runner) test(ctx context.Context, c choice) (record.Verdict, error) {
 	said := &transcript{name: c.name, out: r.out, verbose: verbose}
 	exit := r.execute(ctx, own, said, flags...)
 	t := record.Test{Package: r.pkg, Name: c.name, Time: time.Now().UnixNano()}
-	if t.Verdict, t.Why = said.close(exit, exit != nil && (ctx.Err() != nil || byCtrlC(exit))); t.Verdict != "" {
-		if err := t.Collect(own, r.Dir); err != nil {
+	if t.Verdict, t.Why = said.close(exit, exit != nil && (ctx.Err() != nil || proctree.EndedBy(exit, syscall.SIGINT))); t.Verdict != "" {
+		if err := cmp.Or(unwritable, t.Collect(own, r.Dir)); err != nil {
 			fmt.Fprintln(r.out, "sempath:", err)
+			return t.Verdict // its words stay where they are
 		}
 	}
-	return t.Verdict, nil
+	record.EndTest(own)
+	return t.Verdict
 }
 
 // execute runs the binary with more flags, and has it record in dir.
@@ -149,27 +147,16 @@ func (r *runner) execute(ctx context.Context, dir string, out io.Writer, flags .
 	}
 	cmd := exec.CommandContext(ctx, r.command[0], args...)
 	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), "SEMPATH_DIR="+dir), out, out
-	cmd.WaitDelay = 5 * time.Second // for children that keep its output open
+	cmd.WaitDelay = proctree.Grace // to shut down, and for children that keep its output open
+	cmd.Cancel = func() error {
+		if r.signalled() != nil {
+			return nil
+		}
+		return cmd.Process.Kill()
+	}
 	err := cmd.Run()
 	if errors.Is(err, exec.ErrWaitDelay) {
 		return nil
 	}
 	return err
-}
-
-// byCtrlC is for a test that Ctrl-C has reached before it reached this process.
-func byCtrlC(err error) bool {
-	exit, ok := errors.AsType[*exec.ExitError](err)
-	if !ok {
-		return false
-	}
-	wait, ok := exit.Sys().(syscall.WaitStatus)
-	return ok && wait.Signaled() && wait.Signal() == syscall.SIGINT
-}
-
-func exitStatus(err error) (int, error) {
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return max(exit.ExitCode(), 1), nil
-	}
-	return 0, err
 }

@@ -19,7 +19,8 @@ import (
 )
 
 //go:embed cells/cells.go cells/handler.go
-//go:embed attach/attach.go attach/unix.go attach/windows.go attach/holes.go attach/noholes.go
+//go:embed attach/attach.go attach/unix.go attach/windows.go attach/linux.go attach/notlinux.go attach/flock.go attach/noflock.go
+//go:embed usage/usage.go
 //go:embed objects/objects.go objects/table.go objects/race.go objects/norace.go
 var source embed.FS
 
@@ -53,10 +54,14 @@ func (r Root) Cells(id string) string { return string(r) + "/cells/" + id }
 // Link returns the import path that a program needs in order to record.
 func (r Root) Link() string { return string(r) + "/link" }
 
+// Usage returns the import path that a test binary needs as well.
+func (r Root) Usage() string { return string(r) + "/usage" }
+
 // Source returns the probe for a program that records these packages in dir.
 func (r Root) Source(dir string, packages []Package) Files {
 	files := Files{}
 	r.copy(files, "attach/*", "attach")
+	r.copy(files, "usage/*", "usage")
 	var imports, list strings.Builder
 	handlers := false
 	for _, p := range packages {

@@ -55,7 +55,7 @@ func Write(w io.Writer, s *record.Subject, r *coverage.Report, opts Options) err
 	for _, u := range s.Units() {
 		for i, l := range u.Labels {
 			at := spot{lts.Pos{File: u.Pos.File, Line: l.Line, Col: l.Col}, record.Kinds[l.Kind]}
-			if _, known := labels[at]; !known {
+			if !u.Events {
 				labels[at] = recorded{l, u.IDs[i], u.Handler && l.Next == u.Start}
 			}
 			if e, _ := r.Lookup(u.IDs[i : i+1]); e.Status != coverage.Excluded && e.Status != coverage.Infeasible {

@@ -19,7 +19,7 @@ type Package struct {
 	Early []byte
 }
 
-// What the probe knows of the format; see package recording.
+// What the probe knows of the format; see package record.
 const (
 	extension  = ".sprec"
 	stampAt    = 16
@@ -27,11 +27,24 @@ const (
 	otherNames = 9
 )
 
+// status is the folder in which sempath go looks for signs of what its command ran.
+var status string
+
+// RanNothing takes back the sign that this process ran.
+func RanNothing() {
+	if pid := decimal(syscall.Getpid()); status != "" {
+		_ = syscall.Rename(status+"/ran-"+pid, status+"/usage-"+pid)
+	}
+}
+
 // All attaches packages to their files in dir, or in SEMPATH_DIR if that is
 // set. If it cannot, it warns once, and the words go on into memory.
 func All(dir string, packages []Package) {
 	if chosen, _ := syscall.Getenv("SEMPATH_DIR"); chosen != "" {
 		dir = chosen
+	}
+	if status, _ = syscall.Getenv("SEMPATH_STATUS"); status != "" {
+		_ = syscall.Mkdir(status+"/ran-"+decimal(syscall.Getpid()), 0777) // sempath go may be gone
 	}
 	warned := false
 	for i := range packages {
@@ -112,6 +125,8 @@ func (p *Package) create(dir, name string) (string, error) {
 		if err == nil {
 			if err = link(temporary, name+extension); exists(err) {
 				err = nil
+			} else if missing(err) { // the folder was being cleared
+				continue
 			} else if err != nil { // a file system with no links
 				if _, err = mapFile(own+extension, len(content)); missing(err) {
 					return own, syscall.Rename(temporary, own+extension)

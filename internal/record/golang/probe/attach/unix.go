@@ -13,15 +13,24 @@ func open(name string, mode int) (int, error) {
 	}
 }
 
-func mapFile(name string, size int) ([]byte, error) {
+// mapFile leaves the file locked for as long as the process lives.
+func mapFile(name string, size int) (mapping []byte, err error) {
 	f, err := open(name, syscall.O_RDWR)
 	if err != nil {
 		return nil, err
 	}
-	defer syscall.Close(f)
-	var stat syscall.Stat_t
+	defer func() {
+		if err != nil || mappingKeepsLock {
+			_ = syscall.Close(f)
+		}
+	}()
+	lockShared(f)
+	var stat, named syscall.Stat_t
 	if err := syscall.Fstat(f, &stat); err != nil {
 		return nil, err
+	}
+	if syscall.Stat(name, &named) != nil || named.Ino != stat.Ino { // it was cleared before the lock was held
+		return nil, syscall.ENOENT
 	}
 	if stat.Size != int64(size) {
 		return nil, errNotOurs

@@ -11,7 +11,8 @@ func open(name string, mode int) (syscall.Handle, error) {
 	return syscall.Open(name, mode|syscall.O_CLOEXEC, 0666)
 }
 
-func mapFile(name string, size int) ([]byte, error) {
+// mapFile leaves the file open, which tells sempath go that a program records in it.
+func mapFile(name string, size int) (cells []byte, err error) {
 	wide, err := syscall.UTF16PtrFromString(name)
 	if err != nil {
 		return nil, err
@@ -22,7 +23,11 @@ func mapFile(name string, size int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer syscall.CloseHandle(f)
+	defer func() {
+		if err != nil {
+			_ = syscall.CloseHandle(f)
+		}
+	}()
 	if end, err := syscall.Seek(f, 0, syscall.FILE_END); err != nil || end != int64(size) {
 		return nil, errNotOurs
 	}

@@ -4,6 +4,9 @@ package attach
 
 import "syscall"
 
+// A mapping keeps its file open, and so locked, without taking a descriptor.
+const mappingKeepsLock = true
+
 // fillHoles gets room for a file that was copied sparsely. A write to a hole in
 // its mapping would kill the program once the disk was full.
 func fillHoles(f int, stat *syscall.Stat_t) error {

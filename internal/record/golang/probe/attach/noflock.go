@@ -1,0 +1,5 @@
+//go:build solaris || aix
+
+package attach
+
+func lockShared(int) {}

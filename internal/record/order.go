@@ -1,0 +1,185 @@
+package record
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sempath/sempath/kwords"
+	"github.com/sempath/sempath/lts"
+)
+
+// Order is a package's part of a taint analysis, whose sources are the places at
+// which the run-time system picks an order. It is solved, by reachability, over
+// all the packages that are read together.
+type Order struct {
+	// Sources says of each source what it is, such as "the select at a.go:3".
+	Sources map[Taint]string `json:"sources,omitempty"`
+	// Implies lists the taints that follow from each.
+	Implies map[Taint][]Taint `json:"implies,omitempty"`
+	// Calls lists what each function, or variable that holds one, may call.
+	Calls map[string][]string `json:"calls,omitempty"`
+}
+
+// Taint is a [TaintKind] and the name of what has it.
+type Taint string
+
+// TaintKind says what a chosen order does to something.
+type TaintKind string
+
+// The kinds of taint. Those that are of calls pass to all callees, except for Skipped.
+const (
+	TaintOrder    TaintKind = "order"   // a loop, collection or iterator has its elements in a chosen order
+	TaintSequence TaintKind = "calls"   // a function's calls come in a chosen order
+	TaintState    TaintKind = "state"   // and they may share state
+	TaintReach    TaintKind = "reach"   // the order decides which of its calls are made
+	TaintSkipped  TaintKind = "skipped" // as TaintReach, but only if an error ends a loop
+	TaintCase     TaintKind = "case"    // a select's choice decides whether it is called
+)
+
+// On returns the taint of this kind on what has the name.
+func (k TaintKind) On(name string) Taint { return Taint(string(k) + " " + name) }
+
+// Unordered says what a taint does to the labels of a function. It lists them by index.
+type Unordered struct {
+	If Taint `json:"if"`
+	// A turn is a label of Head and then labels of Body. The order decides the
+	// words that have a label of Body, and do not lie within one turn.
+	Head []int `json:"head,omitempty"`
+	Body []int `json:"body,omitempty"`
+	// Varies has the labels of which the order decides whether they run at all.
+	Varies []int `json:"varies,omitempty"`
+	// Rivals has those of which it decides only whether one runs in place of another.
+	Rivals []int `json:"rivals,omitempty"`
+}
+
+// taints maps each taint that holds to the nearest source from which it follows.
+func taints(orders []*Order) (origins map[Taint]Taint, sources map[Taint]string) {
+	origins, sources = map[Taint]Taint{}, map[Taint]string{}
+	implies, calls := map[Taint][]Taint{}, map[string][]string{}
+	for _, o := range orders {
+		maps.Copy(sources, o.Sources)
+		for from, to := range o.Implies {
+			implies[from] = append(implies[from], to...)
+		}
+		for from, to := range o.Calls {
+			calls[from] = append(calls[from], to...)
+		}
+	}
+	todo := slices.Sorted(maps.Keys(sources))
+	for _, source := range todo {
+		origins[source] = source
+	}
+	for ; len(todo) > 0; todo = todo[1:] {
+		next := slices.Clip(implies[todo[0]])
+		if kind, name, _ := strings.Cut(string(todo[0]), " "); kind != string(TaintOrder) && kind != string(TaintSkipped) {
+			for _, callee := range calls[name] {
+				next = append(next, TaintKind(kind).On(callee))
+			}
+		}
+		for _, t := range next {
+			if origins[t] == "" {
+				origins[t], todo = origins[todo[0]], append(todo, t)
+			}
+		}
+	}
+	return origins, sources
+}
+
+// unordered is the solution, in the labels of the graph.
+type unordered struct {
+	turns  map[lts.Label][]*turn // by the labels of their bodies
+	varies map[lts.Label]string
+	rivals map[lts.Label][]rivalry
+	events map[lts.Label]bool
+}
+
+type turn struct {
+	source     string
+	head, body []lts.Label
+}
+
+type rivalry struct {
+	source string
+	labels []lts.Label
+}
+
+func (s *Subject) solveOrder(orders []*Order) *unordered {
+	origins, sources := taints(orders)
+	un := &unordered{map[lts.Label][]*turn{}, map[lts.Label]string{}, map[lts.Label][]rivalry{}, map[lts.Label]bool{}}
+	rivalsAt := map[Taint][]lts.Label{}
+	for _, u := range s.units {
+		facts := slices.Clip(u.Unordered)
+		all := make([]int, len(u.Labels))
+		var first []int
+		for i, l := range u.Labels {
+			if all[i] = i; l.At == u.Start {
+				first = append(first, i)
+			}
+			un.events[u.IDs[i]] = un.events[u.IDs[i]] || u.Events
+		}
+		facts = append(facts, Unordered{If: TaintReach.On(u.Node), Varies: all}, Unordered{If: TaintSkipped.On(u.Node), Varies: all})
+		if u.Handler {
+			facts = append(facts, Unordered{If: TaintSequence.On(u.Node), Head: first, Body: all})
+		}
+		for _, f := range facts {
+			if origins[f.If] != "" {
+				un.add(sources[origins[f.If]], u, f)
+				rivalsAt[f.If] = append(rivalsAt[f.If], u.ids(f.Rivals)...)
+			}
+		}
+	}
+	for _, u := range s.units {
+		if origin := origins[TaintCase.On(u.Node)]; len(rivalsAt[origin]) > 0 {
+			for _, l := range u.IDs {
+				un.rivals[l] = append(un.rivals[l], rivalry{sources[origin], rivalsAt[origin]})
+			}
+		}
+	}
+	return un
+}
+
+func (un *unordered) add(source string, u Unit, f Unordered) {
+	t, rivals := &turn{source, u.ids(f.Head), u.ids(f.Body)}, u.ids(f.Rivals)
+	for _, l := range t.body {
+		un.turns[l] = append(un.turns[l], t)
+	}
+	for _, l := range u.ids(f.Varies) {
+		if un.varies[l] == "" {
+			un.varies[l] = source
+		}
+	}
+	for _, l := range rivals {
+		un.rivals[l] = append(un.rivals[l], rivalry{source, rivals})
+	}
+}
+
+func (u Unit) ids(indexes []int) []lts.Label {
+	labels := make([]lts.Label, len(indexes))
+	for i, index := range indexes {
+		labels[i] = u.IDs[index]
+	}
+	return labels
+}
+
+// of implements Unordered of [coverage.Description].
+func (un *unordered) of(padded kwords.Word) (source string, instead []lts.Label) {
+	w := padded.Unpadded()
+	for _, l := range w {
+		if source := un.varies[l]; source != "" {
+			return source, nil
+		}
+		for _, t := range un.turns[l] {
+			startsAnother := func(l lts.Label) bool { return slices.Contains(t.head, l) || !slices.Contains(t.body, l) }
+			if slices.ContainsFunc(w[1:], startsAnother) || un.events[l] && len(padded) > 1 {
+				return t.source, nil
+			}
+		}
+	}
+	for _, l := range w {
+		for _, r := range un.rivals[l] {
+			source, instead = r.source, append(instead, r.labels...)
+		}
+	}
+	return source, instead
+}
