@@ -17,6 +17,8 @@ require (
 	modernc.org/cc/v4 v4.36.0
 )
 
+require github.com/yuin/goldmark v1.8.8
+
 require (
 	github.com/go-faster/errors v0.7.1 // indirect
 	github.com/go-logfmt/logfmt v0.6.1

@@ -41,13 +41,14 @@ var names = strings.Fields("open close read write sync ack timeout retry connect
 // newModel allows every event in every state: 27,648 words at k=3.
 func newModel(b *testing.B) *fsm.Subject {
 	random := rand.New(rand.NewPCG(1, 1))
-	m := &diagram.Machine{States: make([]diagram.State, states), Starts: []int{0}}
+	source := fmt.Sprintf("des (0, %d, %d)\n", states*len(names), states)
 	for from := range states {
-		m.States[from].ID = fmt.Sprint("s", from)
 		for _, name := range names {
-			m.Transitions = append(m.Transitions, diagram.Transition{From: from, To: random.IntN(states), Input: name})
+			source += fmt.Sprintf("(%d, %s, %d)\n", from, name, random.IntN(states))
 		}
 	}
+	m, err := diagram.Parse("model.aut", source)
+	require.NoError(b, err)
 	s, err := fsm.New(m)
 	require.NoError(b, err)
 	return s

@@ -34,7 +34,7 @@ var frontEnds = []frontEnd{
 	{noun: "a While program", spelling: ".while", claims: oneFileWith(".while"), setup: noFlags(openWhile)},
 	{noun: "a C program", spelling: ".c", claims: oneFileWith(".c"), setup: setupC},
 	{noun: "an instruction sequence", spelling: ".pga", claims: oneFileWith(".pga"), setup: noFlags(openInstructions)},
-	{noun: "a state machine", spelling: ".dot, .gv, .aut, .mmd", claims: oneFileWith(diagram.Extensions()...), setup: setupModel},
+	{noun: "a state machine", spelling: ".mmd, .puml, .dot, .scxml, .aut, .md", claims: oneFileWith(diagram.Extensions()...), setup: setupModel},
 	{noun: "a Go program's recordings", spelling: "folders that `sempath go` wrote", claims: allFolders, grows: true, setup: setupRecordings},
 }
 

@@ -2,9 +2,10 @@ package fsm
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
-	"github.com/sempath/sempath/internal/lang/fsm/diagram"
+	"github.com/sempath/sempath/internal/lang/fsm/chart"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
@@ -22,8 +23,15 @@ type eventInfo struct {
 	noOutput event // of a bare input: it with no output, which is spelled "input/"
 }
 
+// arc numbers a transition between two states. Several share a label where the
+// states differ only in what is hidden: variables and history.
+type arc int32
+
+const noArc arc = 0
+
 type transition struct {
 	from, to lts.Node
+	label    lts.Label
 	exact    event // its input with its output
 	output   string
 }
@@ -38,88 +46,89 @@ type reply struct {
 	output string
 }
 
-// automaton is a machine indexed for running. A state is a node of its graph,
-// and a transition is a label.
+// automaton is a machine indexed for running. Its graph is what a reader sees:
+// a node for each configuration, and an edge for each label.
 type automaton struct {
 	graph        *lts.Graph
+	edges        []lts.Edge // by label
+	labelEvents  []event    // by label: the most specific that a test can write
+	guards       map[lts.Label]string
+	shownAs      []lts.Node // by state: its node of the graph
+	vars         []chart.Var
+	values       [][]int64 // by state
+	hides        bool      // some reachable states share a node
 	starts       []lts.Node
-	transitions  []transition  // by label
-	out          [][]lts.Label // by state
-	reachable    []lts.Node    // in order of distance from the start
+	startEvents  map[event][]lts.Node // on the arrows that mark them
+	transitions  []transition         // by arc
+	out          [][]arc              // by state
+	reachable    []lts.Node           // in order of distance from the start
 	events       []eventInfo
 	byName       map[string]event
+	prefixes     bool // an event that the model lacks may be taken by a prefix of its name
 	replies      map[reply]event
-	moves        map[move][]lts.Label
+	moves        map[move][]arc
 	hasOutputs   bool
 	sharesInputs bool // some state has two transitions with one input
 }
 
-func newAutomaton(m *diagram.Machine, starts []int) *automaton {
+func newAutomaton(c *chart.Chart, m *chart.Machine) *automaton {
 	a := &automaton{
-		graph: lts.NewGraph(), transitions: make([]transition, lts.Epsilon+1), events: make([]eventInfo, unknownEvent+1),
-		byName: map[string]event{}, replies: map[reply]event{}, moves: map[move][]lts.Label{},
+		graph: lts.NewGraph(), edges: make([]lts.Edge, lts.Epsilon+1), guards: map[lts.Label]string{},
+		shownAs: []lts.Node{lts.Exit}, vars: c.Vars, values: make([][]int64, 1), startEvents: map[event][]lts.Node{},
+		transitions: make([]transition, noArc+1, len(m.Arcs)+1), out: make([][]arc, len(m.Nodes)+1),
+		events: make([]eventInfo, unknownEvent+1), byName: map[string]event{}, prefixes: c.Prefixes,
+		replies: map[reply]event{}, moves: map[move][]arc{},
 	}
-	nodes := a.addStates(m, starts)
-	type ends struct {
-		from, to int
-		input    string
+	for _, configuration := range m.Configurations {
+		a.addNode(configuration)
 	}
-	alike := map[ends]int{}
-	for _, t := range m.Transitions {
-		alike[ends{t.From, t.To, t.Input}]++
-		a.addInput(t.Input)
+	for _, node := range m.Nodes {
+		a.shownAs, a.values = append(a.shownAs, nodeAt(node.Configuration)), append(a.values, node.Values)
+	}
+	a.starts = nodesAt(m.Starts)
+	a.addEvents(m)
+	exact := a.addLabels(m)
+	a.labelEvents = make([]event, lts.Epsilon+1)
+	for _, e := range exact {
+		if a.byName[a.events[e].name] != e { // another input is spelled so
+			e = a.events[e].bare
+		}
+		a.labelEvents = append(a.labelEvents, e)
+	}
+	for _, t := range m.Arcs {
+		a.addTransition(transition{nodeAt(t.From), nodeAt(t.To), lts.Epsilon + 1 + lts.Label(t.Label), exact[t.Label], m.Labels[t.Label].Output})
+	}
+	a.reachable = a.reachableFrom(a.starts)
+	a.hides = len(a.nodesOf(a.reachable)) < len(a.reachable)
+	a.finishGraph(c)
+	return a
+}
+
+// nodeAt numbers a state or a configuration of a machine, after [lts.Exit].
+func nodeAt(i int) lts.Node { return lts.Node(i + 1) }
+
+func nodesAt(indices []int) (nodes []lts.Node) {
+	for _, i := range indices {
+		nodes = append(nodes, nodeAt(i))
+	}
+	return sortedSet(nodes)
+}
+
+func (a *automaton) addNode(c chart.Configuration) { a.graph.AddNode(c.Name()) }
+
+func (a *automaton) addEvents(m *chart.Machine) {
+	for _, l := range m.Labels {
+		a.addInput(l.Input)
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.StartEvents)) {
+		a.addInput(name)
+		a.startEvents[a.byName[name]] = nodesAt(m.StartEvents[name])
 	}
 	for bare := range event(len(a.events)) {
 		if bare != unknownEvent {
 			a.events[bare].noOutput = a.addReply(bare, "")
 		}
 	}
-	for _, t := range m.Transitions {
-		said := t.Input
-		if alike[ends{t.From, t.To, t.Input}] > 1 {
-			said += "/" + t.Output
-		}
-		a.addTransition(t, nodes[t.From], nodes[t.To], said)
-	}
-	for state, out := range a.out {
-		if len(out) == 0 && lts.Node(state) != lts.Exit {
-			a.graph.AddEdge(lts.Edge{From: lts.Node(state), To: lts.Exit})
-		}
-	}
-	unit := lts.Unit{Name: m.File, Pos: lts.Pos{File: m.File}, Start: a.starts[0]}
-	if len(a.starts) > 1 {
-		unit.Start = a.graph.AddNode("")
-		for _, start := range a.starts {
-			a.graph.AddEdge(lts.Edge{From: unit.Start, To: start})
-		}
-	}
-	a.graph.AddUnit(unit)
-	a.graph.AddSource(m.File, m.Source)
-	a.reachable = a.reachableFrom(a.starts)
-	return a
-}
-
-// addStates gives a node to each state that is a start or has a transition.
-func (a *automaton) addStates(m *diagram.Machine, starts []int) []lts.Node {
-	used := make([]bool, len(m.States))
-	for _, t := range m.Transitions {
-		used[t.From], used[t.To] = true, true
-	}
-	for _, start := range starts {
-		used[start] = true
-	}
-	nodes := make([]lts.Node, len(m.States))
-	for i, state := range m.States {
-		if used[i] {
-			nodes[i] = a.graph.AddNode(state.ID)
-		}
-	}
-	for _, start := range starts {
-		a.starts = append(a.starts, nodes[start])
-	}
-	a.starts = sortedSet(a.starts)
-	a.out = make([][]lts.Label, a.graph.NumNodes())
-	return nodes
 }
 
 func (a *automaton) addInput(input string) {
@@ -140,39 +149,87 @@ func (a *automaton) addReply(bare event, output string) event {
 	return exact
 }
 
-func (a *automaton) addTransition(t diagram.Transition, from, to lts.Node, said string) {
-	bare := a.byName[t.Input]
-	exact := a.addReply(bare, t.Output)
-	if name := a.events[exact].name; a.byName[name] == unknownEvent {
-		a.byName[name] = exact
+// addLabels gives the graph its edges, and returns the exact event of each.
+func (a *automaton) addLabels(m *chart.Machine) (events []event) {
+	alike := map[chart.Label]int{}
+	for _, l := range m.Labels {
+		alike[chart.Label{From: l.From, To: l.To, Input: l.Input}]++
 	}
-	info := lts.LabelInfo{Site: fmt.Sprintf("%s -%s-> %s", a.graph.NodeName(from), said, a.graph.NodeName(to)), Pos: t.Pos, Text: t.Input, Ignored: t.Ignored}
-	if t.Output != "" {
-		info.Text += " / " + t.Output
-		a.hasOutputs = true
+	for _, l := range m.Labels {
+		exact, said := a.addReply(a.byName[l.Input], l.Output), l.Input
+		if name := a.events[exact].name; a.byName[name] == unknownEvent {
+			a.byName[name] = exact
+		}
+		if alike[chart.Label{From: l.From, To: l.To, Input: l.Input}] > 1 {
+			said += "/" + l.Output
+		}
+		edge := lts.Edge{From: nodeAt(l.From), To: nodeAt(l.To), Label: lts.Label(len(a.edges)), Pos: l.Arrow.Pos, Text: l.Input}
+		if l.Output != "" {
+			edge.Text += " / " + l.Output
+			a.hasOutputs = true
+		}
+		edge.Text = text.Excerpt(edge.Text)
+		info := lts.LabelInfo{Site: a.graph.NodeName(edge.From) + " -" + said + "-> " + a.graph.NodeName(edge.To), Pos: edge.Pos, Text: edge.Text, Ignored: l.Ignored}
+		if _, taken := a.graph.Lookup(info.Site); taken { // ids that hold arrows can spell two transitions alike
+			info.Site += fmt.Sprintf(" #%d", len(a.edges)-1)
+		}
+		for a.graph.AddLabel(info) != edge.Label {
+			info.Site += "'"
+		}
+		if guard := l.Arrow.Guard; guard != nil && guard.Expr != nil {
+			a.guards[edge.Label] = guard.Text
+		}
+		a.graph.AddEdge(edge)
+		a.edges, events = append(a.edges, edge), append(events, exact)
 	}
-	info.Text = text.Excerpt(info.Text)
-	if _, taken := a.graph.Lookup(info.Site); taken { // ids that hold arrows can spell two transitions alike
-		info.Site += fmt.Sprintf(" #%d", len(a.transitions)-1)
+	return events
+}
+
+func (a *automaton) addTransition(t transition) {
+	id, bare := arc(len(a.transitions)), a.events[t.exact].bare
+	a.transitions, a.out[t.from] = append(a.transitions, t), append(a.out[t.from], id)
+	a.sharesInputs = a.sharesInputs || a.moves[move{t.from, bare}] != nil
+	for _, e := range []event{bare, t.exact} {
+		a.moves[move{t.from, e}] = append(a.moves[move{t.from, e}], id)
 	}
-	label := lts.Label(len(a.transitions))
-	for a.graph.AddLabel(info) != label {
-		info.Site += "'"
+}
+
+func (a *automaton) finishGraph(c *chart.Chart) {
+	ends := make([]bool, a.graph.NumNodes())
+	for state, node := range a.shownAs {
+		ends[node] = ends[node] || a.isDeadEnd(lts.Node(state))
 	}
-	a.graph.AddEdge(lts.Edge{From: from, To: to, Label: label})
-	a.transitions = append(a.transitions, transition{from, to, exact, t.Output})
-	a.out[from] = append(a.out[from], label)
-	a.sharesInputs = a.sharesInputs || a.moves[move{from, bare}] != nil
-	for _, e := range []event{bare, exact} {
-		a.moves[move{from, e}] = append(a.moves[move{from, e}], label)
+	for node := lts.Exit + 1; int(node) < len(ends); node++ {
+		if ends[node] || len(a.graph.Out(node)) == 0 {
+			a.graph.AddEdge(lts.Edge{From: node, To: lts.Exit})
+		}
 	}
+	starts := a.nodesOf(a.starts)
+	unit := lts.Unit{Name: c.File, Pos: lts.Pos{File: c.File}, Start: starts[0]}
+	if len(starts) > 1 {
+		unit.Start = a.graph.AddNode("")
+		for _, start := range starts {
+			a.graph.AddEdge(lts.Edge{From: unit.Start, To: start})
+		}
+	}
+	a.graph.AddUnit(unit)
+	a.graph.AddSource(c.File, c.Source)
+}
+
+// nodesOf returns the nodes of the graph as which some states are shown.
+func (a *automaton) nodesOf(states []lts.Node) []lts.Node {
+	nodes := make([]lts.Node, len(states))
+	for i, state := range states {
+		nodes[i] = a.shownAs[state]
+	}
+	return sortedSet(nodes)
 }
 
 func (a *automaton) reachableFrom(starts []lts.Node) []lts.Node {
 	order, seen := slices.Clone(starts), a.setOf(starts)
 	for i := 0; i < len(order); i++ {
-		for _, label := range a.out[order[i]] {
-			if to := a.transitions[label].to; !seen[to] {
+		for _, id := range a.out[order[i]] {
+			if to := a.transitions[id].to; !seen[to] {
 				seen[to], order = true, append(order, to)
 			}
 		}
@@ -191,118 +248,4 @@ func (a *automaton) setOf(states []lts.Node) []bool {
 func sortedSet(states []lts.Node) []lts.Node {
 	slices.Sort(states)
 	return slices.Compact(states)
-}
-
-// matching lists the transitions that an event may mean in a state. One with no
-// output fits any output that no other transition there gives.
-func (a *automaton) matching(state lts.Node, e event) []lts.Label {
-	labels := a.moves[move{state, e}]
-	if labels == nil && e != a.events[e].bare {
-		return a.moves[move{state, a.noOutput(e)}]
-	}
-	return labels
-}
-
-// withOutput returns the event for an input that got an output.
-func (a *automaton) withOutput(e event, output []byte) event {
-	if exact, ok := a.replies[reply{a.events[e].bare, string(output)}]; ok {
-		return exact
-	}
-	return a.noOutput(e)
-}
-
-func (a *automaton) noOutput(e event) event { return a.events[a.events[e].bare].noOutput }
-
-// eventFor returns the most specific event that a test can write for a transition.
-func (a *automaton) eventFor(label lts.Label) event {
-	exact := a.transitions[label].exact
-	if a.byName[a.events[exact].name] != exact { // another input is spelled so
-		return a.events[exact].bare
-	}
-	return exact
-}
-
-// spell writes events as a test does, with an output only where it rules out a transition.
-func (a *automaton) spell(events []event) []lts.Value {
-	values := make([]lts.Value, len(events))
-	states := a.starts
-	for i, e := range events {
-		bare := a.events[e].bare
-		if !a.sharesInputs && len(a.starts) == 1 { // so the run is never ambiguous
-			values[i] = lts.Value(a.events[bare].name)
-			continue
-		}
-		if !slices.ContainsFunc(states, func(s lts.Node) bool { return len(a.matching(s, e)) != len(a.matching(s, bare)) }) {
-			e = bare
-		}
-		values[i], states = lts.Value(a.events[e].name), a.after(states, e)
-	}
-	return values
-}
-
-// after returns the states to which an event leads from any of these.
-func (a *automaton) after(states []lts.Node, e event) []lts.Node {
-	var next []lts.Node
-	for _, state := range states {
-		for _, label := range a.matching(state, e) {
-			next = append(next, a.transitions[label].to)
-		}
-	}
-	return sortedSet(next)
-}
-
-func (a *automaton) isDeadEnd(state lts.Node) bool { return len(a.out[state]) == 0 }
-
-func (a *automaton) allDeadEnds(states []lts.Node) bool {
-	return !slices.ContainsFunc(states, func(s lts.Node) bool { return !a.isDeadEnd(s) })
-}
-
-// isDeterministic reports whether events can name each walk, so that no run need be ambiguous.
-func (a *automaton) isDeterministic() bool {
-	for _, state := range a.reachable {
-		for _, label := range a.out[state] {
-			if len(a.matching(state, a.eventFor(label))) > 1 {
-				return false
-			}
-		}
-	}
-	return len(a.starts) == 1
-}
-
-func (a *automaton) stateNames(states []lts.Node) string {
-	names := make([]string, len(states))
-	for i, state := range states {
-		names[i] = a.graph.NodeName(state)
-	}
-	return list(names, "or")
-}
-
-// whyNot explains that no transition from the states fits an event, which was
-// written as said.
-func (a *automaton) whyNot(states []lts.Node, e event, said string) string {
-	var allowed, replies []string
-	listed := map[event]bool{}
-	for _, state := range states {
-		for _, label := range a.out[state] {
-			exact := a.transitions[label].exact
-			bare := a.events[exact].bare
-			if bare == a.events[e].bare && !listed[exact] {
-				replies = append(replies, a.events[exact].name)
-			}
-			if !listed[bare] {
-				allowed = append(allowed, a.events[bare].name)
-			}
-			listed[bare], listed[exact] = true, true
-		}
-	}
-	what, where := fmt.Sprintf("%q", text.Shorten(said, 160)), "state "+a.stateNames(states)
-	switch {
-	case len(replies) > 0:
-		return fmt.Sprintf("%s has the wrong output in %s, which allows %s", what, where, list(replies, "or"))
-	case len(allowed) == 0:
-		return fmt.Sprintf("%s is not allowed in %s, a dead end that allows no event", what, where)
-	case e == unknownEvent:
-		return fmt.Sprintf("%s is no event of the model; %s allows %s", what, where, list(allowed, "or"))
-	}
-	return fmt.Sprintf("%s is not allowed in %s, which allows %s", what, where, list(allowed, "or"))
 }

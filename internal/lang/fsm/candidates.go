@@ -58,8 +58,8 @@ type resolver struct {
 // match, and the words that the event has resolved.
 func (r *resolver) step(d candidates, e event) (next candidates, resolved []kwords.ID) {
 	for _, h := range d {
-		for _, label := range r.matching(h.state, e) {
-			to, window := r.transitions[label].to, r.windows.Slide(h.window, label)
+		for _, id := range r.matching(h.state, e) {
+			to, window := r.transitions[id].to, r.windows.Slide(h.window, r.transitions[id].label)
 			if slot := r.slots[to]; slot < len(next) && next[slot].state == to {
 				rival := &next[slot]
 				rival.window, rival.dominator = r.commonSuffix(rival.window, window), commonDominator(rival.dominator, h.dominator)
@@ -123,6 +123,16 @@ func (r *resolver) commonSuffix(a, b kwords.ID) kwords.ID {
 		a = r.windows.Suffix(a)
 	}
 	return a
+}
+
+// agreed returns the last labels as far as all the candidates have them. They
+// have some only if they differ in what is hidden.
+func (r *resolver) agreed(d candidates) kwords.ID {
+	window := d[0].window
+	for _, h := range d[1:] {
+		window = r.commonSuffix(window, h.window)
+	}
+	return window
 }
 
 func (d candidates) allAre(test func(lts.Node) bool) bool {

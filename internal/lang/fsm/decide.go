@@ -3,6 +3,7 @@ package fsm
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/text"
@@ -13,12 +14,12 @@ import (
 // shortestEvents is how many events of witnesses are replayed before any word must share a longer one.
 var shortestEvents = 500_000
 
-// Decide refutes the transitions that cannot be reached, and gives every other
+// Decide refutes the words that no walk has, and gives every other
 // word a test that resolves it. A word that no test resolves is a walk
 // all the same, so it stays unknown, with a note.
 func (s *Subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
 	opts := ledger.Options()
-	s.refuteUnreachable(ledger)
+	s.refute(ctx, ledger)
 	if s.countWords(opts.K) > coverage.MaxWords {
 		return // the report will be refused
 	}
@@ -28,7 +29,7 @@ func (s *Subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
 	if all && len(first) == 0 {
 		return
 	}
-	d := decider{search: s.newSearch(ctx, opts.Memory), ledger: ledger}
+	d := decider{search: s.newSearch(ctx, opts.Memory), ledger: ledger, walks: s.newLabelAutomaton()}
 	for _, word := range first {
 		if ctx.Err() != nil || d.events > shortestEvents {
 			all = false
@@ -66,6 +67,7 @@ func firstOpen(ledger *coverage.Ledger) (words []kwords.Word, all bool) {
 type decider struct {
 	*search
 	ledger   *coverage.Ledger
+	walks    *labelAutomaton
 	extender *extender // nil while witnesses are the shortest
 	events   int       // of the witnesses so far
 
@@ -75,13 +77,13 @@ type decider struct {
 
 func (d *decider) decide(word kwords.Word) {
 	opts := d.ledger.Options()
-	if events, found := d.witness(word.Unpadded()); found {
+	if events, found := d.witness(word); found {
 		if d.extender != nil {
 			events = d.extender.extend(events, word.Unpadded())
 		}
 		d.events += len(events)
 		d.ledger.Witness(d.ctx, d.test(events, opts))
-	} else if len(word) == opts.K {
+	} else if len(word) == opts.K && d.walks.has(word) {
 		if d.unresolved++; d.unresolved == 1 {
 			d.example = d.graph.Format(word)
 		}
@@ -109,21 +111,13 @@ func (a *automaton) test(events []event, opts coverage.Options) lts.Test {
 	return test
 }
 
-func (a *automaton) refuteUnreachable(ledger *coverage.Ledger) {
-	reachable, start := a.setOf(a.reachable), a.stateNames(a.starts)
-	for state, out := range a.out {
-		if reachable[state] {
-			continue
-		}
-		for _, label := range out {
-			ledger.Refute([]lts.Label{label}, fmt.Sprintf("state %s cannot be reached from the start, %s", a.stateNames([]lts.Node{lts.Node(state)}), start))
-		}
-	}
-}
+const tooMany = coverage.MaxWords + 1
 
 // countWords returns the size of L^k, or a number beyond coverage.MaxWords.
 func (a *automaton) countWords(k int) int64 {
-	const enough = coverage.MaxWords + 1
+	if a.hides {
+		return a.newLabelAutomaton().count(k)
+	}
 	onward := make([]int64, len(a.out)) // the ways to go on from each state, ε being one
 	for _, state := range a.reachable {
 		onward[state] = 1
@@ -133,8 +127,8 @@ func (a *automaton) countWords(k int) int64 {
 		longer := make([]int64, len(a.out))
 		words = 0
 		for _, state := range a.reachable {
-			for _, label := range a.out[state] {
-				longer[state] = min(longer[state]+onward[a.transitions[label].to], enough)
+			for _, id := range a.out[state] {
+				longer[state] = min(longer[state]+onward[a.transitions[id].to], tooMany)
 			}
 			if words += longer[state]; a.isDeadEnd(state) {
 				longer[state] = 1
@@ -150,8 +144,8 @@ func (s *Subject) OnTerminatedRun(_ context.Context, labels []lts.Label, _ cover
 	into := make([][]lts.Node, len(s.out))
 	var todo []lts.Node
 	for _, state := range s.reachable {
-		for _, label := range s.out[state] {
-			into[s.transitions[label].to] = append(into[s.transitions[label].to], state)
+		for _, id := range s.out[state] {
+			into[s.transitions[id].to] = append(into[s.transitions[id].to], state)
 		}
 		if s.isDeadEnd(state) {
 			todo = append(todo, state)
@@ -163,11 +157,18 @@ func (s *Subject) OnTerminatedRun(_ context.Context, labels []lts.Label, _ cover
 			between[state], todo = true, append(todo, into[state]...)
 		}
 	}
+	byLabel := slices.Repeat([]coverage.Status{coverage.Infeasible}, len(s.edges))
+	if s.incomplete != "" {
+		byLabel = slices.Repeat([]coverage.Status{coverage.Unknown}, len(s.edges))
+	}
+	for _, t := range s.transitions {
+		if between[t.from] && between[t.to] {
+			byLabel[t.label] = coverage.Missing
+		}
+	}
 	statuses := make([]coverage.Status, len(labels))
 	for i, label := range labels {
-		if statuses[i] = coverage.Infeasible; between[s.transitions[label].from] && between[s.transitions[label].to] {
-			statuses[i] = coverage.Missing
-		}
+		statuses[i] = byLabel[label]
 	}
 	return statuses
 }

@@ -11,16 +11,24 @@ import (
 // walk is an earlier walk and one more transition.
 type walk struct {
 	before *walk // nil at a start
-	last   lts.Label
+	last   arc
 	at     lts.Node
 }
 
-func (w *walk) labels() []lts.Label {
-	var labels []lts.Label
+func (w *walk) arcs() []arc {
+	var arcs []arc
 	for ; w.before != nil; w = w.before {
-		labels = append(labels, w.last)
+		arcs = append(arcs, w.last)
 	}
-	slices.Reverse(labels)
+	slices.Reverse(arcs)
+	return arcs
+}
+
+func (a *automaton) labelsOf(arcs []arc) []lts.Label {
+	labels := make([]lts.Label, len(arcs))
+	for i, id := range arcs {
+		labels[i] = a.transitions[id].label
+	}
 	return labels
 }
 
@@ -47,14 +55,19 @@ func (s *Subject) Paths(ctx context.Context, limit int, _ coverage.Options) (pat
 			if complete = complete && resolved; !resolved {
 				continue
 			}
+			if s.hides && slices.ContainsFunc(paths, func(other lts.Class) bool {
+				return slices.Equal(other.Path.Prefix, class.Path.Prefix) && slices.Equal(other.Path.Cycle, class.Path.Cycle)
+			}) {
+				continue
+			}
 			if len(paths) == limit {
 				return paths, false
 			}
 			paths = append(paths, class)
 		}
-		for _, label := range s.out[w.at] {
+		for _, id := range s.out[w.at] {
 			if !trapped {
-				queue = append(queue, &walk{w, label, s.transitions[label].to})
+				queue = append(queue, &walk{w, id, s.transitions[id].to})
 			}
 		}
 	}
@@ -65,27 +78,27 @@ func (s *Subject) Paths(ctx context.Context, limit int, _ coverage.Options) (pat
 // whether it has closed a cycle that cannot be left.
 func (a *automaton) pathsEndingWith(w *walk, revisits bool) (paths []lts.Path, trapped bool) {
 	if a.isDeadEnd(w.at) {
-		return []lts.Path{lts.NewPath(w.labels(), nil)}, true
+		return []lts.Path{lts.NewPath(a.labelsOf(w.arcs()), nil)}, true
 	}
 	if !revisits {
 		return nil, false
 	}
-	labels, choices := w.labels(), false
-	for stem, label := range slices.Backward(labels) {
-		from := a.transitions[label].from
+	arcs, choices := w.arcs(), false
+	for stem, id := range slices.Backward(arcs) {
+		from := a.transitions[id].from
 		if choices = choices || len(a.out[from]) > 1; from != w.at {
 			continue
 		}
 		trapped = trapped || !choices
-		if (stem == 0 || labels[stem-1] != w.last) && isPrimitive(labels[stem:]) {
-			paths = append(paths, lts.Path{Prefix: labels[:stem], Cycle: labels[stem:]})
+		if (stem == 0 || arcs[stem-1] != w.last) && isPrimitive(arcs[stem:]) {
+			paths = append(paths, lts.Path{Prefix: a.labelsOf(arcs[:stem]), Cycle: a.labelsOf(arcs[stem:])})
 		}
 	}
 	return paths, trapped
 }
 
 // isPrimitive reports whether a cycle is not a shorter one repeated.
-func isPrimitive(cycle []lts.Label) bool {
+func isPrimitive(cycle []arc) bool {
 	for period := 1; period <= len(cycle)/2; period++ {
 		if len(cycle)%period == 0 && slices.Equal(cycle[period:], cycle[:len(cycle)-period]) {
 			return false
@@ -98,12 +111,12 @@ func isPrimitive(cycle []lts.Label) bool {
 func (s *Subject) classOf(ctx context.Context, path lts.Path) (lts.Class, bool) {
 	var events []event
 	for _, label := range slices.Concat(path.Prefix, path.Cycle) {
-		events = append(events, s.eventFor(label))
+		events = append(events, s.labelEvents[label])
 	}
 	values := s.spell(events)
 	test := lts.Test{Stream: values[:len(path.Prefix)], Cycle: values[len(path.Prefix):]}
 	run, _ := s.Run(ctx, test, lts.RunOptions{WholePath: true})
-	resolved := !run.End.CutShort() && run.Path.Len() == min(path.Len(), lts.MaxKept) && (!run.Path.Cut || s.isDeterministic())
+	resolved := !run.End.CutShort() && run.Path.Len() == min(lts.NewPath(path.Prefix, path.Cycle).Len(), lts.MaxKept) && (!run.Path.Cut || s.isDeterministic())
 	return lts.Class{Path: run.Path, End: run.End, Tests: []lts.Test{test}}, resolved
 }
 
@@ -113,15 +126,15 @@ func (s *Subject) States(ctx context.Context, tests []lts.Test, limit int) (*lts
 	if s.graph.NumNodes()-1 <= limit {
 		return s.graph, true
 	}
-	passed := make([]bool, len(s.transitions))
+	passed := make([]bool, len(s.edges))
 	for _, test := range tests {
 		c, _ := s.follow(ctx, test, lts.RunOptions{}.Bound(test))
-		for _, label := range c.labels {
-			passed[label] = true
+		for _, id := range c.arcs {
+			passed[s.transitions[id].label] = true
 		}
 	}
 	g, nodes, complete := lts.NewGraph(), map[lts.Node]lts.Node{}, true
-	for label := lts.Epsilon + 1; int(label) < len(s.transitions); label++ {
+	for label := lts.Epsilon + 1; int(label) < len(s.edges); label++ {
 		g.AddLabel(s.graph.Info(label))
 	}
 	start := s.graph.Units()[0].Start

@@ -26,14 +26,17 @@ func (a *automaton) newExtender(k int) *extender {
 // word, it goes no further than it would take to come back from the start.
 func (r *extender) extend(events []event, word kwords.Word) []event {
 	stem, useful := len(events), len(events)
-	window, state := r.windows.Add(word), r.transitions[word[len(word)-1]].to
+	window, state := r.windows.Add(word), r.starts[0]
+	for _, e := range events {
+		state = r.transitions[r.matching(state, e)[0]].to
+	}
 	for len(events) < 2*stem+extraEvents && len(events) < useful+stem && !r.isDeadEnd(state) {
 		out, turn := r.out[state], r.leave(window, state)
-		label := out[turn%len(out)]
-		if events = append(events, r.eventFor(label)); turn < len(out) {
+		id := out[turn%len(out)]
+		if events = append(events, r.eventFor(id)); turn < len(out) {
 			useful = len(events)
 		}
-		window, state = r.windows.Slide(window, label), r.transitions[label].to
+		window, state = r.windows.Slide(window, r.transitions[id].label), r.transitions[id].to
 	}
 	return events[:useful]
 }

@@ -30,7 +30,7 @@ func FuzzLogsThenGenerate(f *testing.F) {
 			}
 			reading := eventlog.Options{SkipBad: true}
 			if flags&1 != 0 {
-				reading.Run, reading.Output = "id", "out"
+				reading.Run, reading.Output = []string{"id"}, "out"
 			}
 			if flags&2 != 0 {
 				reading.Reset = "r"

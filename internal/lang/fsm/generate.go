@@ -28,8 +28,8 @@ func (s *Subject) Generate(ctx context.Context, report *coverage.Report, opts co
 	var tests []lts.Test
 	for _, walk := range tour.Walks {
 		events := make([]event, len(walk))
-		for i, arc := range walk {
-			events[i] = s.eventFor(g.labels[arc])
+		for i, step := range walk {
+			events[i] = s.eventFor(g.taken[step])
 		}
 		tests = append(tests, s.test(events, opts))
 	}
@@ -59,11 +59,12 @@ func describeTour(tour postman.Tour, narrowed, timedOut bool) string {
 }
 
 // wordGraph has a node for each state with the k-1 labels before it, or all of
-// them in a run that is younger. So each k-word is one arc.
+// them in a run that is younger. So each k-word is one arc, or one for each
+// hidden state in which it can run.
 type wordGraph struct {
-	nodes  int
-	arcs   []postman.Arc
-	labels []lts.Label // by arc
+	nodes int
+	arcs  []postman.Arc
+	taken []arc // the transition of each
 	// narrowed says that several arcs would do for some word, and one was picked.
 	narrowed bool
 }
@@ -88,17 +89,22 @@ func (a *automaton) newWordGraph(report *coverage.Report) *wordGraph {
 	g, nodes := &wordGraph{}, []node{{kwords.Empty, a.starts[0]}}
 	index, placed := map[node]int32{nodes[0]: 0}, map[kwords.ID]bool{}
 	for from := 0; from < len(nodes); from++ {
-		for _, label := range a.out[nodes[from].state] {
-			word := words.Slide(nodes[from].window, label)
-			next := node{word, a.transitions[label].to}
+		for _, id := range a.out[nodes[from].state] {
+			word := words.Slide(nodes[from].window, a.transitions[id].label)
+			next := node{word, a.transitions[id].to}
 			required := false
+			place := func(word kwords.ID) {
+				g.narrowed = g.narrowed || placed[word]
+				required, placed[word] = required || !placed[word], true
+			}
 			if words.Len(word) == report.K {
-				next.window, required = words.Suffix(word), wanted[word]
+				if next.window = words.Suffix(word); wanted[word] {
+					place(word)
+				}
 			}
 			for last := next.window; a.isDeadEnd(next.state) && last != kwords.Empty; last = words.Suffix(last) {
 				if wanted[last] && !free[last] {
-					g.narrowed = g.narrowed || placed[last]
-					required, placed[last] = required || !placed[last], true
+					place(last)
 				}
 			}
 			to, known := index[next]
@@ -107,7 +113,7 @@ func (a *automaton) newWordGraph(report *coverage.Report) *wordGraph {
 				index[next], nodes = to, append(nodes, next)
 			}
 			g.arcs = append(g.arcs, postman.Arc{From: int32(from), To: to, Required: required})
-			g.labels = append(g.labels, label)
+			g.taken = append(g.taken, id)
 		}
 	}
 	g.nodes = len(nodes)

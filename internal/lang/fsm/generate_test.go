@@ -58,8 +58,8 @@ func bestSuite(s *Subject, report *coverage.Report) [2]int {
 			}
 			done[p] = true
 			byCost[cost+1] = append(byCost[cost+1], place{start.at, start.window, p.left})
-			for _, label := range s.out[p.at] {
-				next := place{s.transitions[label].to, words.Slide(p.window, label), p.left}
+			for _, id := range s.out[p.at] {
+				next := place{s.transitions[id].to, words.Slide(p.window, s.transitions[id].label), p.left}
 				next.left &^= bits[next.window]
 				for i := 1; i < report.K && s.isDeadEnd(next.at); i++ {
 					next.window = words.Slide(next.window, lts.Epsilon)

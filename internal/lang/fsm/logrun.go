@@ -35,12 +35,8 @@ const (
 	closed // and given to the recorder
 )
 
-func (r *reading) begin(record *eventlog.Record, atStart bool) *logRun {
-	run := &logRun{id: string(record.Run), start: record.Pos(), position: position{state: r.starts[0]}}
-	starts := r.starts
-	if !atStart {
-		starts = r.reachable
-	}
+func (r *reading) begin(record *eventlog.Record, starts []lts.Node) *logRun {
+	run := &logRun{id: string(record.Run), start: record.Pos(), position: position{state: starts[0]}}
 	if len(starts) > 1 {
 		run.candidates = newCandidates(starts, kwords.Empty)
 	}
@@ -91,13 +87,14 @@ func (r *reading) advanceCandidates(run *logRun, e event, line int) bool {
 		return false
 	}
 	run.steps++
-	for _, window := range resolved {
+	run.window = r.agreed(d)
+	for _, window := range append(resolved, run.window) {
 		if window != kwords.Empty && !run.seen.has(window) {
 			r.note(run, window, line)
 		}
 	}
 	if run.candidates, run.row = d, noRow; len(d) == 1 {
-		run.state, run.window, run.candidates = d[0].state, d[0].window, nil
+		run.state, run.candidates = d[0].state, nil
 	}
 	return true
 }
@@ -122,7 +119,7 @@ func (r *reading) score(window kwords.ID, line int) {
 
 // pad calls each with the windows that follow a run's end.
 func (r *reading) pad(run *logRun, each func(kwords.ID)) {
-	if window := run.window; run.candidates == nil && window != kwords.Empty {
+	if window := run.window; window != kwords.Empty {
 		for range r.windows.K() - 1 {
 			window = r.windows.Slide(window, lts.Epsilon)
 			each(window)
@@ -191,7 +188,7 @@ func (r *reading) close(run *logRun) {
 		} else {
 			r.recorder.fold(end, run.steps)
 		}
-		if run.candidates != nil {
+		if run.candidates != nil && run.window == kwords.Empty {
 			r.recorder.unresolved++
 		}
 	}

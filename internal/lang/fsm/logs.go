@@ -123,7 +123,7 @@ func (r *reading) readAll(ctx context.Context, midway bool) (err error) {
 		return &coverage.TooManyWordsError{K: r.windows.K(), Fits: fits}
 	}
 	opts := r.logs.Options
-	opts.Known = func(name []byte) bool { return r.byName[string(name)] != unknownEvent }
+	opts.Known = func(name []byte) bool { return r.lookup(string(name)) != unknownEvent }
 	if r.logs.Watch != nil {
 		opts.Tick = func() bool {
 			counts := coverage.Counts{Covered: r.covered, Missing: int(words) - r.covered}
@@ -141,6 +141,9 @@ func (r *reading) readAll(ctx context.Context, midway bool) (err error) {
 // take gives one record to its run.
 func (r *reading) take(record *eventlog.Record) error {
 	e := r.names.Find(record.Event)
+	if e == unknownEvent && r.prefixes {
+		e = r.lookup(string(record.Event))
+	}
 	if record.Open != eventlog.NoField && r.looksCut(record, e) {
 		return eventlog.ErrHalfWritten
 	}
@@ -165,17 +168,25 @@ func (r *reading) take(record *eventlog.Record) error {
 		if r.reset(run, string(record.Run)); !r.leavesStart(e) {
 			return nil
 		}
-		run = r.begin(record, true)
+		run = r.begin(record, r.starts)
+	case run != nil && run.stage == running:
+	case (run == nil || run.stage != failed) && r.startsFor(e) != nil && (run != nil || !r.midway || len(r.after(r.reachable, e)) == 0):
+		if run != nil {
+			r.close(run)
+		}
+		r.current = r.begin(record, r.startsFor(e)) // the event on the start arrow is no step
+		return nil
+	case run == nil && r.midway:
+		run = r.begin(record, r.reachable)
 	case run == nil:
-		run = r.begin(record, !r.midway)
-	case run.stage == running:
+		run = r.begin(record, r.starts)
 	case run.stage == failed:
 		r.current = run
 		r.afterFailure++
 		return nil
 	case run.stage == closed, run.id != "" && len(r.after(r.starts, e)) > 0: // the id is used again
 		r.close(run)
-		run = r.begin(record, true)
+		run = r.begin(record, r.starts)
 	}
 	r.current = run
 	if !r.advance(run, e, record.Line) {
@@ -235,8 +246,10 @@ func (r *reading) hiddenByReset() (names []string) {
 	reset := r.byName[r.logs.Reset]
 	for _, state := range r.reachable {
 		if !slices.Contains(r.starts, state) || !r.leavesStart(reset) {
-			for _, label := range r.moves[move{state, reset}] {
-				names = append(names, r.graph.Format([]lts.Label{label}))
+			for _, id := range r.moves[move{state, reset}] {
+				if name := r.graph.Format([]lts.Label{r.transitions[id].label}); !r.hides || !slices.Contains(names, name) {
+					names = append(names, name)
+				}
 			}
 		}
 	}

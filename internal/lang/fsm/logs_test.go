@@ -47,7 +47,7 @@ func TestInterleavedLogsAgreeWithTests(t *testing.T) {
 			}
 		}
 		compared := 0
-		err := withLog(s, strings.NewReader(log), eventlog.Options{Run: "id"}).Recordings(t.Context(), k, func(got lts.Run, words *kwords.Set) {
+		err := withLog(s, strings.NewReader(log), eventlog.Options{Run: []string{"id"}}).Recordings(t.Context(), k, func(got lts.Run, words *kwords.Set) {
 			events := tests[got.Test.Name[len(got.Test.Name)-2]-'0']
 			want, wantWords := plain.Run(t.Context(), lts.Test{Stream: events}, lts.RunOptions{K: k})
 			require.Equal(t, spelled(s, wantWords), spelled(s, words), "%q %v", edges, events)
@@ -120,7 +120,7 @@ func requireFlatMemory(t *testing.T, s *Subject, opts eventlog.Options, count in
 func TestFinishedRunsAreFoldedAndForgotten(t *testing.T) {
 	const runs = 200_000
 	s := build(t, []string{"0 a 1", "1 b 2", "1 c 2"})
-	report := requireFlatMemory(t, s, eventlog.Options{Run: "id"}, runs+1, func(i int) string {
+	report := requireFlatMemory(t, s, eventlog.Options{Run: []string{"id"}}, runs+1, func(i int) string {
 		switch {
 		case i == 0:
 			return "id,event\n"
@@ -143,7 +143,7 @@ func TestFoldedRunsClaimNoPathAndNoEndOfAnother(t *testing.T) {
 		log += fmt.Sprintf("%d,a\n%[1]d,b\n", id)
 	}
 	covered := func(log string) map[string]int {
-		s := withLog(build(t, []string{"0 a 1", "1 b 3", "1 c 2", "2 b 3"}), strings.NewReader(log), eventlog.Options{Run: "id"})
+		s := withLog(build(t, []string{"0 a 1", "1 b 3", "1 c 2", "2 b 3"}), strings.NewReader(log), eventlog.Options{Run: []string{"id"}})
 		return coveredByTerminatedRuns(t, s, nil)
 	}
 	require.Equal(t, 1, covered(log)["all-paths"])

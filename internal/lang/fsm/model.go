@@ -15,13 +15,20 @@
 // goes forward and then back, and one for logs, which needs no history.
 //
 // A run that meets an event that no transition takes is nonconforming. It is
-// faulted, and is not padded. Time, data and guards are not modelled.
+// faulted, and is not padded.
+//
+// A statechart is flattened first, by package chart. Its variables and history
+// are hidden in the automaton's states, so several transitions may share a
+// label, and a step is resolved as soon as its label is.
 package fsm
 
 import (
+	"cmp"
+	"context"
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/lang/fsm/chart"
 	"github.com/sempath/sempath/internal/lang/fsm/diagram"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
@@ -36,6 +43,8 @@ type Subject struct {
 	name   string
 	notes  []string
 	midway bool // the runs of logs may begin in any state
+	// incomplete names what the chart leaves out, if that leaves no proof.
+	incomplete string
 }
 
 var _ interface {
@@ -47,74 +56,91 @@ var _ interface {
 	coverage.Explorer
 } = (*Subject)(nil)
 
-// Load reads a model from a file; see [New] for the starts.
-func Load(path string, starts ...string) (*Subject, error) {
+// Options say how to read a model.
+type Options struct {
+	diagram.Options
+	// Starts are each [AnyStart], or the id or caption of a state that takes the
+	// place of the chart's own start.
+	Starts []string
+	Memory int64 // in bytes, for flattening the chart
+}
+
+// Open reads a model from a file.
+func Open(ctx context.Context, path string, opts Options) (*Subject, error) {
 	source, err := text.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	machine, err := diagram.Parse(path, source)
+	c, err := opts.Parse(path, source)
 	if err != nil {
 		return nil, err
 	}
-	return New(machine, starts...)
+	return newSubject(ctx, c, opts)
 }
 
-// New returns the subject for a machine. Each of startNames is [AnyStart], or the
-// id or caption of a state that takes the place of the machine's own start.
-func New(m *diagram.Machine, startNames ...string) (*Subject, error) {
-	s := &Subject{name: m.File, notes: slices.Clone(m.Notes), midway: slices.Contains(startNames, AnyStart)}
-	var starts []int
-	for _, name := range startNames {
+// New returns the subject for a chart; see [Options] for the starts.
+func New(c *chart.Chart, starts ...string) (*Subject, error) {
+	return newSubject(context.Background(), c, Options{Starts: starts})
+}
+
+func newSubject(ctx context.Context, c *chart.Chart, opts Options) (*Subject, error) {
+	s := &Subject{name: c.File, notes: slices.Clone(c.Notes), midway: slices.Contains(opts.Starts, AnyStart), incomplete: c.Incomplete}
+	var starts []*chart.State
+	for _, name := range opts.Starts {
 		if name == AnyStart {
 			continue
 		}
-		start, err := findState(m, name)
+		start, err := findState(c, name)
 		if err != nil {
 			return nil, err
 		}
 		starts = append(starts, start)
 	}
 	switch {
-	case len(starts) > 0:
-	case len(m.Starts) > 0:
-		starts = m.Starts
-	case s.midway:
-		for _, t := range m.Transitions {
-			starts = append(starts, t.From)
+	case len(starts) > 0, len(c.Root.Initial) > 0, c.Root.Kind == chart.Parallel:
+	case s.midway && len(c.Transitions) > 0:
+		for _, t := range c.Transitions {
+			if t.Source.Kind != chart.Choice && (len(starts) == 0 || starts[len(starts)-1] != t.Source) {
+				starts = append(starts, t.Source)
+			}
 		}
 		s.notes = append(s.notes, "no start is marked, so tests too may begin in any state")
+	default:
+		return nil, lts.Pos{File: c.File}.Errorf("no start state is marked; name it with --start (the states are %s)", stateIDs(c))
 	}
-	if len(starts) == 0 {
-		return nil, lts.Pos{File: m.File}.Errorf("no start state is marked; name it with --start (the states are %s)", stateIDs(m))
+	m, err := c.Flatten(ctx, starts, cmp.Or(opts.Memory, coverage.DefaultMemory))
+	if err != nil {
+		return nil, err
 	}
-	s.automaton = newAutomaton(m, starts)
-	if len(s.starts) > 1 && !s.midway {
+	s.automaton, s.notes = newAutomaton(c, m), append(s.notes, m.Notes...)
+	if len(s.nodesOf(s.starts)) > 1 && !s.midway {
 		s.notes = append(s.notes, "a run may begin in "+s.stateNames(s.starts)+"; --start picks one")
 	}
 	return s, nil
 }
 
-func findState(m *diagram.Machine, name string) (int, error) {
-	var captioned []int
-	for i, state := range m.States {
-		if state.ID == name {
-			return i, nil
+func findState(c *chart.Chart, name string) (*chart.State, error) {
+	var captioned []*chart.State
+	for _, state := range c.States {
+		if state.ID == name && name != "" {
+			return state, nil
 		}
 		if state.Caption == name && name != "" {
-			captioned = append(captioned, i)
+			captioned = append(captioned, state)
 		}
 	}
 	if len(captioned) == 1 {
 		return captioned[0], nil
 	}
-	return 0, lts.Pos{File: m.File}.Errorf("no one state is called %q; give --start one of %s", name, stateIDs(m))
+	return nil, lts.Pos{File: c.File}.Errorf("no one state is called %q; give --start one of %s", name, stateIDs(c))
 }
 
-func stateIDs(m *diagram.Machine) string {
-	ids := make([]string, len(m.States))
-	for i, state := range m.States {
-		ids[i] = state.ID
+func stateIDs(c *chart.Chart) string {
+	var ids []string
+	for _, state := range c.States {
+		if state.ID != "" {
+			ids = append(ids, state.ID)
+		}
 	}
 	return list(ids, "and")
 }

@@ -59,7 +59,7 @@ func plainWords(s *Subject, starts []lts.Node, events []lts.Value, k int) (*kwor
 		for _, w := range walks {
 			for _, edge := range s.graph.Out(w.at) {
 				if edge.Text == string(e) {
-					longer = append(longer, &walk{w, edge.Label, edge.To})
+					longer = append(longer, &walk{w, arc(edge.Label - lts.Epsilon), edge.To})
 				}
 			}
 		}
@@ -68,9 +68,9 @@ func plainWords(s *Subject, starts []lts.Node, events []lts.Value, k int) (*kwor
 		}
 		walks = longer
 	}
-	agreed := walks[0].labels()
+	agreed := s.labelsOf(walks[0].arcs())
 	for _, w := range walks {
-		for i, label := range w.labels() {
+		for i, label := range s.labelsOf(w.arcs()) {
 			if label != agreed[i] {
 				agreed[i] = lts.Silent
 			}

@@ -11,8 +11,8 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// maxTraceLabels bounds the candidate transitions of a test's run, to 1 GiB.
-const maxTraceLabels = 1 << 28
+// maxTraceArcs bounds the candidate transitions of a test's run, to 1 GiB.
+const maxTraceArcs = 1 << 28
 
 // Run runs a test. It diverges if its cycle comes round to the same states.
 func (s *Subject) Run(ctx context.Context, test lts.Test, opts lts.RunOptions) (lts.Run, *kwords.Set) {
@@ -36,7 +36,7 @@ func (s *Subject) Run(ctx context.Context, test lts.Test, opts lts.RunOptions) (
 		words.Stamp(int64(steps))
 	}
 	run.Steps = max(int64(c.length()), run.LastNewWordAt)
-	run.Reads = run.Steps
+	run.Reads = int64(c.eventNumber(int(run.Steps)) - 1)
 	run.Path = c.path(opts.WholePath)
 	run.Path.Unpadded = run.End == lts.Faulted
 	c.collectOutput(&run, opts.Bound(test))
@@ -46,6 +46,11 @@ func (s *Subject) Run(ctx context.Context, test lts.Test, opts lts.RunOptions) (
 // follow gives a test's events to the model, and says how the run ends.
 func (a *automaton) follow(ctx context.Context, test lts.Test, bound int64) (*resolvedTrace, lts.Run) {
 	c, run := a.newTrace(a.starts), lts.Run{Test: test}
+	if len(test.Stream) > 0 {
+		if c.begun = a.startsFor(a.lookup(string(test.Stream[0]))); c.begun != nil {
+			c.states, test.Stream = slices.Clone(c.begun), test.Stream[1:]
+		}
+	}
 	turns := map[string]int{} // the step at which the cycle began in each set of states
 	for i := 0; run.End == ""; i++ {
 		if past := i - len(test.Stream); past >= 0 && len(test.Cycle) > 0 && past%len(test.Cycle) == 0 {
@@ -57,31 +62,34 @@ func (a *automaton) follow(ctx context.Context, test lts.Test, bound int64) (*re
 			turns[key(c.states)] = i
 		}
 		said, more := test.Event(int64(i))
-		switch e := a.byName[string(said)]; {
+		switch e := a.lookup(string(said)); {
 		case !more && a.allDeadEnds(c.states):
 			run.End = lts.Terminated
 		case !more:
 			run.End = lts.Waiting
 		case int64(i) == bound:
 			run.End, run.Reason = lts.Truncated, "it reached the bound of "+text.Count(bound, "step")
-		case len(c.labels) > maxTraceLabels:
+		case len(c.arcs) > maxTraceArcs:
 			run.End, run.Reason = lts.Truncated, "it has too many ways to go to hold in memory; give it as a log"
 		case i%4096 == 4095 && ctx.Err() != nil:
 			run.End, run.Reason = lts.Truncated, "it was interrupted"
 		case !c.take(e):
 			run.End, run.At = lts.Faulted, test.Pos
-			run.Reason = fmt.Sprintf("at event %d, %s", i+1, a.whyNot(c.states, e, string(said)))
+			run.Reason = fmt.Sprintf("at event %d, %s", c.eventNumber(i), a.whyNot(c.states, e, string(said)))
 		}
 	}
 	c.resolve()
 	return c, run
 }
 
+// eventNumber returns the place in its test, from 1, of a step's event.
+func (c *resolvedTrace) eventNumber(step int) int { return step + 1 + min(len(c.begun), 1) }
+
 // outputs lists what a step may have given. The empty one stands for none.
 func (c *resolvedTrace) outputs(i int) []string {
 	var outputs []string
-	for _, label := range c.possible(i) {
-		outputs = append(outputs, c.transitions[label].output)
+	for _, id := range c.possible(i) {
+		outputs = append(outputs, c.transitions[id].output)
 	}
 	slices.Sort(outputs)
 	return slices.Compact(outputs)
@@ -98,7 +106,7 @@ func (c *resolvedTrace) collectOutput(run *lts.Run, bound int64) {
 		expected = run.Test.Expect.Output
 	}
 	for i := 0; int64(i) < run.Steps || run.MoreOutput && len(run.Output) < len(expected) && int64(i) < bound; i++ {
-		output := c.transitions[c.resolved(i)].output
+		output := c.transitions[c.possible(i)[0]].output
 		if c.resolved(i) == lts.Silent {
 			outputs := c.outputs(i)
 			if output = strings.Join(outputs, " | "); len(run.Output) < len(expected) && slices.Contains(outputs, string(expected[len(run.Output)])) {
@@ -118,19 +126,24 @@ func (c *resolvedTrace) collectOutput(run *lts.Run, bound int64) {
 // Trace shows an ambiguous step as one with no label.
 func (s *Subject) Trace(test lts.Test, steps int64, each func(lts.Transition) bool) {
 	c, _ := s.follow(context.Background(), test, max(steps, lts.DefaultSteps))
+	before := s.bindings(s.starts)
 	for i := 0; int64(i) < steps && (i < c.length() || c.period > 0); i++ {
 		var t lts.Transition
-		var targets []lts.Node
-		for _, label := range c.possible(i) {
-			targets = append(targets, s.transitions[label].to)
-		}
 		if label := c.resolved(i); label != lts.Silent {
-			t.Edge = s.edge(label)
+			t.Edge = s.edges[label]
 		} else {
-			said, _ := test.Event(int64(i))
-			t.Edge.Text = fmt.Sprintf("%s, ambiguous among %s", said, text.Count(len(targets), "transition"))
+			said, _ := test.Event(int64(c.eventNumber(i) - 1))
+			t.Edge.Text = fmt.Sprintf("%s, ambiguous among %s", said, text.Count(len(c.possible(i)), "transition"))
 		}
-		t.Changed = []lts.Binding{{Name: "state", Value: lts.Value(s.stateNames(sortedSet(targets)))}}
+		targets := c.targets(i)
+		t.Changed = []lts.Binding{{Name: "state", Value: lts.Value(s.stateNames(targets))}}
+		after := s.bindings(targets)
+		for _, b := range after {
+			if !slices.Contains(before, b) {
+				t.Changed = append(t.Changed, b)
+			}
+		}
+		before = after
 		if output := strings.Join(c.outputs(i), " | "); output != "" {
 			t.Output = []lts.Value{lts.Value(output)}
 		}
@@ -138,9 +151,4 @@ func (s *Subject) Trace(test lts.Test, steps int64, each func(lts.Transition) bo
 			return
 		}
 	}
-}
-
-func (a *automaton) edge(label lts.Label) lts.Edge {
-	t, info := a.transitions[label], a.graph.Info(label)
-	return lts.Edge{From: t.from, To: t.to, Label: label, Pos: info.Pos, Text: info.Text}
 }

@@ -50,11 +50,12 @@ func (s *stepCache) rowOf(p place) row {
 
 // stepFrom returns where an event leads, if exactly one transition fits it.
 func (r *reading) stepFrom(at position, e event) (position, bool) {
-	labels := r.matching(at.state, e)
-	if len(labels) != 1 {
+	arcs := r.matching(at.state, e)
+	if len(arcs) != 1 {
 		return position{}, false
 	}
-	next := position{state: r.transitions[labels[0]].to, window: r.windows.Slide(at.window, labels[0])}
+	t := r.transitions[arcs[0]]
+	next := position{state: t.to, window: r.windows.Slide(at.window, t.label)}
 	p := place{next.window, next.state}
 	if r.windows.Len(p.before) == r.windows.K() {
 		p.before = r.windows.Suffix(p.before)

@@ -10,11 +10,13 @@ import (
 // resolvedTrace holds, for each event of a run, the transitions that it may have meant.
 type resolvedTrace struct {
 	*automaton
-	states []lts.Node  // where the run may be now
-	labels []lts.Label // of every step, one after the other
-	ends   []int       // where each step's labels end
+	states []lts.Node // where the run may be now
+	arcs   []arc      // of every step, one after the other
+	ends   []int      // where each step's arcs end
 	// period, if not 0, is how many of the last steps repeat for ever.
 	period int
+	// begun holds the starts if the first event was that of their arrow, and so no step.
+	begun []lts.Node
 }
 
 func (a *automaton) newTrace(starts []lts.Node) *resolvedTrace {
@@ -23,38 +25,38 @@ func (a *automaton) newTrace(starts []lts.Node) *resolvedTrace {
 
 // take adds a step, unless no transition fits the event.
 func (c *resolvedTrace) take(e event) bool {
-	first := len(c.labels)
+	first := len(c.arcs)
 	for _, state := range c.states {
-		c.labels = append(c.labels, c.matching(state, e)...)
+		c.arcs = append(c.arcs, c.matching(state, e)...)
 	}
-	if len(c.labels) == first {
+	if len(c.arcs) == first {
 		return false
 	}
 	c.states = c.states[:0]
-	for _, label := range c.labels[first:] {
-		c.states = append(c.states, c.transitions[label].to)
+	for _, id := range c.arcs[first:] {
+		c.states = append(c.states, c.transitions[id].to)
 	}
-	c.states, c.ends = sortedSet(c.states), append(c.ends, len(c.labels))
+	c.states, c.ends = sortedSet(c.states), append(c.ends, len(c.arcs))
 	return true
 }
 
 func (c *resolvedTrace) length() int { return len(c.ends) }
 
-// step returns the transitions of a step, with Silent for those ruled out.
-func (c *resolvedTrace) step(i int) []lts.Label {
+// step returns the transitions of a step, with noArc for those ruled out.
+func (c *resolvedTrace) step(i int) []arc {
 	if i >= c.length() {
 		stem := c.length() - c.period
 		i = stem + (i-stem)%c.period
 	}
 	if i == 0 {
-		return c.labels[:c.ends[0]]
+		return c.arcs[:c.ends[0]]
 	}
-	return c.labels[c.ends[i-1]:c.ends[i]]
+	return c.arcs[c.ends[i-1]:c.ends[i]]
 }
 
 // resolve is the backward pass. It rules out each transition from which the later events cannot follow.
 func (c *resolvedTrace) resolve() {
-	if len(c.labels) == c.length() {
+	if len(c.arcs) == c.length() {
 		return
 	}
 	stem := c.length() - c.period
@@ -71,35 +73,45 @@ func (c *resolvedTrace) resolve() {
 
 func (c *resolvedTrace) prune(i int) (changed bool) {
 	var left []lts.Node // in order, as take went through the states
-	for _, label := range c.step(i + 1) {
-		if label != lts.Silent {
-			left = append(left, c.transitions[label].from)
+	for _, id := range c.step(i + 1) {
+		if id != noArc {
+			left = append(left, c.transitions[id].from)
 		}
 	}
 	step := c.step(i)
-	for j, label := range step {
-		if _, found := slices.BinarySearch(left, c.transitions[label].to); label != lts.Silent && !found {
-			step[j], changed = lts.Silent, true
+	for j, id := range step {
+		if _, found := slices.BinarySearch(left, c.transitions[id].to); id != noArc && !found {
+			step[j], changed = noArc, true
 		}
 	}
 	return changed
 }
 
 // possible lists the transitions that a step may have taken.
-func (c *resolvedTrace) possible(i int) []lts.Label {
+func (c *resolvedTrace) possible(i int) []arc {
 	step := c.step(i)
 	if len(step) == 1 {
 		return step
 	}
-	return slices.DeleteFunc(slices.Clone(step), func(l lts.Label) bool { return l == lts.Silent })
+	return slices.DeleteFunc(slices.Clone(step), func(id arc) bool { return id == noArc })
 }
 
-// resolved returns the transition that a step took, or Silent if that is ambiguous.
+// resolved returns the label of a step, or Silent if that is ambiguous.
 func (c *resolvedTrace) resolved(i int) lts.Label {
-	if labels := c.possible(i); len(labels) == 1 {
-		return labels[0]
+	arcs := c.possible(i)
+	label := c.transitions[arcs[0]].label
+	if slices.ContainsFunc(arcs[1:], func(id arc) bool { return c.transitions[id].label != label }) {
+		return lts.Silent
 	}
-	return lts.Silent
+	return label
+}
+
+// targets lists the states to which a step may have led.
+func (c *resolvedTrace) targets(i int) (states []lts.Node) {
+	for _, id := range c.possible(i) {
+		states = append(states, c.transitions[id].to)
+	}
+	return sortedSet(states)
 }
 
 // path returns the labels up to the first ambiguous step, where it is cut.

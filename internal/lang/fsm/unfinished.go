@@ -26,8 +26,8 @@ func (r *reading) count(run *logRun) {
 	if e.unfinished++; e.stoppedIn == nil {
 		e.stoppedIn = map[lts.Node]int64{}
 	}
-	if run.candidates == nil {
-		e.stoppedIn[run.state]++
+	if states := run.states(); run.candidates == nil || len(r.nodesOf(states)) == 1 {
+		e.stoppedIn[states[0]]++
 	}
 }
 

@@ -28,7 +28,7 @@ type search struct {
 	index    map[string]subset
 	next     map[subsetMove]subset
 	prefixes []prefix // a shortest one to each subset that the start reaches
-	holding  [][]int  // by state: the prefixes of the subsets that hold it, shortest first
+	holding  [][]int  // by node of the graph: the prefixes of the subsets with a state there, shortest first
 	suffixes map[subsetPair]suffix
 }
 
@@ -64,13 +64,13 @@ const (
 func (a *automaton) newSearch(ctx context.Context, memory int64) *search {
 	s := &search{
 		automaton: a, ctx: ctx, room: memory / 4, subsets: [][]lts.Node{nowhere: nil}, index: map[string]subset{"": nowhere},
-		next: map[subsetMove]subset{}, holding: make([][]int, len(a.out)), suffixes: map[subsetPair]suffix{},
+		next: map[subsetMove]subset{}, holding: make([][]int, a.graph.NumNodes()), suffixes: map[subsetPair]suffix{},
 	}
 	s.prefixes = []prefix{{to: s.intern(a.starts)}}
 	for i := 0; i < len(s.prefixes); i++ {
 		w := s.prefixes[i]
-		for _, state := range s.subsets[w.to] {
-			s.holding[state] = append(s.holding[state], i)
+		for _, node := range s.nodesOf(s.subsets[w.to]) {
+			s.holding[node] = append(s.holding[node], i)
 		}
 		if len(s.prefixes) > len(a.out)+maxExtraSubsets || s.exhausted() {
 			s.full = true
@@ -114,8 +114,8 @@ func (s *search) step(from subset, e event) subset {
 func (s *search) eventsAt(at subset) []event {
 	var events []event
 	for _, state := range s.subsets[at] {
-		for _, label := range s.out[state] {
-			events = append(events, s.eventFor(label))
+		for _, id := range s.out[state] {
+			events = append(events, s.eventFor(id))
 		}
 	}
 	slices.Sort(events)
@@ -130,51 +130,51 @@ func eventsOf(prefixes []prefix, i int) []event {
 	return events
 }
 
-// witness returns the fewest events that resolve a walk.
-func (s *search) witness(walk kwords.Word) (events []event, found bool) {
-	bestPrefix, bestLength, bestSuffix := 0, math.MaxInt, suffix{}
-	for _, i := range s.holding[s.transitions[walk[0]].from] {
-		if s.prefixes[i].length >= bestLength || s.ctx.Err() != nil {
+// witness returns the fewest events that resolve a word.
+func (s *search) witness(word kwords.Word) (events []event, found bool) {
+	bestPrefix, bestLength, best := 0, math.MaxInt, []event(nil)
+	for _, i := range s.holding[s.edges[word[0]].From] {
+		if s.prefixes[i].length+len(word.Unpadded()) >= bestLength || s.ctx.Err() != nil {
 			break
 		}
-		if end := s.suffixOf(walk, s.prefixes[i].to); end.exists && s.prefixes[i].length+len(end.events) < bestLength {
-			bestPrefix, bestLength, bestSuffix = i, s.prefixes[i].length+len(end.events), end
+		if rest := s.eventsFrom(s.prefixes[i].to, word); rest != nil && s.prefixes[i].length+len(rest) < bestLength {
+			bestPrefix, bestLength, best = i, s.prefixes[i].length+len(rest), rest
 		}
 	}
-	if !bestSuffix.exists {
-		return nil, false
-	}
-	events = eventsOf(s.prefixes, bestPrefix)
-	for _, label := range walk {
-		events = append(events, s.eventFor(label))
-	}
-	return append(events, bestSuffix.events...), true
+	return append(eventsOf(s.prefixes, bestPrefix), best...), best != nil
 }
 
-// suffixOf returns what must follow a walk that is begun within a subset.
-func (s *search) suffixOf(walk kwords.Word, at subset) suffix {
-	first := s.transitions[walk[0]].from
-	rivals := slices.DeleteFunc(slices.Clone(s.subsets[at]), func(state lts.Node) bool { return state == first })
-	for _, label := range walk {
-		t, e := s.transitions[label], s.eventFor(label)
-		rivals = s.after(rivals, e)
-		for _, other := range s.matching(t.from, e) {
-			if other != label {
-				rivals = append(rivals, s.transitions[other].to)
+// eventsFrom returns the events that spell a word from within a subset and then
+// rule out its rivals, or nil.
+func (s *search) eventsFrom(at subset, word kwords.Word) []event {
+	var events []event
+	ours, rivals := s.subsets[at], []lts.Node(nil)
+	for _, label := range word.Unpadded() {
+		var next []lts.Node
+		e := s.labelEvents[label]
+		events, rivals = append(events, e), s.after(rivals, e)
+		for _, state := range ours {
+			for _, id := range s.matching(state, e) {
+				if t := &s.transitions[id]; t.label == label {
+					next = append(next, t.to)
+				} else {
+					rivals = append(rivals, t.to)
+				}
 			}
 		}
-		if slices.Contains(rivals, t.to) {
-			return suffix{}
+		if ours, rivals = sortedSet(next), sortedSet(rivals); isSubset(ours, rivals) {
+			return nil
 		}
 	}
-	if len(rivals) == 0 {
-		return suffix{exists: true}
+	if padded := word[len(word)-1] == lts.Epsilon; len(rivals) == 0 && (!padded || s.allDeadEnds(ours)) {
+		return events
+	} else if padded || s.exhausted() {
+		return nil
 	}
-	if s.exhausted() {
-		return suffix{}
+	if end := s.distinguish(subsetPair{s.intern(ours), s.intern(rivals)}); end.exists {
+		return append(events, end.events...)
 	}
-	last := s.transitions[walk[len(walk)-1]].to
-	return s.distinguish(subsetPair{s.intern([]lts.Node{last}), s.intern(sortedSet(rivals))})
+	return nil
 }
 
 // distinguish returns the fewest events that our walks can take and no rival can.
@@ -190,7 +190,7 @@ func (s *search) distinguish(start subsetPair) suffix {
 		}
 		for _, e := range s.eventsAt(prefixes[i].to) {
 			c := subsetPair{s.step(prefixes[i].to, e), s.step(prefixes[i].rivals, e)}
-			if end, known := s.suffixes[c]; seen[c] || known && !end.exists || s.within(c.ours, c.rivals) {
+			if end, known := s.suffixes[c]; seen[c] || known && !end.exists || isSubset(s.subsets[c.ours], s.subsets[c.rivals]) {
 				continue
 			}
 			seen[c], prefixes = true, append(prefixes, prefix{c.ours, c.rivals, i, e, prefixes[i].length + 1})
@@ -207,9 +207,9 @@ func (s *search) distinguish(start subsetPair) suffix {
 	return suffix{}
 }
 
-func (s *search) within(inner, outer subset) bool {
-	return !slices.ContainsFunc(s.subsets[inner], func(state lts.Node) bool {
-		_, found := slices.BinarySearch(s.subsets[outer], state)
+func isSubset(inner, outer []lts.Node) bool {
+	return !slices.ContainsFunc(inner, func(state lts.Node) bool {
+		_, found := slices.BinarySearch(outer, state)
 		return !found
 	})
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/lang/fsm"
-	"github.com/sempath/sempath/internal/lang/fsm/diagram"
+	"github.com/sempath/sempath/internal/lang/fsm/chart"
 	"github.com/sempath/sempath/internal/report/native"
 	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/lts"
@@ -25,13 +25,15 @@ func TestHostileTextShowsAsTextInEveryFormat(t *testing.T) {
 	)
 	// A model's file, states and events are any text, and its labels and source text are made of them.
 	file, event := "file"+hostile, "event"+hostile
-	subject, err := fsm.New(&diagram.Machine{
-		File: file, Source: "one\ntwo\n", Starts: []int{0}, States: []diagram.State{{ID: "state" + hostile}, {ID: "b"}},
-		Transitions: []diagram.Transition{
-			{From: 0, To: 1, Input: event, Pos: lts.Pos{File: file, Line: 1}},
-			{From: 1, To: 0, Input: event, Pos: lts.Pos{File: file, Line: 2}},
+	root := &chart.State{}
+	a, b := &chart.State{ID: "state" + hostile, Parent: root}, &chart.State{ID: "b", Caption: "caption" + hostile, Parent: root}
+	subject, err := fsm.New(&chart.Chart{
+		File: file, Source: "one\ntwo\n", Root: root, States: []*chart.State{a, b},
+		Transitions: []*chart.Transition{
+			{Source: a, Targets: []*chart.State{b}, Event: event, Pos: lts.Pos{File: file, Line: 1}},
+			{Source: b, Targets: []*chart.State{a}, Event: event, Pos: lts.Pos{File: file, Line: 2}},
 		},
-	})
+	}, a.ID)
 	require.NoError(t, err)
 	test := lts.Test{Name: "name" + hostile, Stream: []lts.Value{lts.Value(event)}, Expect: &lts.Expect{End: lts.Faulted}}
 	r, err := coverage.Measure(t.Context(), subject, []lts.Test{test}, coverage.Options{K: 1})

@@ -4,16 +4,22 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/sempath/sempath/internal/lang/fsm/chart"
+	"github.com/sempath/sempath/lts"
 )
 
 var autHeader = regexp.MustCompile(`(?i)^des\s*\(\s*(\d+)\s*,\s*(\d+)\s*,\s*(\d+)\s*\)$`)
 
 // readAldebaran reads "des (START, TRANSITIONS, STATES)" and then one
 // "(FROM, LABEL, TO)" a line. A label is one input, whatever it holds.
-func readAldebaran(b *builder) error {
+func readAldebaran(b *builder, source string) error {
+	state := func(number uint64, pos lts.Pos) *chart.State {
+		return b.state(strconv.FormatUint(number, 10), b.Root, pos)
+	}
 	var start, promised, states, found uint64
 	headerLine, number := 0, 0
-	for line := range strings.Lines(b.Source) {
+	for line := range strings.Lines(source) {
 		number++
 		pos := b.at(number)
 		if line = strings.TrimSpace(line); line == "" {
@@ -31,7 +37,7 @@ func readAldebaran(b *builder) error {
 				return pos.Errorf("the start is state %s, but there are %s states, numbered from 0", header[1], header[3])
 			}
 			headerLine = number
-			b.start(b.state(strconv.FormatUint(start, 10), pos))
+			b.Root.Initial = []*chart.Transition{{Source: b.Root, Targets: []*chart.State{state(start, pos)}, Pos: pos}}
 			continue
 		}
 		from, input, to, ok := splitTriple(line)
@@ -44,11 +50,10 @@ func readAldebaran(b *builder) error {
 		if input == "i" || input == "tau" {
 			b.note("hidden actions are not modelled, so tests and logs must name them like any event", input, pos)
 		}
-		found++
-		b.add(Transition{
-			From: b.state(strconv.FormatUint(from, 10), pos), To: b.state(strconv.FormatUint(to, 10), pos),
-			Input: input, Pos: pos,
-		})
+		if found++; found > chart.MaxTransitions {
+			return tooManyTransitions(pos)
+		}
+		b.Transitions = append(b.Transitions, &chart.Transition{Source: state(from, pos), Targets: []*chart.State{state(to, pos)}, Event: input, Pos: pos})
 	}
 	if found != promised {
 		return b.at(headerLine).Errorf("the header gives %d transitions, but the file has %d; if none is lost, correct the header", promised, found)

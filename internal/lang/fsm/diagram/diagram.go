@@ -1,148 +1,236 @@
-// Package diagram reads state machines from Graphviz DOT, Aldebaran and Mermaid.
+// Package diagram reads statecharts from Mermaid, PlantUML, Graphviz DOT, SCXML
+// and Aldebaran, and from the fenced blocks of Markdown.
 //
-// Each reader gives the same flat [Machine]: states, and transitions with one
-// input and at most one output. The edge
+// Each reader gives the same [chart.Chart]. The edge
 //
 //	idle -> busy [label="start, resume [ready] / ack"]
 //
-// is two transitions, both with the output ack. Nothing that bears on
-// behaviour is dropped in silence. What can be left out at the cost of allowing
-// more, such as a guard, is named in the machine's notes. What cannot, such as a
-// nested or parallel state, is an error.
+// is two transitions, both with the output ack. Nothing that bears on behaviour
+// is dropped in silence: it is named in the chart's notes, or is an error.
 package diagram
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/sempath/sempath/internal/lang/fsm/chart"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
-// Machine is a state machine, deterministic or not.
-type Machine struct {
-	File, Source string
-	States       []State
-	Transitions  []Transition // in the order of the file, and no two alike
-	Starts       []int        // empty if the file marks none
-	Notes        []string
+// Options say how to read a file.
+type Options struct {
+	Diagram     int  // which of a Markdown file's, from 1; 0 if it has just one
+	WholeArrows bool // an arrow's text is one event
 }
 
-// State is a state of a machine.
-type State struct {
-	ID      string
-	Caption string // what the drawing shows, if that is not the id
-	Pos     lts.Pos
+type notation struct {
+	extensions []string
+	fences     []string // the languages of its blocks in Markdown
+	read       func(b *builder, source string) error
+	// isChart tells its state diagrams from the other blocks of those languages.
+	isChart func(source string) bool
 }
 
-// Transition leads from one state to another, by their indices.
-type Transition struct {
-	From, To      int
-	Input, Output string
-	Pos           lts.Pos
-	Ignored       bool // a comment asks to leave it out of the score
+var notations = []notation{
+	{[]string{".dot", ".gv"}, []string{"dot", "graphviz", "gv"}, readDOT, dotDigraph.MatchString},
+	{[]string{".aut"}, nil, readAldebaran, nil},
+	{[]string{".mmd", ".mermaid"}, []string{"mermaid", "mmd"}, readMermaid, isMermaidChart},
+	{[]string{".puml", ".plantuml", ".pu"}, []string{"plantuml", "puml", "uml"}, readPlantUML, plantChart.MatchString},
+	{[]string{".scxml"}, []string{"scxml", "xml"}, readSCXML, scxmlRoot.MatchString},
 }
 
-// ignoreMark is what such a comment holds. It trails the edge or stands above it.
-const ignoreMark = "sempath:ignore"
-
-var readers = map[string]func(*builder) error{
-	".dot": readDOT, ".gv": readDOT, ".aut": readAldebaran, ".mmd": readMermaid, ".mermaid": readMermaid,
-}
+var markdownExtensions = []string{".md", ".markdown"}
 
 // Extensions lists the endings of the files that Parse reads.
-func Extensions() []string { return []string{".dot", ".gv", ".aut", ".mmd", ".mermaid"} }
+func Extensions() (all []string) {
+	for _, n := range notations {
+		all = append(all, n.extensions...)
+	}
+	return append(all, markdownExtensions...)
+}
 
 // Parse reads clean text in the notation that the file's extension names.
-func Parse(file, source string) (*Machine, error) {
-	b := &builder{Machine: Machine{File: file, Source: source}, ids: map[string]int{}, seen: map[Transition]bool{}}
-	read, ok := readers[strings.ToLower(filepath.Ext(file))]
-	if !ok {
-		return nil, b.at(0).Errorf("a model's name must end in one of %s", strings.Join(Extensions(), " "))
+func Parse(file, source string) (*chart.Chart, error) { return Options{}.Parse(file, source) }
+
+// Parse is [Parse] with options.
+func (o Options) Parse(file, source string) (*chart.Chart, error) {
+	b := &builder{
+		Chart: &chart.Chart{File: file, Source: source, Root: &chart.State{}}, Options: o,
+		ids: map[string]*chart.State{}, roles: map[*chart.State]role{},
 	}
-	if err := read(b); err != nil {
+	blocks, err := b.blocks()
+	if err != nil {
 		return nil, err
 	}
-	if len(b.Transitions) > maxTransitions {
+	block, err := b.pick(blocks)
+	if err != nil {
+		return nil, err
+	}
+	if err := block.read(b, block.source); err != nil {
+		return nil, err
+	}
+	if b.lower(); b.err != nil {
+		return nil, b.err
+	}
+	if len(b.Transitions) > chart.MaxTransitions {
 		return nil, tooManyTransitions(b.at(0))
 	}
 	if len(b.States) == 0 {
 		return nil, b.at(0).Errorf("the model has no state; draw at least one transition")
 	}
-	for _, r := range b.noteKinds {
-		b.Notes = append(b.Notes, r.String())
+	for _, n := range b.notes {
+		b.Notes = append(b.Notes, n.String())
 	}
-	return &b.Machine, nil
+	return b.Chart, nil
 }
 
-// maxTransitions is as many words as one report holds. A small file can ask for
-// more, since an edge between two subgraphs stands for every pair.
-const maxTransitions = 5_000_000
+// block is one diagram of a file. Blank lines before it keep its line numbers.
+type block struct {
+	notation
+	source string
+}
 
+func (b *builder) blocks() ([]block, error) {
+	extension := strings.ToLower(filepath.Ext(b.File))
+	if slices.Contains(markdownExtensions, extension) {
+		return fencedBlocks(b.Source), nil
+	}
+	for _, n := range notations {
+		if slices.Contains(n.extensions, extension) {
+			return splitAtStartUML(block{n, b.Source}), nil
+		}
+	}
+	return nil, b.at(0).Errorf("a model's name must end in one of %s", strings.Join(Extensions(), " "))
+}
+
+func (b *builder) pick(blocks []block) (block, error) {
+	switch {
+	case len(blocks) == 0:
+		return block{}, b.at(0).Errorf("the file holds no state diagram; put one in a fenced block of mermaid (stateDiagram-v2), plantuml, dot or scxml")
+	case b.Diagram == 0 && len(blocks) == 1:
+		return blocks[0], nil
+	case b.Diagram >= 1 && b.Diagram <= len(blocks):
+		return blocks[b.Diagram-1], nil
+	}
+	var choices []string
+	for i, block := range blocks[:min(len(blocks), 20)] {
+		choices = append(choices, fmt.Sprintf("%d (line %d)", i+1, 1+len(block.source)-len(strings.TrimLeft(block.source, "\n"))))
+	}
+	return block{}, b.at(0).Errorf("the file holds %s; give --diagram %s", text.Count(len(blocks), "state diagram"), text.List(choices, "or"))
+}
+
+// A small file can pass the limit, since an edge between two subgraphs stands for every pair.
 func tooManyTransitions(at lts.Pos) error {
-	return at.Errorf("the model passes the limit of %s transitions; split it", text.Number(maxTransitions))
+	return at.Errorf("the model passes the limit of %s transitions; split it", text.Number(chart.MaxTransitions))
 }
 
+// builder collects what a reader finds, and then lowers it to the chart.
 type builder struct {
-	Machine
-	ids       map[string]int
-	seen      map[Transition]bool
-	noteKinds []*noteKind
+	*chart.Chart
+	Options
+	variables
+	ids          map[string]*chart.State
+	roles        map[*chart.State]role
+	arrows       []arrow
+	descriptions []description
+	dialect      dialect
+	notes        []*note
+	err          error // the first
 }
+
+// dialect is the program that a file was written by or for, where that changes its meaning.
+type dialect uint8
+
+const (
+	handWritten dialect = iota
+	stateless           // a guard follows the actions
+	stateSmith          // behaviours are ordered, and names have no case
+)
 
 func (b *builder) at(line int) lts.Pos { return lts.Pos{File: b.File, Line: line} }
 
-// state returns the index of the state with this id, adding it if it is new.
-func (b *builder) state(id string, pos lts.Pos) int {
-	i, ok := b.ids[id]
-	if !ok {
-		i = len(b.States)
-		b.ids[id] = i
-		b.States = append(b.States, State{ID: id, Pos: pos})
+func (b *builder) fail(pos lts.Pos, format string, args ...any) {
+	b.err = cmp.Or(b.err, pos.Errorf(format, args...))
+}
+
+// add makes a state that cannot be looked up.
+func (b *builder) add(id string, parent *chart.State, pos lts.Pos) *chart.State {
+	s := &chart.State{ID: id, Parent: parent, Pos: pos}
+	b.States = append(b.States, s)
+	return s
+}
+
+// state returns the state with this id, adding it to parent if it is new.
+func (b *builder) state(id string, parent *chart.State, pos lts.Pos) *chart.State {
+	key := id
+	if b.dialect == stateSmith {
+		key = strings.ToLower(id)
 	}
-	return i
-}
-
-func (b *builder) start(state int) {
-	if !slices.Contains(b.Starts, state) {
-		b.Starts = append(b.Starts, state)
+	if b.ids[key] == nil {
+		b.ids[key] = b.add(id, parent, pos)
 	}
+	return b.ids[key]
 }
 
-func (b *builder) add(t Transition) {
-	key := t
-	key.Pos, key.Ignored = lts.Pos{}, false
-	if len(b.Transitions) <= maxTransitions && !b.seen[key] {
-		b.seen[key] = true
-		b.Transitions = append(b.Transitions, t)
+// These are written in comments.
+const (
+	ignoreMark = "sempath:ignore" // trails an arrow, or stands above it
+	varMark    = "sempath:var"
+	wholeMark  = "sempath:arrows whole"
+)
+
+// comment takes the directives in a comment that begins at pos, and reports whether it has the ignoreMark.
+func (b *builder) comment(s string, pos lts.Pos) (ignores bool) {
+	if !strings.Contains(s, "sempath:") {
+		return false
 	}
+	for line := range strings.Lines(s) {
+		for _, declaration := range strings.Split(line, varMark)[1:] {
+			b.declare(declaration, b.at(pos.Line))
+		}
+		pos.Line++
+	}
+	b.WholeArrows = b.WholeArrows || strings.Contains(s, wholeMark)
+	return strings.Contains(s, ignoreMark)
 }
 
-// noteKind is one kind of thing that is not modelled, with its first few places.
-type noteKind struct {
-	what     string
-	examples []string
-	count    int
+// note is one kind of thing that a reader should know, with its first few places.
+type note struct {
+	what, advice string
+	examples     []string
+	count        int
 }
 
-func (b *builder) note(what, example string, pos lts.Pos) {
+func (b *builder) note(what, example string, pos lts.Pos) *note {
 	const shown = 5
-	i := slices.IndexFunc(b.noteKinds, func(r *noteKind) bool { return r.what == what })
+	i := slices.IndexFunc(b.notes, func(n *note) bool { return n.what == what })
 	if i < 0 {
-		i, b.noteKinds = len(b.noteKinds), append(b.noteKinds, &noteKind{what: what})
+		i, b.notes = len(b.notes), append(b.notes, &note{what: what})
 	}
-	r := b.noteKinds[i]
-	if r.count++; r.count <= shown {
-		r.examples = append(r.examples, fmt.Sprintf("%s (line %d)", text.Excerpt(example), pos.Line))
+	n := b.notes[i]
+	if n.count++; n.count <= shown {
+		n.examples = append(n.examples, fmt.Sprintf("%s (line %d)", text.Excerpt(example), pos.Line))
 	}
+	return n
 }
 
-func (r *noteKind) String() string {
-	s := r.what + ": " + strings.Join(r.examples, ", ")
-	if more := r.count - len(r.examples); more > 0 {
+// leaveOut notes something without which the chart may allow too little.
+func (b *builder) leaveOut(what, example string, pos lts.Pos) {
+	b.note(what, example, pos)
+	b.Incomplete = cmp.Or(b.Incomplete, fmt.Sprintf("%s (line %d)", text.Excerpt(example), pos.Line))
+}
+
+func (n *note) String() string {
+	s := n.what + ": " + strings.Join(n.examples, ", ")
+	if more := n.count - len(n.examples); more > 0 {
 		s += " and " + text.Number(more) + " more"
+	}
+	if n.advice != "" {
+		s += "; " + n.advice
 	}
 	return s
 }

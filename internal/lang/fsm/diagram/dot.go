@@ -2,181 +2,209 @@ package diagram
 
 import (
 	"cmp"
-	"html"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/sempath/sempath/internal/lang/fsm/chart"
 )
 
-func readDOT(b *builder) error {
-	g, err := parseDOT(b.File, b.Source)
+var dotDigraph = regexp.MustCompile(`(?i)\bdigraph\b`)
+
+type dotReader struct {
+	*builder
+	*dotGraph
+	links      []link
+	usage      map[*dotNode]*usage
+	clusters   map[*dotNode]*scope // the innermost in which each node is drawn
+	composites map[*scope]*composite
+	states     map[*dotNode]*chart.State
+}
+
+// link is an edge that is a part of the model, turned the way that its arrow points.
+type link struct {
+	dotEdge
+	shown      string
+	tail, head *scope // the clusters at which it is cut off
+}
+
+// usage is what the links say of a node.
+type usage struct {
+	entered, left bool
+	labelled      bool // a link that leaves it has a label
+	marksStart    bool
+}
+
+func readDOT(b *builder, source string) error {
+	b.commentForm = "// %s"
+	g, err := parseDOT(b, source)
 	if err != nil {
 		return err
 	}
 	if g.rest.kind != endOfFile {
 		b.note("only the first graph of the file is read", "another follows", g.rest.pos)
 	}
-	edges := meaningfulEdges(b, g)
-	roles := rolesOf(edges)
-	for _, n := range g.nodes {
-		if r, ok := roles[n]; ok && !r.marksStart {
-			state := b.state(n.id, n.pos)
-			b.States[state].Caption = n.caption()
-		}
+	for _, e := range g.replaced {
+		b.note("Graphviz draws one edge where a strict graph or a key repeats it, so these are left out", e.from.id+" -> "+e.to.id+" "+g.text(e), e.pos)
 	}
-	var arrows []arrow
-	for _, e := range edges {
-		to, label := b.ids[e.to.id], e.shownLabel()
-		if roles[e.from].marksStart {
-			b.start(to)
-			if shown := plainText(label); strings.TrimSpace(shown) != "" {
-				b.note("the arrow that marks the start is no transition, so its label is left out", shown, e.pos)
-			}
-			continue
-		}
-		if e.cluster != "" {
-			b.note("nested states are not modelled, so an edge drawn to or from a cluster joins only the two nodes that it names", e.cluster, e.pos)
-		}
-		a := arrow{
-			from: b.ids[e.from.id], to: to, label: plainText(label), pos: e.pos,
-			stacked: label.kind == markup && !tableRow.MatchString(label.text),
-			final:   !roles[e.to].left && e.to.isBlank(),
-			ignored: g.ignored[e.pos.Line] || g.ignored[e.lastLine],
-		}
-		arrows = append(arrows, a)
-		if e.dir == "both" {
-			a.from, a.to, a.final = a.to, a.from, false
-			arrows = append(arrows, a)
-		}
+	if root := g.scopes[0]; root.compound && (root.node.shape == "mrecord" || root.node.style == "rounded") &&
+		slices.ContainsFunc(g.nodes, func(n *dotNode) bool { return n.id == "init" && n.shape == "point" }) {
+		b.dialect = stateless
 	}
-	b.addArrows(arrows)
-	return nil
+	r := &dotReader{builder: b, dotGraph: g, states: map[*dotNode]*chart.State{}}
+	r.placeNodes()
+	r.findLinks()
+	r.findComposites()
+	r.findStartMarks()
+	r.addStates()
+	r.findRegions()
+	for _, l := range r.links {
+		r.addLink(l)
+	}
+	r.findCurrent()
+	return b.err
 }
 
 var legendName = regexp.MustCompile(`(?i)^(cluster)?[\s_]*(legend\w*|key)[\s:]*$`)
 
-// meaningfulEdges leaves out the edges that only explain or arrange the
-// drawing, and turns the rest the way that their arrows point.
-func meaningfulEdges(b *builder, g *dotGraph) []dotEdge {
-	inLegend := map[*scope]bool{}
-	for _, s := range g.scopes[1:] {
-		inLegend[s] = inLegend[s.parent]
-		if !inLegend[s] && (legendName.MatchString(s.name) || legendName.MatchString(s.label)) {
+// findLinks leaves out the edges that only explain or arrange the drawing.
+func (r *dotReader) findLinks() {
+	inLegend, byName := map[*scope]bool{}, map[string]*scope{}
+	for _, s := range r.scopes[1:] {
+		if inLegend[s] = inLegend[s.parent]; !inLegend[s] && (legendName.MatchString(s.name) || legendName.MatchString(s.text())) {
 			inLegend[s] = true
-			b.note("a legend is no part of the model", cmp.Or(s.label, s.name), s.pos)
+			r.note("a legend is no part of the model", cmp.Or(s.text(), s.name), s.pos)
+		}
+		if s.isCluster() {
+			byName[s.name] = s
 		}
 	}
-	var edges []dotEdge
-	for _, e := range g.edges {
+	// Graphviz cuts an edge off only at a cluster that holds that end and not the other.
+	cutAt := func(name string, end, other *dotNode) *scope {
+		if s := byName[name]; s != nil && r.clusters[end].within(s) && !r.clusters[other].within(s) {
+			return s
+		}
+		return nil
+	}
+	r.usage = map[*dotNode]*usage{}
+	for _, e := range r.edges {
+		l := link{dotEdge: e, shown: r.text(e), tail: cutAt(e.ltail, e.from, e.to), head: cutAt(e.lhead, e.to, e.from)}
 		if e.dir == "back" {
-			e.from, e.to = e.to, e.from
+			l = l.reversed()
 		}
-		name := e.from.id + " -> " + e.to.id
 		switch {
-		case inLegend[e.from.scope] && inLegend[e.to.scope]:
-		case strings.Contains(e.style, "invis") && !e.from.isNamedAsStart():
-			b.note("invisible edges are not transitions", name, e.pos)
-		case (e.from.shape == "note" || e.to.shape == "note" || e.dir == "none") && e.shownLabel().text == "":
-			b.note("lines to notes, and bare lines with no arrowhead, are not transitions", name, e.pos)
+		case inLegend[l.from.scopes[0]] && inLegend[l.to.scopes[0]]:
+		case strings.Contains(l.style, "invis") && !l.from.isNamedAsStart():
+			r.note("invisible edges are not transitions", l.from.id+" -> "+l.to.id, l.pos)
+		case (l.from.shape == "note" || l.to.shape == "note" || l.dir == "none") && l.shown == "":
+			r.note("lines to notes, and bare lines with no arrowhead, are not transitions", l.from.id+" -> "+l.to.id, l.pos)
 		default:
-			edges = append(edges, e)
-		}
-	}
-	return edges
-}
-
-type role struct {
-	entered, left bool
-	labelled      bool // an edge that leaves it has a label
-	marksStart    bool
-}
-
-// rolesOf says of each node with an edge whether it is a state or the mark
-// that points at the start.
-func rolesOf(edges []dotEdge) map[*dotNode]*role {
-	roles := map[*dotNode]*role{}
-	for _, e := range edges {
-		for _, n := range []*dotNode{e.from, e.to} {
-			if roles[n] == nil {
-				roles[n] = &role{}
+			if r.use(l); l.dir == "both" {
+				r.use(l.reversed())
 			}
 		}
-		from := roles[e.from]
-		from.left, roles[e.to].entered = true, true
-		from.entered = from.entered || e.dir == "both"
-		from.labelled = from.labelled || e.shownLabel().text != ""
 	}
-	// The surest sign that any node shows decides.
-	for _, marks := range []func(*dotNode, *role) bool{
-		func(n *dotNode, _ *role) bool { return n.isNamedAsStart() },
-		func(n *dotNode, _ *role) bool { return n.isBlank() },
-		func(n *dotNode, r *role) bool { return !r.labelled && startWord.MatchString(cmp.Or(n.caption(), n.id)) },
-	} {
-		found := false
-		for n, r := range roles {
-			r.marksStart = !r.entered && marks(n, r)
-			found = found || r.marksStart
-		}
-		if found {
-			break
+}
+
+func (l link) reversed() link {
+	l.from, l.to, l.tail, l.head = l.to, l.from, l.head, l.tail
+	return l
+}
+
+func (r *dotReader) use(l link) {
+	r.links = append(r.links, l)
+	for _, n := range []*dotNode{l.from, l.to} {
+		if r.usage[n] == nil {
+			r.usage[n] = &usage{}
 		}
 	}
-	return roles
+	from, to := r.usage[l.from], r.usage[l.to]
+	if l.tail == nil {
+		from.left, from.labelled = true, from.labelled || l.shown != ""
+	}
+	to.entered = to.entered || l.head == nil
 }
 
 var startWord = regexp.MustCompile(`(?i)^[\s_]*(start|init|initial|entry|begin)[\s_]*$`)
 
-func (n *dotNode) isNamedAsStart() bool { return strings.HasPrefix(n.id, "__start") }
-
-// isBlank reports whether the node is drawn as a dot or not at all.
-func (n *dotNode) isBlank() bool {
-	if n.shape == "point" || strings.Contains(n.style, "invis") || strings.TrimSpace(n.id) == "" {
-		return true
-	}
-	noText := n.label != nil && strings.TrimSpace(plainText(*n.label)) == ""
-	noOutline := slices.Contains([]string{"none", "plain", "plaintext"}, n.shape)
-	return noText && (noOutline || strings.Contains(n.style, "filled"))
+// startSigns tell a mark that points at the start from a state, the surest first.
+var startSigns = []func(*dotNode, *usage) bool{
+	func(n *dotNode, _ *usage) bool { return n.isNamedAsStart() },
+	func(n *dotNode, _ *usage) bool { return n.isBlank() },
+	func(n *dotNode, u *usage) bool {
+		return !u.labelled && startWord.MatchString(cmp.Or(strings.TrimSpace(n.text()), n.id))
+	},
 }
 
-func (n *dotNode) caption() string {
-	if n.label == nil || n.label.text == `\N` {
-		return ""
-	}
-	return strings.Join(strings.Fields(plainText(*n.label)), " ")
-}
-
-func (e dotEdge) shownLabel() token {
-	for _, label := range []*token{e.label, e.sideLabel} {
-		if label != nil && strings.TrimSpace(label.text) != "" {
-			return *label
+// findStartMarks lets the surest sign decide, in the graph and in each composite state.
+func (r *dotReader) findStartMarks() {
+	decided := map[*composite]bool{}
+	for _, marks := range startSigns {
+		found := map[*composite]bool{}
+		for _, n := range r.nodes {
+			u, in := r.usage[n], r.around(r.clusters[n])
+			if u != nil && u.left && !u.entered && !decided[in] && (in == nil || in.node != n) && marks(n, u) {
+				u.marksStart, found[in] = true, true
+			}
+		}
+		for in := range found {
+			decided[in] = true
 		}
 	}
-	return token{}
 }
 
-var (
-	labelEscapes = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\l`, "\n", `\r`, "\n")
-	lineBreak    = regexp.MustCompile(`(?i)<br\b[^>]*>|</tr\s*>`)
-	tableRow     = regexp.MustCompile(`(?i)<tr\b`)
-	tableCell    = regexp.MustCompile(`(?i)</td\s*>`)
-	tag          = regexp.MustCompile(`<[^>]*>`)
-	entity       = regexp.MustCompile(`&#?\w+;`)
-)
-
-// plainText returns a label as it is drawn, with \n between its lines.
-func plainText(label token) string {
-	if label.kind != markup {
-		return unescapeEntities(labelEscapes.Replace(label.text))
+func (r *dotReader) addLink(l link) {
+	label := l.shownLabel()
+	a := arrow{
+		from: r.states[l.from], to: r.states[l.to], label: l.shown, pos: l.pos,
+		stacked: label.kind == markup && !tableRow.MatchString(label.text),
+		ignored: r.ignored[l.pos.Line] || r.ignored[l.lastLine],
 	}
-	s := lineBreak.ReplaceAllString(strings.ReplaceAll(label.text, "\n", " "), "\n")
-	return unescapeEntities(tag.ReplaceAllString(tableCell.ReplaceAllString(s, " "), ""))
+	if (l.tail != nil || l.head != nil) && !r.scopes[0].compound {
+		r.note("lhead and ltail are read as arrows to and from a composite state, but Graphviz draws them so only with compound=true", cmp.Or(l.ltail, l.lhead), l.pos)
+	}
+	if c := r.composites[l.head]; c != nil {
+		if a.to == nil || c.initial || c.state.Kind == chart.Parallel || l.to.isBlank() {
+			a.to = c.state
+		} else {
+			r.note("these clusters mark no initial state, so an edge to one enters the node that it names", l.head.name+" at "+l.to.id, l.pos)
+		}
+	}
+	switch in := r.around(r.clusters[l.from]); {
+	case r.composites[l.tail] != nil:
+		a.from = r.composites[l.tail].state
+	case r.usage[l.from].marksStart:
+		a.from, a.initial = r.stateOf(in), true
+		for a.from != r.Root && a.from.ChildToward(a.to) == nil {
+			a.from = a.from.Parent
+		}
+	case in != nil && in.node == l.from && a.from.ChildToward(a.to) != nil && (a.isBare() || strings.HasPrefix(l.shown, " | ")):
+		// pytransitions draws the initial arrow from the point that stands for the state, merged with any others.
+		if r.arrows = append(r.arrows, arrow{from: a.from, to: a.to, initial: true, pos: a.pos}); a.isBare() {
+			return
+		}
+	}
+	if a.from != nil && a.to != nil {
+		r.arrows = append(r.arrows, a)
+	}
 }
 
-// unescapeEntities wants the semicolon that browsers do without, so that
-// "read&copy" stays as it is.
-func unescapeEntities(s string) string {
-	if !strings.Contains(s, "&") {
-		return s
+// findCurrent takes the one red state for the start, if none is marked. So
+// looplab/fsm and pytransitions draw the current one.
+func (r *dotReader) findCurrent() {
+	if slices.ContainsFunc(r.arrows, func(a arrow) bool { return a.initial && a.from == r.Root }) {
+		return
 	}
-	return entity.ReplaceAllStringFunc(s, html.UnescapeString)
+	var red []*chart.State
+	for _, n := range r.nodes {
+		if n.color == "red" && r.states[n] != nil {
+			red = append(red, r.states[n])
+		}
+	}
+	if len(red) > 1 && !slices.ContainsFunc(red[1:], func(s *chart.State) bool { return !chart.Orthogonal(s, red[0]) }) {
+		red = []*chart.State{chart.CommonAncestor(red...)}
+	}
+	if len(red) == 1 {
+		r.startAtCurrent(red[0], red[0].Pos)
+	}
 }

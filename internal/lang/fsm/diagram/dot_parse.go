@@ -4,68 +4,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sempath/sempath/internal/lang/fsm/chart"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
 // maxNesting keeps the parser's stack small.
 const maxNesting = 10_000
-
-// attributes are those of a node or edge that bear on its meaning.
-type attributes struct {
-	label        *token
-	sideLabel    *token // xlabel, headlabel or taillabel
-	shape, style string
-	dir          string
-	cluster      string // lhead or ltail
-}
-
-func (a *attributes) set(name string, value token) {
-	switch name {
-	case "label":
-		a.label = &value
-	case "xlabel", "headlabel", "taillabel":
-		a.sideLabel = &value
-	case "shape":
-		a.shape = strings.ToLower(value.text)
-	case "style":
-		a.style = strings.ToLower(value.text)
-	case "dir":
-		a.dir = value.text
-	case "lhead", "ltail":
-		a.cluster = value.text
-	}
-}
-
-type dotNode struct {
-	attributes
-	id    string
-	pos   lts.Pos
-	scope *scope // where it was first named
-}
-
-type dotEdge struct {
-	attributes
-	from, to *dotNode
-	pos      lts.Pos
-	lastLine int // of its statement
-}
-
-// scope is a graph or subgraph.
-type scope struct {
-	parent      *scope
-	name, label string
-	pos         lts.Pos
-	node, edge  attributes // the defaults
-}
-
-type dotGraph struct {
-	nodes   []*dotNode
-	edges   []dotEdge
-	scopes  []*scope     // each after its parent
-	ignored map[int]bool // by line
-	rest    token        // what follows the graph
-}
 
 // dotParser keeps its first error and from then on sees the end of the file.
 type dotParser struct {
@@ -77,13 +22,25 @@ type dotParser struct {
 	byID     map[string]*dotNode
 	mentions []*dotNode // every naming of a node, so that a subgraph's are a slice of it
 	depth    int
+	strict   bool
+	named    map[edgeName]int // the edges that a later statement can name again
 }
 
-func parseDOT(file, source string) (*dotGraph, error) {
-	p := &dotParser{scanner: dotScanner{rest: source, pos: lts.Pos{File: file, Line: 1, Col: 1}, ignored: map[int]bool{}}, byID: map[string]*dotNode{}}
+// edgeName identifies an edge. In a strict graph its ends do, and otherwise only they and a key.
+type edgeName struct {
+	from, to *dotNode
+	key      string
+	keyed    bool
+}
+
+func parseDOT(b *builder, source string) (*dotGraph, error) {
+	p := &dotParser{
+		scanner: dotScanner{rest: source, pos: lts.Pos{File: b.File, Line: 1, Col: 1}, ignored: map[int]bool{}, comment: b.comment},
+		byID:    map[string]*dotNode{}, named: map[edgeName]int{},
+	}
 	p.ignored = p.scanner.ignored
 	p.advance()
-	if p.next.isKeyword("strict") {
+	if p.strict = p.next.isKeyword("strict"); p.strict {
 		p.advance()
 	}
 	if p.next.isKeyword("graph") {
@@ -92,10 +49,11 @@ func parseDOT(file, source string) (*dotGraph, error) {
 		p.expected("digraph")
 	}
 	p.advance()
+	p.scopes = []*scope{{}}
 	if p.next.isID() {
-		p.id("a name")
+		p.scopes[0].name = p.id("a name").text
 	}
-	p.body(&scope{})
+	p.body(p.scopes[0])
 	p.accept(";")
 	p.rest = p.next
 	if p.rest.kind != endOfFile && !p.rest.isKeyword("digraph") && !p.rest.isKeyword("graph") && !p.rest.isKeyword("strict") {
@@ -165,7 +123,6 @@ func (p *dotParser) body(s *scope) {
 	if p.depth++; p.depth > maxNesting {
 		p.fail(p.next.pos.Errorf("subgraphs are nested beyond the limit of %s levels", text.Number(maxNesting)))
 	}
-	p.scopes = append(p.scopes, s)
 	p.expect("{")
 	for p.next.kind != endOfFile && !p.next.is("}") {
 		if !p.accept(";") {
@@ -177,97 +134,148 @@ func (p *dotParser) body(s *scope) {
 }
 
 func (p *dotParser) statement(s *scope) {
-	setOnGraph := func(name string, value token) {
-		if name == "label" {
-			s.label = plainText(value)
-		}
-	}
-	var setDefault func(string, token)
 	switch {
 	case p.next.isKeyword("node"):
-		setDefault = s.node.set
-	case p.next.isKeyword("edge"):
-		setDefault = s.edge.set
-	case p.next.isKeyword("graph"):
-		setDefault = setOnGraph
-	}
-	if setDefault != nil {
 		p.advance()
-		p.attributeLists(setDefault)
-		return
-	}
-	if p.atSubgraph() {
-		if !p.edgesFrom(p.subgraph(s), s) {
-			p.attributeLists(func(string, token) {}) // dot takes these and does nothing
+		settings := p.attributeLists()
+		s.node.apply(settings)
+		s.ownNode = append(s.ownNode, settings...)
+	case p.next.isKeyword("edge"):
+		p.advance()
+		settings := p.attributeLists()
+		s.edge.apply(settings)
+		s.ownEdge = append(s.ownEdge, settings...)
+	case p.next.isKeyword("graph"):
+		p.advance()
+		s.apply(p.attributeLists())
+	case p.atSubgraph():
+		p.edgesFrom(operand{scope: p.subgraph(s)}, s)
+	default:
+		first := p.id("a node, an edge or }")
+		if p.accept("=") {
+			s.apply([]setting{{first.text, p.id("a value")}})
+			return
 		}
-		return
-	}
-	first := p.id("a node, an edge or }")
-	if p.accept("=") {
-		setOnGraph(first.text, p.id("a value"))
-		return
-	}
-	nodes := p.nodeList(first, s)
-	if !p.edgesFrom(nodes, s) {
-		p.attributeLists(func(name string, value token) {
-			for _, n := range nodes {
-				n.set(name, value)
-			}
-		})
+		p.edgesFrom(operand{nodes: p.nodeList(first, s)}, s)
 	}
 }
 
-// edgesFrom reads the rest of an edge statement, if this is one.
-func (p *dotParser) edgesFrom(tails []*dotNode, s *scope) bool {
-	var edges []dotEdge
-	isEdge := false
-	for p.next.is("->") {
-		isEdge = true
-		pos := p.advance().pos
-		var heads []*dotNode
-		if p.atSubgraph() {
-			heads = p.subgraph(s)
-		} else {
-			heads = p.nodeList(p.id("a node after ->"), s)
-		}
-		if len(p.edges)+len(edges)+len(tails)*len(heads) > maxTransitions {
-			p.fail(tooManyTransitions(pos))
-			break
-		}
-		for _, from := range tails {
-			for _, to := range heads {
-				edges = append(edges, dotEdge{from: from, to: to, pos: pos})
+// operand is a list of nodes, or a subgraph, with the place of the -> before it.
+type operand struct {
+	nodes []*dotNode
+	scope *scope
+	pos   lts.Pos
+}
+
+// members lists an operand's nodes. A subgraph has all that it ever named, once each.
+func (p *dotParser) members(o operand) []*dotNode {
+	if o.scope == nil {
+		return o.nodes
+	}
+	var nodes []*dotNode
+	seen := map[*dotNode]bool{}
+	for _, span := range o.scope.spans {
+		for _, n := range p.mentions[span[0]:span[1]] {
+			if !seen[n] {
+				seen[n], nodes = true, append(nodes, n)
 			}
 		}
-		tails = heads
+	}
+	return nodes
+}
+
+// edgesFrom reads the rest of a statement of nodes or edges.
+func (p *dotParser) edgesFrom(first operand, s *scope) {
+	chain := []operand{first}
+	for p.next.is("->") {
+		next := operand{pos: p.advance().pos}
+		if p.atSubgraph() {
+			next.scope = p.subgraph(s)
+		} else {
+			next.nodes = p.nodeList(p.id("a node after ->"), s)
+		}
+		chain = append(chain, next)
 	}
 	if p.next.is("--") {
 		p.expected("-> in a digraph")
 	}
-	if isEdge {
-		shared := s.edge
-		p.attributeLists(shared.set)
-		for _, e := range edges {
-			e.attributes, e.lastLine = shared, p.lastLine
-			p.edges = append(p.edges, e)
+	settings := p.attributeLists()
+	if len(chain) == 1 {
+		for _, n := range first.nodes { // on a subgraph, dot takes them and does nothing
+			n.apply(settings)
+		}
+		return
+	}
+	shared := s.edge
+	shared.apply(settings)
+	for i, next := range chain[1:] {
+		tails, heads := p.members(chain[i]), p.members(next)
+		if len(p.edges)+len(tails)*len(heads) > chart.MaxTransitions {
+			p.fail(tooManyTransitions(next.pos))
+			return
+		}
+		for _, from := range tails {
+			for _, to := range heads {
+				p.addEdge(dotEdge{&shared, from, to, next.pos, p.lastLine}, settings)
+			}
 		}
 	}
-	return isEdge
+}
+
+// addEdge adds an edge, or gives the settings to the earlier one that it names.
+func (p *dotParser) addEdge(e dotEdge, settings []setting) {
+	ends := edgeName{from: e.from, to: e.to}
+	name := ends
+	for _, s := range settings {
+		if s.name == "key" {
+			name.key, name.keyed = s.value.text, true
+		}
+	}
+	if i, known := p.named[name]; known {
+		before, changed := p.edges[i], *p.edges[i].attributes
+		changed.apply(settings)
+		if p.edges[i].attributes = &changed; before.label != nil && before.label.text != changed.label.text {
+			p.replaced = append(p.replaced, before)
+		}
+		return
+	}
+	if _, known := p.named[ends]; known { // a strict graph drops an edge with another key
+		p.replaced = append(p.replaced, e)
+		return
+	}
+	if p.strict {
+		p.named[ends] = len(p.edges)
+	}
+	if name.keyed {
+		p.named[name] = len(p.edges)
+	}
+	p.edges = append(p.edges, e)
 }
 
 func (p *dotParser) atSubgraph() bool { return p.next.is("{") || p.next.isKeyword("subgraph") }
 
-// subgraph reads one and returns the nodes that it names.
-func (p *dotParser) subgraph(parent *scope) []*dotNode {
-	s := &scope{parent: parent, pos: p.next.pos, node: parent.node, edge: parent.edge}
+func (p *dotParser) subgraph(parent *scope) *scope {
+	s := &scope{parent: parent, pos: p.next.pos}
 	if p.next.isKeyword("subgraph") {
 		if p.advance(); p.next.isID() {
 			s.name = p.id("a name").text
 		}
 	}
+	if known := parent.children[s.name]; known != nil && s.name != "" {
+		s = known
+	} else {
+		if parent.children == nil {
+			parent.children = map[string]*scope{}
+		}
+		parent.children[s.name], p.scopes = s, append(p.scopes, s)
+	}
+	s.node, s.edge = parent.node, parent.edge
+	s.node.apply(s.ownNode)
+	s.edge.apply(s.ownEdge)
 	first := len(p.mentions)
 	p.body(s)
-	return p.mentions[first:]
+	s.spans = append(s.spans, [2]int{first, len(p.mentions)})
+	return s
 }
 
 func (p *dotParser) nodeList(id token, s *scope) []*dotNode {
@@ -275,11 +283,13 @@ func (p *dotParser) nodeList(id token, s *scope) []*dotNode {
 	for {
 		n, ok := p.byID[id.text]
 		if !ok {
-			n = &dotNode{attributes: s.node, id: id.text, pos: id.pos, scope: s}
+			n = &dotNode{attributes: s.node, id: id.text, pos: id.pos}
 			p.byID[id.text] = n
 			p.nodes = append(p.nodes, n)
 		}
-		p.mentions = append(p.mentions, n)
+		if p.mentions = append(p.mentions, n); !ok || n.scopes[len(n.scopes)-1] != s {
+			n.scopes = append(n.scopes, s)
+		}
 		for p.accept(":") {
 			p.id("a port")
 		}
@@ -290,7 +300,7 @@ func (p *dotParser) nodeList(id token, s *scope) []*dotNode {
 	}
 }
 
-func (p *dotParser) attributeLists(set func(name string, value token)) {
+func (p *dotParser) attributeLists() (settings []setting) {
 	for p.accept("[") {
 		for p.next.kind != endOfFile && !p.next.is("]") {
 			if p.accept(",") || p.accept(";") {
@@ -298,11 +308,12 @@ func (p *dotParser) attributeLists(set func(name string, value token)) {
 			}
 			name := p.id("an attribute or ]")
 			if p.accept("=") {
-				set(name.text, p.id("a value"))
+				settings = append(settings, setting{name.text, p.id("a value")})
 			} else {
 				p.expected("= after " + text.Excerpt(name.text) + " (a value with spaces needs double quotes)")
 			}
 		}
 		p.expect("]")
 	}
+	return settings
 }

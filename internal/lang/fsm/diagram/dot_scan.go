@@ -32,6 +32,8 @@ func (t token) isID() bool { return t.kind == bare || t.kind == quoted || t.kind
 type dotScanner struct {
 	rest string
 	pos  lts.Pos
+	// comment is given each one, and reports whether it has the ignoreMark.
+	comment func(string, lts.Pos) bool
 
 	lastLine    int          // of the last token
 	ignored     map[int]bool // the lines that an ignore comment speaks of
@@ -39,8 +41,8 @@ type dotScanner struct {
 }
 
 func (s *dotScanner) skipComment(length int) {
-	trails := s.pos.Line == s.lastLine
-	if !strings.Contains(s.take(length), ignoreMark) {
+	pos, trails := s.pos, s.pos.Line == s.lastLine
+	if !s.comment(s.take(length), pos) {
 		return
 	}
 	if s.ignoresNext = !trails; trails {

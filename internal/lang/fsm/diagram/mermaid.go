@@ -3,235 +3,243 @@ package diagram
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 
+	"github.com/sempath/sempath/internal/lang/fsm/chart"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
-// terminal is Mermaid's name for both the start and the end.
-const terminal = "[*]"
-
 const (
-	stateID    = `([^\s:{}"]+?)(?::::[\w-]+)?` // with a class, perhaps
-	stateTitle = `(?:"([^"]*)"\s*as\s+)?`
+	mermaidID    = `([^\s:{}"]+?)(?:\s*:::\s*[\w-]+)?` // with a class, perhaps
+	mermaidTitle = `(?:"([^"]*)"\s*as\s+)?`
+	// mermaidEnd ends a statement. Its group is what may follow on the line.
+	mermaidEnd = `\s*;?\s*($|\}.*|%%.*|\s#.*)`
 )
 
 var (
-	mermaidHeader      = regexp.MustCompile(`^stateDiagram(-v2)?\b[\s;]*`)
-	mermaidArrow       = regexp.MustCompile(`^` + stateID + `\s*-->\s*` + stateID + `\s*(?::(.*)|;)?$`)
-	mermaidState       = regexp.MustCompile(`^state\s+` + stateTitle + stateID + `(?:\s+as\s+"[^"]*")?\s*(?:<<(\w+)>>|\[\[(\w+)\]\])?\s*(?::(.*))?$`)
-	mermaidComposite   = regexp.MustCompile(`^state\s+([^{]*?)\s*\{`)
-	mermaidDescription = regexp.MustCompile(`^` + stateID + `\s*(?::(.*))?$`)
-	mermaidDecoration  = regexp.MustCompile(`^(?:(?:direction|classDef|class|style|click|scale|hide|title|note)\s|acc(?:Title|Descr)\s*:)`)
+	mermaidHeader      = regexp.MustCompile(`(?i)^stateDiagram(-v2)?\b[\s;]*`)
+	mermaidArrow       = regexp.MustCompile(`^` + mermaidID + `\s*-->\s*` + mermaidID + `(?:` + mermaidEnd + `|\s*:(.*))$`)
+	mermaidState       = regexp.MustCompile(`(?i)^state\s+` + mermaidTitle + mermaidID + `(?:\s+as\s+"([^"]*)")?\s*(?:<<([\w*]+)>>|\[\[(\w+)\]\])?(?:\s*(\{.*)|` + mermaidEnd + `|\s*:(.*))$`)
+	mermaidDescription = regexp.MustCompile(`^` + mermaidID + `(?:` + mermaidEnd + `|\s*:(.*))$`)
+	mermaidDecoration  = regexp.MustCompile(`(?i)^(?:(?:direction|classDef|class|style|click|scale|hide|title|note)\s+[^\s:]|acc(?:Title|Descr)\s*:)`)
+	mermaidLongNote    = regexp.MustCompile(`(?i)^note\s+(?:left|right) of\s+[^:]*$`)
+	mermaidLongDescr   = regexp.MustCompile(`(?i)^accDescr\s*\{`)
+	mermaidEndNote     = regexp.MustCompile(`(?i)^end\s+note\b`)
+	mermaidDirective   = regexp.MustCompile(`%%\s*sempath:.*`)
 	mermaidEntity      = regexp.MustCompile(`#(\w+);`)
 	mermaidNextArrow   = regexp.MustCompile(`;\s*\S+\s*-->`)
-	mermaidEndNote     = regexp.MustCompile(`^end\s+note\b`)
+	mermaidChartHeader = regexp.MustCompile(`(?im)^\s*stateDiagram\b`)
 )
 
-type mermaidReader struct {
-	*builder
-	lines   []string
-	number  int  // of the line last read
-	ignored bool // a comment on or above that line has the ignoreMark
-	arrows  []arrow
-	choices map[int]bool
+func isMermaidChart(source string) bool {
+	return mermaidChartHeader.MatchString(source) || isLooplabFlowchart(source)
 }
 
-func readMermaid(b *builder) error {
-	r := &mermaidReader{builder: b, lines: strings.Split(b.Source, "\n"), choices: map[int]bool{}}
-	if err := r.header(); err != nil {
-		return err
+type mermaidReader struct {
+	nesting
+	lines   []string
+	number  int          // of the line last read
+	ignored bool         // a comment on or above that line has the ignoreMark
+	last    *chart.State // of the last state statement, whose { may follow
+	uses    map[*chart.State]use
+}
+
+// use is how a state is named: outside all braces, and within some.
+type use struct {
+	outside   bool
+	asTarget  lts.Pos // of an arrow
+	otherwise bool
+}
+
+func readMermaid(b *builder, source string) error {
+	b.commentForm = "%%%% %s"
+	if isLooplabFlowchart(source) {
+		readLooplabFlowchart(b, source)
+		return nil
 	}
-	for line, ok := r.nextLine(); ok && !strings.HasPrefix(line, "```"); line, ok = r.nextLine() {
-		if err := r.statement(line); err != nil {
-			return err
+	r := &mermaidReader{nesting: newNesting(b), lines: strings.Split(source, "\n"), uses: map[*chart.State]use{}}
+	for line := r.header(); b.err == nil && !strings.HasPrefix(line, "```"); {
+		if line = strings.TrimSpace(r.statement(line, r.at(r.number))); line != "" {
+			continue
+		}
+		if line = r.nextLine(); line == "" {
+			break
 		}
 	}
-	if line, ok := r.nextLine(); ok {
+	if line := r.nextLine(); line != "" {
 		b.note("what follows the diagram's closing ``` is not read", line, b.at(r.number))
 	}
-	if err := r.bypassChoices(); err != nil {
-		return err
-	}
-	b.addArrows(r.arrows)
-	return nil
+	r.noteExits()
+	return r.finish()
 }
 
-// nextLine returns the next line that is more than a comment.
-func (r *mermaidReader) nextLine() (string, bool) {
+// noteExits names the states that look like a way out of a composite state, but
+// are drawn in it: within its braces they are only targets, and outside they are named too.
+func (r *mermaidReader) noteExits() {
+	for _, s := range r.States {
+		if use := r.uses[s]; use.outside && use.asTarget.Line > 0 && !use.otherwise && s.Parent != r.Root {
+			r.noteMove(s, use.asTarget)
+		}
+	}
+}
+
+// nextLine returns the next line that is more than a comment, or "" at the end.
+func (r *mermaidReader) nextLine() string {
 	for r.ignored = false; r.number < len(r.lines); {
-		line, comment, _ := strings.Cut(r.lines[r.number], "%%")
-		r.ignored = r.ignored || strings.Contains(comment, ignoreMark)
-		if r.number++; strings.HasPrefix(strings.TrimSpace(r.lines[r.number-1]), "%%{") {
+		line := strings.TrimSpace(strings.ReplaceAll(r.lines[r.number], "\u00a0", " "))
+		r.number++
+		comment := mermaidDirective.FindString(line)
+		if strings.HasPrefix(line, "%%") || strings.HasPrefix(line, "#") {
+			comment = line
+		}
+		r.ignored = r.comment(comment, r.at(r.number)) || r.ignored
+		if strings.HasPrefix(line, "%%{") {
 			for r.number < len(r.lines) && !strings.Contains(r.lines[r.number-1], "}%%") {
 				r.number++
 			}
 		}
-		if line = strings.TrimSpace(strings.ReplaceAll(line, "\u00a0", " ")); line != "" {
-			return line, true
+		if line = strings.TrimSpace(strings.TrimSuffix(line, comment)); line != "" {
+			return line
 		}
 	}
-	return "", false
+	return ""
 }
 
 // skipUntil passes over a block that began on the line last read.
-func (r *mermaidReader) skipUntil(closing string, closes func(line string) bool) error {
+func (r *mermaidReader) skipUntil(closing string, closes func(line string) bool) {
 	opened := r.at(r.number)
 	for r.number < len(r.lines) {
 		if r.number++; closes(strings.TrimSpace(r.lines[r.number-1])) {
-			return nil
+			return
 		}
 	}
-	return opened.Errorf("this block is never closed; add %s", closing)
+	r.fail(opened, "this block is never closed; add %s", closing)
 }
 
-func (r *mermaidReader) header() error {
-	line, _ := r.nextLine()
+// header returns what follows the header on its line.
+func (r *mermaidReader) header() string {
+	line := r.nextLine()
 	if strings.HasPrefix(line, "```") {
-		line, _ = r.nextLine()
+		line = r.nextLine()
 	}
 	if line == "---" {
-		if err := r.skipUntil("---", func(l string) bool { return l == "---" }); err != nil {
-			return err
-		}
-		line, _ = r.nextLine()
-	}
-	if line == "" {
-		return r.at(0).Errorf("the file holds no diagram; begin it with stateDiagram-v2")
+		r.skipUntil("---", func(l string) bool { return l == "---" })
+		line = r.nextLine()
 	}
 	header := mermaidHeader.FindString(line)
-	if header == "" {
-		return r.at(r.number).Errorf("expected stateDiagram-v2, but found %q; no other kind of Mermaid diagram is a state machine", text.Shorten(line, 40))
+	if line == "" {
+		r.fail(r.at(0), "the file holds no diagram; begin it with stateDiagram-v2")
+	} else if header == "" {
+		r.fail(r.at(r.number), "expected stateDiagram-v2, but found %q; no other kind of Mermaid diagram is a state machine", text.Shorten(line, 40))
 	}
-	if rest := line[len(header):]; rest != "" {
-		return r.statement(rest)
-	}
-	return nil
+	return line[len(header):]
 }
 
-func (r *mermaidReader) statement(line string) error {
-	pos := r.at(r.number)
-	if m := mermaidArrow.FindStringSubmatch(line); m != nil {
-		return r.arrow(m[1], m[2], m[3], pos)
+// statement reads the first statement of a line, and returns the rest.
+func (r *mermaidReader) statement(line string, pos lts.Pos) (rest string) {
+	last := r.last
+	if line == "" || line[0] == '#' || line == ";" || strings.HasPrefix(line, "%%") {
+		r.comment(line, pos)
+		return ""
 	}
-	if m := mermaidComposite.FindStringSubmatch(line); m != nil {
-		return r.refuseComposite(m[1], pos)
+	r.last = nil
+	if m := mermaidArrow.FindStringSubmatch(line); m != nil && !strings.Contains(m[1], "%%") {
+		r.arrow(m[1], m[2], m[4], pos)
+		return m[3]
 	}
 	if m := mermaidState.FindStringSubmatch(line); m != nil {
-		state := r.describe(m[2], cmp.Or(m[1], m[5]), pos)
-		switch kind := cmp.Or(m[3], m[4]); kind {
-		case "choice":
-			r.choices[state] = true
-		case "fork", "join":
-			return pos.Errorf("%s is a %s, and parallel states are not modelled; draw each region as a model of its own", text.Safe(m[2]), kind)
-		}
-		return nil
+		r.last = r.mention(m[2], pos, false)
+		r.stereotype(r.last, cmp.Or(m[4], m[5]))
+		r.show(r.last, cmp.Or(m[1], m[3]), pos)
+		r.show(r.last, m[8], pos)
+		return m[6] + m[7]
 	}
 	switch {
-	case strings.HasPrefix(line, "note ") && !strings.ContainsAny(line, `:"`):
-		return r.skipUntil("end note", mermaidEndNote.MatchString)
-	case strings.HasPrefix(line, "accDescr") && strings.Contains(line, "{"):
-		if strings.Contains(line, "}") {
-			return nil
+	case line[0] == '{' && last != nil:
+		r.enter(last, pos)
+		return line[1:]
+	case line[0] == '}':
+		r.leave(pos)
+		return line[1:]
+	case strings.HasPrefix(line, "--") && !strings.HasPrefix(line, "-->"):
+		r.divide(pos)
+		return strings.TrimLeft(line, "-")
+	case mermaidLongNote.MatchString(line):
+		r.skipUntil("end note", mermaidEndNote.MatchString)
+	case mermaidLongDescr.MatchString(line):
+		if !strings.Contains(line, "}") {
+			r.skipUntil("}", func(l string) bool { return strings.Contains(l, "}") })
 		}
-		return r.skipUntil("}", func(l string) bool { return strings.Contains(l, "}") })
 	case mermaidDecoration.MatchString(line):
-		return nil
-	case line == "--":
-		return pos.Errorf("-- divides parallel states, which are not modelled; draw each region as a model of its own")
-	case line == "{":
-		return r.refuseComposite("the state above", pos)
-	}
-	if m := mermaidDescription.FindStringSubmatch(line); m != nil && !strings.Contains(m[1], "->") {
-		r.describe(m[1], m[2], pos)
-		return nil
-	}
-	return pos.Errorf("cannot read %q; a transition is written FROM --> TO : EVENT, with no space in an id", text.Shorten(line, 60))
-}
-
-func (r *mermaidReader) refuseComposite(name string, pos lts.Pos) error {
-	for line, ok := r.nextLine(); ok && line != "}"; line, ok = r.nextLine() {
-		if line == "--" {
-			return pos.Errorf("%s holds nested, parallel states, which are not modelled; draw each region as a model of its own", text.Safe(name))
+	default:
+		m := mermaidDescription.FindStringSubmatch(line)
+		if m == nil || strings.Contains(m[1], "->") {
+			r.fail(pos, "cannot read %q; a transition is written FROM --> TO : EVENT, with no space in an id", text.Shorten(line, 60))
+			return ""
 		}
+		if m[1] != terminal {
+			r.show(r.endpoint(m[1], pos, func(id string) *chart.State { return r.mention(id, pos, false) }), m[3], pos)
+		}
+		return m[2]
 	}
-	return pos.Errorf("%s holds nested states, which are not modelled; draw them at the top level, or as a model of their own", text.Safe(name))
+	return ""
 }
 
-func (r *mermaidReader) describe(id, caption string, pos lts.Pos) int {
-	state := r.state(id, pos)
-	r.States[state].Caption = cmp.Or(r.States[state].Caption, strings.TrimSpace(caption))
-	return state
+// mention returns a state. Mermaid draws it in the last composite state that names it.
+func (r *mermaidReader) mention(id string, pos lts.Pos, asTarget bool) *chart.State {
+	s := r.state(id, r.scope(), pos)
+	before, use := s.Parent, r.uses[s]
+	switch {
+	case r.scope() == r.Root:
+		use.outside = true
+	case asTarget:
+		use.asTarget = pos
+	default:
+		use.otherwise = true
+	}
+	if r.uses[s] = use; r.scope() != r.Root {
+		r.moveHere(s)
+	}
+	if s.Parent != before && before != r.Root {
+		r.noteMove(s, pos)
+		delete(r.uses, s)
+	}
+	return s
 }
 
-func (r *mermaidReader) arrow(from, to, label string, pos lts.Pos) error {
+func (r *mermaidReader) noteMove(s *chart.State, pos lts.Pos) {
+	r.note("Mermaid draws a state in the last composite state that names it, so these are read there", s.ID+" in "+s.Parent.Named().ID, pos).
+		advice = "to keep a state outside, write the arrows to it outside the braces"
+}
+
+func (r *mermaidReader) show(s *chart.State, written string, pos lts.Pos) {
+	if shown := mermaidText(written); shown != "" {
+		setCaption(s, shown)
+		r.describe(s, description{text: shown, pos: pos, ignored: r.ignored})
+	}
+}
+
+func (r *mermaidReader) arrow(from, to, label string, pos lts.Pos) {
 	if strings.Contains(from+" "+to, "-->") || mermaidNextArrow.MatchString(label) {
-		return pos.Errorf("a line holds one transition; give each --> a line of its own")
+		r.fail(pos, "a line holds one transition; give each --> a line of its own")
 	}
-	label = lineBreak.ReplaceAllString(strings.ReplaceAll(label, `\n`, "\n"), "\n")
-	label = unescapeEntities(mermaidEntity.ReplaceAllStringFunc(label, func(code string) string {
+	if strings.Contains(label, " %%") {
+		r.note("Mermaid draws a %% within a label, so it begins no comment there", label, pos)
+	}
+	r.connect(from, to, arrow{label: mermaidText(label), pos: pos, ignored: r.ignored}, func(id string) *chart.State {
+		return r.mention(id, pos, id != from && from != terminal)
+	})
+}
+
+// mermaidText returns a label as it is drawn, with \n between its lines.
+func mermaidText(s string) string {
+	s = lineBreak.ReplaceAllString(strings.ReplaceAll(s, `\n`, "\n"), "\n")
+	s = unescapeEntities(mermaidEntity.ReplaceAllStringFunc(s, func(code string) string {
 		if strings.Trim(code, "#;0123456789") == "" {
 			return "&" + code
 		}
 		return "&" + code[1:]
 	}))
-	label = strings.TrimSpace(strings.TrimSuffix(strings.ReplaceAll(label, "&&#", "&#"), ";"))
-	if from == terminal {
-		r.start(r.state(to, pos))
-		if label != "" {
-			r.note("the arrow that marks the start is no transition, so its label is left out", label, pos)
-		}
-		return nil
-	}
-	r.arrows = append(r.arrows, arrow{from: r.state(from, pos), to: r.state(to, pos), label: label, pos: pos, final: to == terminal, ignored: r.ignored})
-	return nil
-}
-
-// bypassChoices leads each arrow into a choice straight to every state beyond it.
-func (r *mermaidReader) bypassChoices() error {
-	branches := map[int][]arrow{}
-	for _, a := range r.arrows {
-		if r.choices[a.from] {
-			branches[a.from] = append(branches[a.from], a)
-			r.note("the guards of a choice are not modelled, so the event before it may lead down any branch",
-				strings.TrimSpace(r.States[a.from].ID+" -> "+r.States[a.to].ID+" "+a.label), a.pos)
-		}
-	}
-	beyond := func(state int) (targets []int) {
-		seen := map[int]bool{state: true}
-		for todo := []int{state}; len(todo) > 0; todo = todo[1:] {
-			if len(branches[todo[0]]) == 0 {
-				targets = append(targets, todo[0])
-			}
-			for _, a := range branches[todo[0]] {
-				if !seen[a.to] {
-					seen[a.to], todo = true, append(todo, a.to)
-				}
-			}
-		}
-		return targets
-	}
-	var arrows []arrow
-	for _, a := range r.arrows {
-		if r.choices[a.from] {
-			continue
-		}
-		for _, a.to = range beyond(a.to) {
-			a.final = r.States[a.to].ID == terminal
-			arrows = append(arrows, a)
-		}
-		if len(arrows) > maxTransitions {
-			return tooManyTransitions(a.pos)
-		}
-	}
-	starts := slices.Clone(r.Starts)
-	r.arrows, r.Starts = arrows, nil
-	for _, start := range starts {
-		for _, state := range beyond(start) {
-			r.start(state)
-		}
-	}
-	return nil
+	return strings.TrimSpace(strings.TrimSuffix(strings.ReplaceAll(s, "&&#", "&#"), ";"))
 }

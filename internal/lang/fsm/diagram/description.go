@@ -1,0 +1,173 @@
+package diagram
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/lang/fsm/chart"
+	"github.com/sempath/sempath/lts"
+)
+
+// description is text within a state: prose, or UML's "entry / action" and "event [guard] / action".
+type description struct {
+	state *chart.State
+	text  string // with \n between its lines
+	pos   lts.Pos
+	// isUML says that the notation writes internal transitions there.
+	isUML   bool
+	ignored bool
+}
+
+var (
+	entryOrExit = regexp.MustCompile(`(?i)^(?:on[ _]?)?(entry|enter|exit)\s*(\[.*?\])?\s*[/:]\s*(.*)$`)
+	behaviour   = regexp.MustCompile(`^(?:\d+\.\s*)?(` + namePattern + `|\([\pL\d_, ]+\))\s*(?:\[.*\])?\s*/(?:\s|$)`)
+)
+
+func (b *builder) readDescriptions() {
+	var internal []arrow
+	for _, d := range b.descriptions {
+		for _, line := range b.logicalLines(strings.ReplaceAll(d.text, "/\n", "/ ")) {
+			if m := entryOrExit.FindStringSubmatch(line); m != nil {
+				b.addStateActions(d, strings.EqualFold(m[1], "exit"), m[2], m[3])
+				continue
+			}
+			m := behaviour.FindStringSubmatch(line)
+			if m == nil && b.mentionsVariable(line) {
+				m = behaviour.FindStringSubmatch(strings.Replace(line, "/", "/ ", 1))
+			}
+			isActivity := m != nil && strings.EqualFold(m[1], "do") && b.dialect != stateSmith
+			switch {
+			case (m == nil || isActivity) && b.mentionsVariable(line) && changeOrTest.MatchString(line):
+				b.leaveOut("the text in these states names a variable, which has no effect unless it is written entry / ACTION, exit / ACTION or EVENT / ACTION", line, d.pos)
+			case m == nil || isActivity:
+			case d.isUML || b.mentionsVariable(line):
+				internal = append(internal, arrow{from: d.state, to: d.state, label: line, pos: d.pos, internal: true, ignored: d.ignored})
+				if b.dialect != stateSmith {
+					b.note("these lines within states are read as internal transitions", line, d.pos)
+				}
+			}
+		}
+	}
+	b.arrows = append(internal, b.arrows...)
+	if b.dialect == stateSmith {
+		b.readBehaviourSyntax()
+	}
+}
+
+func (b *builder) addStateActions(d description, onExit bool, guard, action string) {
+	actions, _ := b.actions(action, d.pos)
+	if len(actions) > 0 && guard != "" {
+		e := b.condition(guard)
+		if e == nil {
+			b.note("these guards of entry and exit actions are not modelled, so each may hold or not", guard, d.pos)
+		}
+		actions = []chart.Action{chart.If{Guard: &chart.Guard{Expr: e, Unknown: e == nil}, Then: actions, Pos: d.pos}}
+	}
+	if onExit {
+		d.state.OnExit = append(d.state.OnExit, actions...)
+	} else {
+		d.state.OnEntry = append(d.state.OnEntry, actions...)
+	}
+}
+
+var stateSmithHead = regexp.MustCompile(`^\s*(?:(\d+)\.\s*)?(\([\pL\d_, ]+\)|` + namePattern + `)?`)
+
+// readBehaviourSyntax sorts StateSmith's behaviours by their numbers, as in
+// "1. (UP, down) / f();", and spells each event as it first was.
+func (b *builder) readBehaviourSyntax() {
+	type numbered struct {
+		arrow
+		number int
+	}
+	var all []numbered
+	spelling := map[string]string{}
+	for _, a := range b.arrows {
+		m := stateSmithHead.FindStringSubmatch(a.label)
+		number, err := strconv.Atoi(m[1])
+		if err != nil {
+			number = 1e6 // StateSmith's default
+		}
+		events := splitOutside(strings.Trim(m[2], "()"), ",")
+		for i, event := range events {
+			if spelling[strings.ToLower(event)] == "" {
+				spelling[strings.ToLower(event)] = event
+			}
+			events[i] = spelling[strings.ToLower(event)]
+		}
+		a.label = strings.Join(events, ", ") + strings.ReplaceAll(a.label[len(m[0]):], "\n", " ")
+		all = append(all, numbered{a, number})
+	}
+	slices.SortStableFunc(all, func(a, b numbered) int { return a.number - b.number })
+	for i, a := range all {
+		b.arrows[i] = a.arrow
+	}
+}
+
+// orderBehaviours lowers StateSmith's rule that a state's internal behaviours
+// run and go on to the next for the same event, until one leaves the state. Each
+// transition takes on the actions before it, and one that stays comes last.
+func (b *builder) orderBehaviours() {
+	type key struct {
+		state *chart.State
+		event string
+	}
+	b.Ordered = true
+	before := map[key]*chart.Transition{} // the unguarded internal behaviours so far, as one
+	var ordered, guarded, last []*chart.Transition
+	for _, t := range b.Transitions {
+		k := key{t.Source, t.Event}
+		if earlier := before[k]; earlier != nil {
+			b.runAfter(t, earlier.Actions)
+		}
+		for _, other := range guarded {
+			if (key{other.Source, other.Event}) == k && len(other.Actions) > 0 {
+				b.leaveOut("the assignments of a guarded behaviour are not passed on to the behaviours after it", t.Event, other.Pos)
+			}
+		}
+		switch {
+		case len(t.Targets) > 0:
+			ordered = append(ordered, t)
+		case t.Guard != nil:
+			guarded = append(guarded, t)
+		case before[k] != nil:
+			before[k].Actions = t.Actions
+		default:
+			before[k], last = t, append(last, t)
+		}
+	}
+	for _, t := range slices.Concat(ordered, guarded) {
+		if t.Guard != nil && isElse(t.Guard.Text) {
+			t.Guard, last = nil, append(last, t)
+		}
+	}
+	b.Transitions = slices.Concat(slices.DeleteFunc(slices.Concat(ordered, guarded), func(t *chart.Transition) bool { return slices.Contains(last, t) }), last)
+}
+
+// runAfter puts actions before a transition, and so substitutes them into its guard.
+func (b *builder) runAfter(t *chart.Transition, actions []chart.Action) {
+	t.Actions = slices.Concat(actions, t.Actions)
+	for _, action := range slices.Backward(actions) {
+		switch assign, _ := action.(chart.Assign); {
+		case t.Guard == nil:
+		case assign.Value == nil:
+			t.Guard.Expr, t.Guard.Unknown = nil, true
+		default:
+			t.Guard.Expr = substitute(t.Guard.Expr, assign)
+		}
+	}
+}
+
+func substitute(e *ir.Expr, assign chart.Assign) *ir.Expr {
+	switch {
+	case e == nil:
+		return nil
+	case e.Op == ir.Load && e.Var == assign.Var:
+		return assign.Value
+	}
+	changed := *e
+	changed.X, changed.Y = substitute(e.X, assign), substitute(e.Y, assign)
+	return &changed
+}

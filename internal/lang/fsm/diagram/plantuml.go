@@ -1,0 +1,222 @@
+package diagram
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sempath/sempath/internal/lang/fsm/chart"
+	"github.com/sempath/sempath/internal/text"
+	"github.com/sempath/sempath/lts"
+)
+
+const (
+	plantName  = `[\pL\d_.$]+`
+	plantEnd   = `(\[\*\]|(?:` + plantName + `)?\[[Hh]\*?\]|` + plantName + `|"[^"]+"|==+` + plantName + `==+)`
+	plantStyle = `(?:\s*<<([^<>]*)>>|\s*\[\[.*?\]\]|\s*##?(?:\[\w+\])?[\w\\|/-]*(?:[;.][\w.]+(?::#?\w+)?|:#?\w+)*|\s+\$\w+)*`
+	plantShaft = `[-.]+(?:\[[^\]]*\])?(?:left|right|up|down|le?|ri?|u|do?)?(?:\[[^\]]*\])?[-.]*`
+)
+
+var (
+	plantChart       = regexp.MustCompile(`(?im)\[\*\]|^\s*state\s`)
+	plantStart       = regexp.MustCompile(`(?im)^[ \t]*@startuml\b`)
+	plantArrow       = regexp.MustCompile(`(?i)^` + plantEnd + plantStyle + `\s*(x?` + plantShaft + `>(?:o\s)?|<` + plantShaft + `)\s*` + plantEnd + plantStyle + `\s*(?::(.*))?$`)
+	plantState       = regexp.MustCompile(`(?i)^(state|frame)\s+(?:"(.*)"\s+as\s+(` + plantName + `)|(` + plantName + `)\s+as\s+(?:"(.*?)"|(` + plantName + `))|(` + plantName + `)|"(.*?)")` + plantStyle + `\s*(?:(\{|\sbegin$)\s*(\})?|:(.*))?$`)
+	plantDescription = regexp.MustCompile(`^(` + plantName + `|"[^"]+")\s*:(.*)$`)
+	plantClose       = regexp.MustCompile(`(?i)^(?:\}|end\s?state)$`)
+	plantDivider     = regexp.MustCompile(`^(?:--+|\|\|+)$`)
+	plantComment     = regexp.MustCompile(`(?s)/'.*?'/|(?m:^[ \t]*'[^\n]*)|'\s*sempath:[^\n]*`)
+	plantDecoration  = regexp.MustCompile(`(?i)^(?:@startuml|(?:skinparam|skin|hide|show|scale|title|caption|header|footer|(?:left|right|center) (?:header|footer)|note|legend|mainframe|url|set|page|remove|restore|sprite|left to right|top to bottom|!theme|!pragma)\s|allow_?mixing)`)
+	plantMarkup      = regexp.MustCompile(`(?i)</?(?:b|i|u|s|color|size|font|back)\b[^>]*>|\*\*|""`)
+	stateSmithSigns  = regexp.MustCompile(`\$CONFIG|\$parent_alias|StateSmith|(?m:^\s*\w+\s*:\s*\d+\.\s*\w+\s*(?:\[.*\])?\s*/)`)
+)
+
+// plantBlocks are the decorations that take several lines.
+var plantBlocks = []struct {
+	opens, closes *regexp.Regexp
+	closing       string
+}{
+	{regexp.MustCompile(`(?i)^note\s[^:"]*$`), regexp.MustCompile(`(?i)^(?:end\s?note|\})$`), "end note"},
+	{regexp.MustCompile(`(?i)^legend(?:\s+(?:top|bottom|left|right|center))*$`), regexp.MustCompile(`(?i)^end\s?legend$`), "endlegend"},
+	{regexp.MustCompile(`(?i)^(?:(?:left|right|center)\s+)?(?:title|header|footer|caption)$`), regexp.MustCompile(`(?i)^end\s?(?:title|header|footer|caption)$`), "end, and its keyword"},
+	{regexp.MustCompile(`(?i)^<style>$`), regexp.MustCompile(`(?i)</style>`), "</style>"},
+	{regexp.MustCompile(`(?i)^(?:skinparam|sprite)\b.*\{$`), regexp.MustCompile(`^\}$`), "}"},
+}
+
+// splitAtStartUML parts the diagrams of one PlantUML text, and keeps its state diagrams.
+func splitAtStartUML(whole block) []block {
+	starts := plantStart.FindAllStringIndex(whole.source, -1)
+	if len(starts) < 2 || !slices.Contains(whole.extensions, ".puml") {
+		return []block{whole}
+	}
+	var blocks []block
+	for i, start := range starts {
+		end := len(whole.source)
+		if i+1 < len(starts) {
+			end = starts[i+1][0]
+		}
+		if source := whole.source[start[0]:end]; plantChart.MatchString(source) {
+			blocks = append(blocks, block{whole.notation, strings.Repeat("\n", strings.Count(whole.source[:start[0]], "\n")) + source})
+		}
+	}
+	return blocks
+}
+
+type plantReader struct {
+	nesting
+	declared map[*chart.State]bool // by a state statement
+}
+
+func readPlantUML(b *builder, source string) error {
+	b.commentForm = "' %s"
+	if !plantChart.MatchString(source) {
+		return b.at(0).Errorf("this is no state diagram, since it has no [*] and no state; mark its start with [*] --> STATE")
+	}
+	if stateSmithSigns.MatchString(source) {
+		b.dialect = stateSmith
+	}
+	r := &plantReader{nesting: newNesting(b), declared: map[*chart.State]bool{}}
+	lines, ignored := r.withoutComments(source)
+	first := max(slices.IndexFunc(lines, plantStart.MatchString), 0)
+	for i := first; i < len(lines) && b.err == nil && !strings.HasPrefix(strings.ToLower(lines[i]), "@enduml"); i++ {
+		line, pos := lines[i], b.at(i+1)
+		for ; strings.HasSuffix(line, `\`) && i+1 < len(lines); i++ {
+			line = line[:len(line)-1] + lines[i+1]
+		}
+		if line == "" || r.statement(line, pos, ignored[pos.Line]) {
+			continue
+		}
+		if skipped := r.blockLength(line, lines[i+1:], pos); skipped > 0 {
+			i += skipped
+		} else if line[0] == '!' && !plantDecoration.MatchString(line) {
+			r.preprocessor(line, pos)
+		} else if !plantDecoration.MatchString(line) {
+			b.fail(pos, "cannot read %q; a transition is written FROM --> TO : EVENT, with no space in an id", text.Shorten(line, 60))
+		}
+	}
+	for i, a := range b.arrows {
+		if a.from.Caption == "$parent_alias" { // StateSmith's name for the state around it
+			b.arrows[i].from = a.from.Parent
+		}
+	}
+	return r.finish()
+}
+
+// withoutComments returns the trimmed lines, and those that an ignore comment speaks of.
+func (r *plantReader) withoutComments(source string) (lines []string, ignored map[int]bool) {
+	var kept strings.Builder
+	var marked []int
+	end, line := 0, 1
+	for _, at := range plantComment.FindAllStringIndex(source, -1) {
+		comment := source[at[0]:at[1]]
+		if line += strings.Count(source[end:at[0]], "\n"); r.comment(comment, r.at(line)) {
+			marked = append(marked, line)
+		}
+		breaks := strings.Count(comment, "\n")
+		kept.WriteString(source[end:at[0]] + strings.Repeat("\n", breaks))
+		end, line = at[1], line+breaks
+	}
+	for line := range strings.SplitSeq(kept.String()+source[end:], "\n") {
+		lines = append(lines, strings.TrimSpace(line))
+	}
+	ignored = map[int]bool{}
+	for _, line := range marked {
+		ignored[line+slices.IndexFunc(lines[line-1:], func(l string) bool { return l != "" })] = true
+	}
+	return lines, ignored
+}
+
+// blockLength counts the further lines of a decoration that a line opens.
+func (r *plantReader) blockLength(line string, rest []string, pos lts.Pos) int {
+	for _, block := range plantBlocks {
+		if block.opens.MatchString(line) {
+			end := slices.IndexFunc(rest, func(l string) bool { return block.closes.MatchString(l) && (l != "}" || strings.HasSuffix(line, "{")) })
+			if end < 0 {
+				r.fail(pos, "this block is never closed; add %s", block.closing)
+			}
+			return end + 1
+		}
+	}
+	return 0
+}
+
+var (
+	plantInclude    = regexp.MustCompile(`(?i)^!(?:include|import)`)
+	plantDefinition = regexp.MustCompile(`(?i)^!(?:define\s+|(?:global\s+)?\$)(\w+)`)
+)
+
+// preprocessor passes over what, as a rule, holds only styles, and refuses the rest.
+func (r *plantReader) preprocessor(line string, pos lts.Pos) {
+	switch {
+	case plantInclude.MatchString(line):
+		r.leaveOut("included files are not read", line, pos)
+	case plantDefinition.MatchString(line):
+		r.note("macros are not expanded", line, pos)
+	default:
+		r.fail(pos, "the preprocessor's %q is not modelled; expand the file with plantuml -preproc, and give the result", text.Shorten(line, 40))
+	}
+}
+
+// statement reports whether a line says something of states.
+func (r *plantReader) statement(line string, pos lts.Pos, ignored bool) bool {
+	// A state is drawn where it is declared, or else where it is first named.
+	plain := func(id string) *chart.State {
+		s := r.state(strings.Trim(id, `"=`), r.scope(), pos)
+		if strings.HasPrefix(id, "==") {
+			r.fail(pos, "the bar %s is not modelled; declare it with state NAME <<fork>> or <<join>>", safe(id))
+		}
+		return s
+	}
+	if m := plantArrow.FindStringSubmatch(line); m != nil {
+		from, to := m[1], m[4]
+		for _, end := range [][2]string{{from, m[2]}, {to, m[5]}} {
+			if end[1] != "" && end[0] != terminal {
+				r.stereotype(r.endpoint(end[0], pos, plain), end[1])
+			}
+		}
+		if m[3][0] == '<' {
+			from, to = to, from
+		}
+		if strings.Contains(m[3], "hidden") {
+			r.note("invisible edges are not transitions", from+" -> "+to, pos)
+		} else {
+			r.connect(from, to, arrow{label: plantText(m[6]), pos: pos, ignored: ignored}, plain)
+		}
+	} else if m := plantState.FindStringSubmatch(line); m != nil {
+		if strings.EqualFold(m[1], "frame") { // it only groups the drawing
+			r.open = append(r.open, r.open[len(r.open)-1])
+			return true
+		}
+		s := plain(cmp.Or(m[3], m[6], m[4], m[7], m[8]))
+		if !r.declared[s] {
+			r.declared[s] = true
+			r.moveHere(s)
+		}
+		if m[6] != "" {
+			setCaption(s, m[4])
+		}
+		setCaption(s, strings.ReplaceAll(plantText(m[2]+m[5]), "\n", " "))
+		r.stereotype(s, m[9])
+		r.describe(s, description{text: plantText(m[12]), pos: pos, isUML: true, ignored: ignored})
+		if m[10] != "" && m[11] == "" {
+			r.enter(s, pos)
+		}
+	} else if m := plantDescription.FindStringSubmatch(line); m != nil && !slices.Contains([]string{"title", "header", "footer", "caption"}, strings.ToLower(m[1])) {
+		r.describe(plain(m[1]), description{text: plantText(m[2]), pos: pos, isUML: true, ignored: ignored})
+	} else if plantClose.MatchString(line) {
+		r.leave(pos)
+	} else if plantDivider.MatchString(line) {
+		r.divide(pos)
+	} else {
+		return m != nil
+	}
+	return true
+}
+
+// plantText returns a label as it is drawn, with \n between its lines.
+func plantText(s string) string {
+	return strings.TrimSpace(unescapeEntities(plantMarkup.ReplaceAllString(plantEscapes.Replace(s), "")))
+}
+
+var plantEscapes = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\l`, "\n", `\r`, "\n", `\t`, " ")
