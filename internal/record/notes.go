@@ -25,7 +25,7 @@ func (s *Subject) notes(packages []*pkg, skips []Skipped) (notes []string) {
 			lowered = append(lowered, fmt.Sprintf("%s (k=%d)", u.Name, u.k))
 		}
 		if at, needed := u.spanOfTwoCalls(); u.Handler && 1 < k && k < needed {
-			short = append(short, fmt.Sprintf("%s (line %d needs k=%d)", u.Name, at.Line, needed))
+			short = append(short, fmt.Sprintf("%s (the decision near line %d needs k=%d)", u.Name, at.Line, needed))
 		}
 		if u.Likely {
 			likely = append(likely, u)

@@ -13,8 +13,9 @@ import (
 // which the run-time system picks an order. It is solved, by reachability, over
 // all the packages that are read together.
 type Order struct {
-	// Sources says of each source what it is, such as "the select at a.go:3".
-	Sources map[Taint]string `json:"sources,omitempty"`
+	// Ranges and Selects are the sources, each with what it is, such as "the select at a.go:3".
+	Ranges  map[Taint]string `json:"ranges,omitempty"`
+	Selects map[Taint]string `json:"selects,omitempty"`
 	// Implies lists the taints that follow from each.
 	Implies map[Taint][]Taint `json:"implies,omitempty"`
 	// Calls lists what each function, or variable that holds one, may call.
@@ -53,27 +54,31 @@ type Unordered struct {
 	Rivals []int `json:"rivals,omitempty"`
 }
 
-// taints maps each taint that holds to the nearest source from which it follows.
-func taints(orders []*Order) (origins map[Taint]Taint, sources map[Taint]string) {
-	origins, sources = map[Taint]Taint{}, map[Taint]string{}
-	implies, calls := map[Taint][]Taint{}, map[string][]string{}
+func union(orders []*Order) *Order {
+	all := &Order{map[Taint]string{}, map[Taint]string{}, map[Taint][]Taint{}, map[string][]string{}}
 	for _, o := range orders {
-		maps.Copy(sources, o.Sources)
+		maps.Copy(all.Ranges, o.Ranges)
+		maps.Copy(all.Selects, o.Selects)
 		for from, to := range o.Implies {
-			implies[from] = append(implies[from], to...)
+			all.Implies[from] = append(all.Implies[from], to...)
 		}
 		for from, to := range o.Calls {
-			calls[from] = append(calls[from], to...)
+			all.Calls[from] = append(all.Calls[from], to...)
 		}
 	}
-	todo := slices.Sorted(maps.Keys(sources))
+	return all
+}
+
+// spread maps each taint that follows from some sources to the nearest of them.
+func (o *Order) spread(sources map[Taint]string) map[Taint]Taint {
+	origins, todo := map[Taint]Taint{}, slices.Sorted(maps.Keys(sources))
 	for _, source := range todo {
 		origins[source] = source
 	}
 	for ; len(todo) > 0; todo = todo[1:] {
-		next := slices.Clip(implies[todo[0]])
+		next := slices.Clip(o.Implies[todo[0]])
 		if kind, name, _ := strings.Cut(string(todo[0]), " "); kind != string(TaintOrder) && kind != string(TaintSkipped) {
-			for _, callee := range calls[name] {
+			for _, callee := range o.Calls[name] {
 				next = append(next, TaintKind(kind).On(callee))
 			}
 		}
@@ -83,7 +88,7 @@ func taints(orders []*Order) (origins map[Taint]Taint, sources map[Taint]string)
 			}
 		}
 	}
-	return origins, sources
+	return origins
 }
 
 // unordered is the solution, in the labels of the graph.
@@ -105,38 +110,51 @@ type rivalry struct {
 }
 
 func (s *Subject) solveOrder(orders []*Order) *unordered {
-	origins, sources := taints(orders)
+	o := union(orders)
+	ranged, selected := o.spread(o.Ranges), o.spread(o.Selects)
 	un := &unordered{map[lts.Label][]*turn{}, map[lts.Label]string{}, map[lts.Label][]rivalry{}, map[lts.Label]bool{}}
-	rivalsAt := map[Taint][]lts.Label{}
+	cases := map[Taint][]lts.Label{}
 	for _, u := range s.units {
-		facts := slices.Clip(u.Unordered)
-		all := make([]int, len(u.Labels))
-		var first []int
-		for i, l := range u.Labels {
-			if all[i] = i; l.At == u.Start {
-				first = append(first, i)
-			}
-			un.events[u.IDs[i]] = un.events[u.IDs[i]] || u.Events
+		for _, l := range u.IDs {
+			un.events[l] = un.events[l] || u.Events
 		}
-		facts = append(facts, Unordered{If: TaintReach.On(u.Node), Varies: all}, Unordered{If: TaintSkipped.On(u.Node), Varies: all})
-		if u.Handler {
-			facts = append(facts, Unordered{If: TaintSequence.On(u.Node), Head: first, Body: all})
-		}
-		for _, f := range facts {
-			if origins[f.If] != "" {
-				un.add(sources[origins[f.If]], u, f)
-				rivalsAt[f.If] = append(rivalsAt[f.If], u.ids(f.Rivals)...)
+		for _, f := range u.orderFacts() {
+			switch {
+			case ranged[f.If] != "":
+				un.add(o.Ranges[ranged[f.If]], u, f)
+			case o.Selects[f.If] != "":
+				un.add(o.Selects[f.If], u, f)
+				cases[f.If] = append(cases[f.If], u.ids(f.Rivals)...)
+			case selected[f.If] != "":
+				// An event loop reaches most of its program, and the tests choose the
+				// events. If it were taken to vary branches, no loss would ever count.
+				un.add(o.Selects[selected[f.If]], u, Unordered{Head: f.Head, Body: f.Body})
 			}
 		}
 	}
 	for _, u := range s.units {
-		if origin := origins[TaintCase.On(u.Node)]; len(rivalsAt[origin]) > 0 {
+		if origin := selected[TaintCase.On(u.Node)]; len(cases[origin]) > 0 {
 			for _, l := range u.IDs {
-				un.rivals[l] = append(un.rivals[l], rivalry{sources[origin], rivalsAt[origin]})
+				un.rivals[l] = append(un.rivals[l], rivalry{o.Selects[origin], cases[origin]})
 			}
 		}
 	}
 	return un
+}
+
+// orderFacts adds to a function's own facts those that hold of any.
+func (f *Func) orderFacts() []Unordered {
+	var all, first []int
+	for i, l := range f.Labels {
+		if all = append(all, i); l.At == f.Start {
+			first = append(first, i)
+		}
+	}
+	facts := append(slices.Clip(f.Unordered), Unordered{If: TaintReach.On(f.Node), Varies: all}, Unordered{If: TaintSkipped.On(f.Node), Varies: all})
+	if f.Handler {
+		facts = append(facts, Unordered{If: TaintSequence.On(f.Node), Head: first, Body: all})
+	}
+	return facts
 }
 
 func (un *unordered) add(source string, u Unit, f Unordered) {

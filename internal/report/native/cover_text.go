@@ -264,7 +264,13 @@ func (p ReportPage) change(c *baseline.Change) {
 	}
 	p.Heading("Since the baseline: " + changeSummary(c))
 	for e := range render.Listed(p.Page, c.Lost, render.RoomForProblems) {
-		p.Finding(e, "(lost)")
+		remark := "(lost)"
+		if p.report.Subject.Unordered != nil {
+			if cause, instead := p.report.Subject.Unordered(e.Word); len(instead) > 0 {
+				remark = "(lost; " + text.Safe(cause) + " took nothing new in its place)"
+			}
+		}
+		p.Finding(e, remark)
 	}
 	for e := range render.Listed(p.Page, c.Unordered, render.RoomForProblems) {
 		cause, _ := p.report.Subject.Unordered(e.Word)

@@ -83,7 +83,7 @@ func (f *function) choice(s *ast.SelectStmt, around []ast.Node) {
 	if len(s.Body.List) < 2 {
 		return
 	}
-	taint := record.TaintOrder.On(f.source("the select", s.Pos()))
+	taint := record.TaintOrder.On(f.source(f.Selects, "the select", s.Pos()))
 	f.add(record.Unordered{If: taint, Head: f.outcomes(s), Body: f.within(s), Rivals: f.within(s)})
 	var repeated ast.Node = s
 	for _, n := range slices.Backward(around) {
@@ -112,7 +112,7 @@ func (f *function) iterated(loop ast.Stmt) (names []string) {
 	switch s := loop.(type) {
 	case *ast.RangeStmt:
 		if _, isMap := under(f.info.TypeOf(s.X)).(*types.Map); isMap {
-			return []string{f.source("the map range", s.Pos())}
+			return []string{f.mapRange(s.Pos())}
 		}
 		if holds(f.info.TypeOf(s.X), isOrdered) {
 			names = f.origins(s.X)

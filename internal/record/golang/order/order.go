@@ -34,8 +34,11 @@ type Analysis struct {
 // New starts the analysis of the package with an import path. pos spells a place as labels do.
 func New(pkg *flow.Package, path string, pos func(token.Pos) lts.Pos) *Analysis {
 	a := &Analysis{
-		Order: record.Order{Sources: map[record.Taint]string{}, Implies: map[record.Taint][]record.Taint{}, Calls: map[string][]string{}},
-		info:  pkg.Info, path: path, pos: pos, params: map[types.Object]string{}, sorted: map[types.Object]bool{},
+		Order: record.Order{
+			Ranges: map[record.Taint]string{}, Selects: map[record.Taint]string{},
+			Implies: map[record.Taint][]record.Taint{}, Calls: map[string][]string{},
+		},
+		info: pkg.Info, path: path, pos: pos, params: map[types.Object]string{}, sorted: map[types.Object]bool{},
 	}
 	for _, file := range pkg.Files {
 		ast.Inspect(file, a.declare)
@@ -116,11 +119,13 @@ func resultOf(function string) string       { return function + "()" }
 func paramOf(function string, i int) string { return fmt.Sprint(function, "#", i) }
 
 // source makes a source of the node at a place.
-func (a *Analysis) source(what string, p token.Pos) string {
+func (a *Analysis) source(sources map[record.Taint]string, what string, p token.Pos) string {
 	at := a.pos(p)
-	a.Sources[record.TaintOrder.On(a.nameAt(p))] = fmt.Sprintf("%s at %s:%d", what, at.File, at.Line)
+	sources[record.TaintOrder.On(a.nameAt(p))] = fmt.Sprintf("%s at %s:%d", what, at.File, at.Line)
 	return a.nameAt(p)
 }
+
+func (a *Analysis) mapRange(p token.Pos) string { return a.source(a.Ranges, "the map range", p) }
 
 // taint makes from imply that each of some names has a taint.
 func (a *Analysis) taint(from record.Taint, kind record.TaintKind, names ...string) {

@@ -130,7 +130,7 @@ func (a *Analysis) pass(call *ast.CallExpr) {
 	for i, arg := range call.Args {
 		switch callback := isFunc(a.info.TypeOf(arg)); {
 		case callback && callsUnordered.MatchString(name):
-			loop := record.TaintOrder.On(a.source("the map range", call.Lparen))
+			loop := record.TaintOrder.On(a.mapRange(call.Lparen))
 			a.taint(loop, record.TaintSequence, a.origins(arg)...)
 			a.taint(loop, record.TaintState, a.origins(arg)...)
 			if name != "maps.DeleteFunc" && !a.alwaysTrue(arg) {
@@ -179,7 +179,7 @@ func (a *Analysis) origins(e ast.Expr) (names []string) {
 	case *ast.Ident:
 		o := a.info.Uses[e]
 		if f, ok := o.(*types.Func); ok && callsUnordered.MatchString(f.FullName()) { // range m.Range
-			return []string{a.source("the map range", e.Pos())}
+			return []string{a.mapRange(e.Pos())}
 		}
 		if name := a.name(o); name != "" && !a.sorted[o] {
 			return []string{name}
@@ -211,7 +211,7 @@ func (a *Analysis) results(call *ast.CallExpr) (names []string) {
 	switch {
 	case sorts.MatchString(name):
 	case yieldsUnordered.MatchString(name):
-		return []string{a.source("the map range", call.Lparen)}
+		return []string{a.mapRange(call.Lparen)}
 	case fun.IsType(), fun.IsBuiltin(), keepsOrder.MatchString(name):
 		for _, arg := range call.Args {
 			if !a.info.Types[arg].IsType() && holds(a.info.TypeOf(arg), isOrdered) {
