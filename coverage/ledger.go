@@ -200,6 +200,10 @@ func (l *Ledger) WitnessBy(ctx context.Context, test lts.Test, replay func(conte
 	return gained
 }
 
+// Witnesses lists the tests that have been kept, oldest first, for a search to go
+// on from. The list only grows, and the caller must not change it.
+func (l *Ledger) Witnesses() []lts.Test { return l.witnesses[1:] }
+
 // weight ranks witnesses. A cycle is quick to write but long to follow, so it
 // is preferred only to a stream that would fill the screen.
 func weight(test *lts.Test) int {

@@ -102,6 +102,9 @@ func (s *Stepper) Advance(steps int64) Stop {
 // At returns the node that is run next.
 func (s *Stepper) At() lts.Node { return s.core.plain.At }
 
+// State returns a copy of the state. Variables that the machine does not keep may have any value.
+func (s *Stepper) State() *ir.State { return s.core.state() }
+
 // Window returns the last labels, as an ID in the Stepper's words.
 func (s *Stepper) Window() kwords.ID { return s.core.window }
 

@@ -22,6 +22,7 @@ type walks struct {
 	freeSteps int64
 
 	longRuns longRuns
+	fuzzer   *fuzzer // nil before the first advance, and if it is of no use
 }
 
 func newWalks(b *recorder, m *vm.Machine, s *splitter) *walks {
@@ -35,13 +36,13 @@ func newWalks(b *recorder, m *vm.Machine, s *splitter) *walks {
 // productive reports whether walking on is worth it. w may be nil.
 func (w *walks) productive() bool {
 	const perWord = 100 * 4 // the walks may take a quarter of the memory
-	return w != nil && w.progress.productive() && perWord*int64(w.words.NumIDs()) < w.recorder.ledger.Options().Memory
+	return w != nil && (w.progress.productive() || w.fuzzer.busy()) && perWord*int64(w.words.NumIDs()) < w.recorder.ledger.Options().Memory
 }
 
 // share returns the walks' part of a budget: most of it while they are finding words, and little once they long have not.
 func (w *walks) share(budget int64) int64 {
 	switch {
-	case w.lastFind > 0 && w.spent < 4*w.lastFind:
+	case w.lastFind > 0 && w.spent < 4*w.lastFind, w.fuzzer.busy():
 		return budget / 8 * 7
 	case w.spent > patience/4+4*w.lastFind:
 		return budget / 8
@@ -49,10 +50,20 @@ func (w *walks) share(budget int64) int64 {
 	return budget / 2
 }
 
-// advance gives most of a budget to the long runs while they are young or find
-// words, since they need millions of steps before they can, and the rest to random walks.
+// advance gives half of a budget to the fuzzer, if there is one, or more while tests wait for it.
+// It gives most of the rest
+// to the long runs while they are young or find words, since they need
+// millions of steps before they can. Then come random walks.
 func (w *walks) advance(ctx context.Context, budget int64) {
-	start, end := w.spent, w.spent+budget
+	if w.spent == 0 {
+		w.fuzzer = newFuzzer(w)
+	}
+	end := w.spent + budget
+	for w.fuzzer != nil && (w.spent < end-budget/2 || w.spent < end-budget/8 && w.fuzzer.busy()) && w.productive() && w.recorder.wanted(ctx) {
+		w.fuzzer.step(ctx)
+	}
+	start := w.spent
+	budget = end - start
 	long := func() int64 {
 		if w.longRuns.spent < patience/4+4*w.longRuns.lastFind {
 			return budget / 4 * 3
