@@ -24,6 +24,14 @@ const (
 	BadIndex
 	BadShift
 	Overflow
+	NullPointer
+	BadPointer
+	Dangling
+	ReadOnly
+	BadCall
+	Overlap
+	BadLength
+	BadConversion
 	// TooBig is a limit of ours and no fault of the program: it truncates the
 	// run, and says nothing of what the program would do next.
 	TooBig
@@ -40,6 +48,14 @@ func (p *Program) Explain(f Failure) string {
 		BadIndex:       "an index is out of bounds",
 		BadShift:       "a shift is too far, or of a negative number",
 		Overflow:       "signed overflow",
+		NullPointer:    "a pointer is null",
+		BadPointer:     "a pointer is out of bounds, or leads to no object",
+		Dangling:       "a pointer is dangling: its object's life has ended",
+		ReadOnly:       "a constant or a string literal is written to",
+		BadCall:        "a pointer leads to no function of its type",
+		Overlap:        "memcpy is given bytes that overlap",
+		BadLength:      "an array's length is negative",
+		BadConversion:  "a floating-point number is out of the integer type's range",
 		TooBig:         "an integer passed the limit of 2^20 bits",
 	}[f.Cause]
 }

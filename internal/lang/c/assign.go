@@ -5,56 +5,53 @@ import (
 	"github.com/sempath/sempath/internal/lang/c/syntax"
 )
 
-// evaluateInto stores e in a place whose row is constant. Input and the result
-// of a call go straight there.
-func (l *lowerer) evaluateInto(p place, e *syntax.Expr) {
-	direct := e.Type.Kind == syntax.Integer && !p.volatile
+// evaluateInto stores e in a place that cannot move. Input and the result of a call go straight there.
+// It returns the value, if that is a scalar that was not made in place.
+func (l *lowerer) evaluateInto(p place, e *syntax.Expr) (v value) {
 	switch {
 	case e.Kind == syntax.Call:
 		l.call(e, &p)
-	case e.Kind == syntax.Input && direct:
-		l.read(l.span(e.Type), p.reference())
 	case e.Kind == syntax.Input:
-		for _, cell := range cells(p) {
-			l.store(cell, l.read(l.span(cell.typ), nil))
-		}
-	case e.Kind == syntax.Character && direct:
-		l.read(characters, p.reference())
-	case e.Kind == syntax.Convert && e.X.Kind == syntax.Input && direct && (value{span: l.span(e.X.Type)}).within(l.span(e.Type)):
-		l.read(l.span(e.X.Type), p.reference())
+		l.inputInto(p)
+	case isRead(e):
+		v = l.value(e)
+		l.storeRead(p, v)
 	default:
-		l.store(p, l.value(e))
+		v = l.value(e)
+		l.store(p, v)
 	}
+	return v
 }
 
-// yieldsInPlace reports whether evaluateInto saves a temporary for e.
-func yieldsInPlace(e *syntax.Expr) bool {
-	return e.Kind == syntax.Call || e.Kind == syntax.Input || e.Kind == syntax.Character ||
-		e.Kind == syntax.Convert && e.X.Kind == syntax.Input
+// isRead reports whether the value of e is one from the stream, perhaps converted.
+func isRead(e *syntax.Expr) bool {
+	return e.Kind == syntax.Input || e.Kind == syntax.Character || e.Kind == syntax.Convert && isRead(e.X)
 }
 
 func (l *lowerer) assign(e *syntax.Expr, used bool) value {
 	var p place
 	var v value
-	if e.X.Kind == syntax.Variable && e.Type.Kind == syntax.Integer && !e.Type.Volatile && yieldsInPlace(e.Y) {
+	if e.X.Kind == syntax.Variable && e.Type.Scalar() && !e.Type.Volatile && (e.Y.Kind == syntax.Call || isRead(e.Y)) {
 		p = l.place(e.X)
 		l.evaluateInto(p, e.Y)
 		return l.load(p)
 	}
 	first := len(l.steps)
-	l.unsequenced(func() value { p = l.place(e.X); return p.row }, func() value { v = l.value(e.Y); return v })
-	l.refuseSecondWrite(p, l.steps[first:])
-	return l.stored(p, v, used)
+	l.unsequenced(func() value { p = l.place(e.X); return whereIs(p) }, func() value { v = l.value(e.Y); return v })
+	own := len(l.steps)
+	v = l.stored(p, v, e, used)
+	l.refuseSecondWrite(l.steps[first:own], l.steps[own:])
+	return v
 }
 
 // stored stores v, and if the result is used returns the value that the place then has.
-func (l *lowerer) stored(p place, v value, used bool) value {
+func (l *lowerer) stored(p place, v value, e *syntax.Expr, used bool) value {
 	switch {
 	case !used:
 		l.store(p, v)
 		return value{}
-	case p.volatile || v.place != nil:
-		kept := l.scratch(p.typ)
+	case p.volatile || v.place != nil || p.block == nil:
+		kept := l.scratch(e)
 		l.store(kept, v)
 		l.store(p, l.load(kept))
 		return l.load(kept)
@@ -82,8 +79,14 @@ func (l *lowerer) update(e *syntax.Expr, used bool) value {
 	if e.Postfix && used && !undoable {
 		old = l.saved(old)
 	}
+	var v value
+	if e.Type.Kind == syntax.Pointer {
+		v = l.moved(old, y, e.Scale, true)
+	} else {
+		v = l.convert(l.arithmetic(e.Op, e.Via, l.convert(old, e.Type, e.Via), y), e.Via, e.Type)
+	}
 	first := len(l.steps)
-	result := l.stored(p, l.convert(l.arithmetic(e.Op, e.Via, l.convert(old, e.Via), y), e.Type), used)
+	result := l.stored(p, v, e, used && (!e.Postfix || undoable))
 	for _, s := range l.steps[first:] {
 		s.updates = true
 	}
@@ -95,27 +98,7 @@ func (l *lowerer) update(e *syntax.Expr, used bool) value {
 		if e.Op == ir.Add {
 			undo = ir.Sub
 		}
-		old.expr = exact(undo, result, one).expr
+		old.expr, old.risky = exact(undo, result, one).expr, result.risky
 	}
 	return old
-}
-
-// scan takes all its addresses before it reads anything, as scanf does.
-func (l *lowerer) scan(targets []*syntax.Expr) {
-	places := make([]place, len(targets))
-	operands := make([]func() value, len(targets))
-	for i, target := range targets {
-		operands[len(targets)-1-i] = func() value { places[i] = l.place(target); return places[i].row }
-	}
-	l.unsequenced(operands...)
-	for i, p := range places {
-		places[i] = l.pinned(p)
-	}
-	for _, p := range places {
-		if !p.volatile && p.reference().Op == ir.Load {
-			l.read(l.span(p.typ), p.reference())
-		} else {
-			l.store(p, l.read(l.span(p.typ), nil))
-		}
-	}
 }

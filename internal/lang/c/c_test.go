@@ -118,7 +118,7 @@ func TestTightness(t *testing.T) {
 		"unsigned char c; | c = IN & 15; P(c * 3 + 1); c++;":                  {"read tmp1", "c := tmp1 & 15", "print c * 3 + 1", "c := wrap(c + 1)"},
 		"int n = 4; const int t[] = {1, 2}; | P(n * t[1] + sizeof t);":        {"print 16"},
 		"int x; if (IN) x = 1; else x = 2; P(x);":                             {"read tmp1", "if tmp1", "x := 1", "x := 2", "print x"},
-		"int x; while (x > 0) x--;":                                           {"if !set:x", "read x", "set:x := 1", "if x > 0", "x := x - 1"},
+		"int x; while (x > 0) x--;":                                           {"if !set:x", "havoc x", "set:x := 1", "if x > 0", "x := x - 1"},
 		"int f(int by) { return by; } | int x = f(3); P(IN); x++;":            {"x := 3", "skip", "read tmp1", "print tmp1", "x := x + 1"},
 		"int i = IN; while (i-- > 0);":                                        {"read i", "i := i - 1", "if i + 1 > 0"},
 	} {
@@ -225,7 +225,7 @@ func TestRangesOfInput(t *testing.T) {
 		}
 	}
 	assert.Equal(t, []string{"-32768..32767", "0..255", "-1..255", "0..1", "0..65535"}, ranges)
-	assert.Contains(t, p.Notes, "Stubs are taken to return any value and to change no variable: hal.")
+	assert.Regexp(t, "Stubs are taken to return any value.*: hal.", strings.Join(p.Notes, " "))
 }
 
 func TestParametersOfTheEntryAreInputs(t *testing.T) {

@@ -19,23 +19,44 @@ func (l *lowerer) value(e *syntax.Expr) value {
 	switch e.Kind {
 	case syntax.Constant:
 		return number(e.Value)
-	case syntax.Variable, syntax.Member, syntax.Index, syntax.Literal:
-		if v, bound := l.frame.constants[e.Object]; bound {
-			return v
-		}
+	case syntax.Variable:
+		return l.variable(e.Object)
+	case syntax.Member, syntax.Index, syntax.Literal, syntax.Deref:
 		return l.load(l.place(e))
+	case syntax.Address:
+		return l.address(e.X)
+	case syntax.Decay:
+		return l.decay(e.X)
+	case syntax.FuncAddress:
+		return l.addressOf(l.functionBlock(e.Func))
+	case syntax.Offset:
+		pointer, n := l.pair(e.X, e.Y)
+		return l.moved(pointer, n, e.Scale, false)
+	case syntax.Distance:
+		x, y := l.pair(e.X, e.Y)
+		v := exact(ir.Div, exact(ir.Sub, x, y), count(e.Scale))
+		v.span = narrowed(v.span, e.Type.Range())
+		return v.pointing(pointsTo{})
 	case syntax.Convert:
-		return l.convert(l.value(e.X), e.Type)
+		return l.convert(l.value(e.X), e.X.Type, e.Type)
 	case syntax.Not:
-		return not(l.value(e.X))
+		return not(l.noteNullTest(l.value(e.X)))
 	case syntax.Negate:
+		if e.Type.Kind == syntax.Float {
+			return floatNegation(l.value(e.X), e.Type)
+		}
 		return l.arithmetic(ir.Sub, e.Type, zero, l.value(e.X))
 	case syntax.Complement:
-		return exact(ir.Sub, l.convert(minusOne, e.Type), l.value(e.X))
+		return exact(ir.Sub, wrap(minusOne, e.Type.Range()), l.value(e.X))
 	case syntax.Binary:
-		var x, y value
-		l.unsequenced(func() value { x = l.value(e.X); return x }, func() value { y = l.value(e.Y); return y })
+		x, y := l.pair(e.X, e.Y)
 		return l.arithmetic(e.Op, e.X.Type, x, y)
+	case syntax.Statements:
+		var v value
+		l.compound(e.Body, func() { v = l.value(e.X) })
+		return v
+	case syntax.Intrinsic:
+		return l.intrinsic(e)
 	case syntax.Logical:
 		return l.logicalValue(e)
 	case syntax.Conditional:
@@ -48,16 +69,39 @@ func (l *lowerer) value(e *syntax.Expr) value {
 	case syntax.Update:
 		return l.update(e, true)
 	case syntax.Character:
-		return l.read(characters, nil)
-	default: // a call, or input
-		p := l.scratch(e.Type)
+		return l.read(characters)
+	case syntax.Input, syntax.Call:
+		if e.Kind == syntax.Input && e.Type.Scalar() {
+			return l.input(e.Type)
+		}
+		p := l.scratch(e)
 		l.evaluateInto(p, e)
 		return l.load(p)
+	case syntax.Scan, syntax.Output, syntax.Assume, syntax.Assert, syntax.Fault, syntax.Exit:
 	}
+	panic("c: an expression of this kind has no value")
+}
+
+func (l *lowerer) variable(o *syntax.Object) value {
+	if v, bound := l.frame.constants[o]; bound {
+		return v
+	}
+	v := l.load(l.object(o))
+	if r, known := l.frame.spans[o]; known && v.expr.Op != ir.Const {
+		v.span = narrowed(v.span, r)
+	}
+	return v
+}
+
+// pair evaluates two operands whose order is open.
+func (l *lowerer) pair(left, right *syntax.Expr) (x, y value) {
+	l.unsequenced(func() value { x = l.value(left); return x }, func() value { y = l.value(right); return y })
+	return x, y
 }
 
 // effects evaluates an expression whose value is not used.
 func (l *lowerer) effects(e *syntax.Expr) {
+	//exhaustive:ignore any other expression is evaluated for its value
 	switch e.Kind {
 	case syntax.Convert:
 		l.effects(e.X)
@@ -76,12 +120,14 @@ func (l *lowerer) effects(e *syntax.Expr) {
 		l.update(e, false)
 	case syntax.Call:
 		l.call(e, nil)
+	case syntax.Statements:
+		l.compound(e.Body, func() { l.effects(e.X) })
 	case syntax.Scan:
 		l.scan(e.Args)
 	case syntax.Output:
-		for _, v := range l.arguments(e.Args) {
+		for i, v := range l.arguments(e.Args) {
 			if v.expr != nil {
-				l.emit(ir.Node{Action: ir.Print, Expr: v.expr})
+				l.emit(ir.Node{Action: ir.Print, Expr: toEvent(v, e.Args[i].Type)})
 			}
 		}
 	case syntax.Assume:
@@ -98,13 +144,6 @@ func (l *lowerer) effects(e *syntax.Expr) {
 	default:
 		l.discard(l.value(e))
 	}
-}
-
-// arm lowers something between two points.
-func (l *lowerer) arm(from, to *point, lower func()) {
-	l.at = from
-	lower()
-	l.jump(to)
 }
 
 // assert keeps a condition that may be undefined out of the step that has the label of the fault.
@@ -137,7 +176,7 @@ func (l *lowerer) test(e *syntax.Expr, yes, no edge) value {
 		return not(l.test(e.X, no, yes))
 	}
 	if e.Kind != syntax.Logical {
-		return l.value(e)
+		return l.noteNullTest(l.value(e))
 	}
 	right := new(point)
 	leftYes, leftNo := edge{to: right}, no
@@ -160,7 +199,7 @@ func (l *lowerer) logicalValue(e *syntax.Expr) value {
 	yes, no, end := edge{to: new(point)}, edge{to: new(point)}, new(point)
 	rest := l.test(e, yes, no)
 	if !yes.to.reached && !no.to.reached {
-		return rest
+		return truth(rest).pointing(pointsTo{})
 	}
 	l.branch(rest.expr, yes, no)
 	result := ir.Variable(l.temporary())
@@ -178,11 +217,11 @@ func (l *lowerer) conditional(e *syntax.Expr) value {
 	l.at = no
 	z, afterNo := l.value(e.Z), l.at
 	l.at = afterCondition
-	if afterYes == yes && afterNo == no && !yes.reached && !no.reached && e.Type.Kind == syntax.Integer {
+	if afterYes == yes && afterNo == no && !yes.reached && !no.reached && e.Type.Scalar() {
 		return choose(condition, y, z)
 	}
 	l.branch(condition.expr, edge{to: yes}, edge{to: no})
-	result := l.scratch(e.Type)
+	result := l.scratch(e)
 	l.arm(afterYes, end, func() { l.store(result, y) })
 	l.arm(afterNo, end, func() { l.store(result, z) })
 	l.at = end

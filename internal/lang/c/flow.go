@@ -36,8 +36,11 @@ type step struct {
 	next, other edge // other is a Branch's way for 0
 	fault       mark
 	phantom     bool     // it only tells the analysis of first reads something, and then goes
-	forgets     *storage // a phantom's: this local has no value from here on
+	forgets     []column // a phantom's: these have no value from here on
+	leftOut     *context // a phantom's: it stands for this recursive call
 	updates     bool     // it is the write of ++, -- or op=
+	perhaps     bool     // it is one of several writes, or of some bits, that an assignment may make
+	unseen      bool     // it marks stale pointers, which is neither a read nor a write of the program's
 
 	site  *syntax.Site
 	frame *frame
@@ -68,6 +71,16 @@ func (l *lowerer) emit(n ir.Node) *step {
 	return s
 }
 
+// trial lowers something aside, and returns its steps, which do not become part of the program.
+func (l *lowerer) trial(lower func()) []*step {
+	at, first, inUse := l.at, len(l.steps), l.inUse
+	l.at = new(point)
+	lower()
+	steps := slices.Clone(l.steps[first:])
+	l.at, l.steps, l.inUse = at, l.steps[:first], inUse
+	return steps
+}
+
 // branch leaves the current point by one of two edges. What follows is unreachable.
 func (l *lowerer) branch(condition *ir.Expr, yes, no edge) {
 	s := l.emit(ir.Node{Action: ir.Branch, Expr: condition})
@@ -87,6 +100,9 @@ func (l *lowerer) flowInto(p *point) {
 // sign emits the label of the current statement: from its last step if every
 // way through it ends there, and otherwise from a step of its own.
 func (l *lowerer) sign() {
+	if l.frame.fn.Library {
+		return
+	}
 	var last *step
 	if len(l.steps) > 0 {
 		last = l.steps[len(l.steps)-1]
@@ -98,7 +114,10 @@ func (l *lowerer) sign() {
 }
 
 // reachable lists the points with steps that start leads to, in the order of those steps.
-func reachable(start *point) []*point {
+func reachable(start *point) []*point { return search(start, false) }
+
+// search is reachable, and can take a branch on a constant one way only.
+func search(start *point, foldConstants bool) []*point {
 	var found []*point
 	seen := map[*point]bool{}
 	visit := func(p *point) {
@@ -111,8 +130,14 @@ func reachable(start *point) []*point {
 	}
 	visit(start)
 	for i := 0; i < len(found); i++ {
-		visit(found[i].step.next.to)
-		visit(found[i].step.other.to)
+		s := found[i].step
+		folds := foldConstants && s.Action == ir.Branch && s.Expr.Op == ir.Const
+		if !folds || !s.Expr.Value.IsZero() {
+			visit(s.next.to)
+		}
+		if !folds || s.Expr.Value.IsZero() {
+			visit(s.other.to)
+		}
 	}
 	slices.SortStableFunc(found, func(a, b *point) int { return a.step.order - b.step.order })
 	return found
@@ -160,9 +185,8 @@ func (l *lowerer) labels(points []*point) map[mark]lts.Label {
 }
 
 func compareMarks(a, b mark) int {
-	p, q := a.site.Pos, b.site.Pos
 	return cmp.Or(
-		cmp.Compare(p.File, q.File), p.Line-q.Line, p.Col-q.Col,
+		comparePos(a.site.Pos, b.site.Pos),
 		len(a.site.Name)-len(b.site.Name), cmp.Compare(a.site.Name, b.site.Name), cmp.Compare(a.kind, b.kind),
 	)
 }

@@ -1,94 +1,119 @@
 package c
 
 import (
-	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/c/syntax"
 	"github.com/sempath/sempath/internal/text"
-	"github.com/sempath/sempath/lts"
 )
 
 // Inlining can double a program at each level of calls, so its result is bounded.
 const (
 	maxSteps     = 500_000
-	maxOperators = 10_000_000
+	maxOperators = 50_000_000 // in all passes
 )
 
-// lowerer walks the tree and leaves steps behind it.
-type lowerer struct {
-	program   *ir.Program
-	unbounded bool
+// analysis is what one pass of the lowering leaves for the next. Each starts
+// from the best that is still possible, and asks for another if it has relied on
+// something that it then found to be false.
+type analysis struct {
+	entry       *syntax.Func
+	pointerBits int
+	unbounded   bool
 
-	at, exit  *point
-	steps     []*step      // in the order in which they were made
-	site      *syntax.Site // of the statement being lowered
-	frame     *frame
+	pass      int
+	again     bool
 	operators int
-	openOrder *syntax.Site // the first statement in which the order of evaluation shows
 
-	storages map[*syntax.Object]*storage
-	vars     []variable                // beside program.Vars
-	noResult map[*syntax.Func]ir.VarID // variables that never get a value
-	names    map[string]int
-	temps    []ir.VarID
-	inUse    int // how many of temps
+	addressSpace
+	layouts       layouts
+	statics, root *context
+	functions     map[*syntax.Func]*block
+	scratches     map[*syntax.Expr]*syntax.Object
+	capacities    map[*syntax.Object]*syntax.Type // of variable-length arrays
+	padded        map[*syntax.Object]bool         // its padding is given values
+	readsExtra    map[*syntax.Func]bool           // it uses va_start
+	replaced      map[*syntax.Func]bool           // it is a stub, since its body is refused
 }
 
-// refusal unwinds the lowerer.
-type refusal struct{ err error }
+// lowerer is one pass. It walks the tree and leaves steps behind it.
+type lowerer struct {
+	*analysis
+	program *ir.Program
 
-func newLowerer(p *ir.Program, unbounded bool) *lowerer {
-	return &lowerer{
-		program: p, unbounded: unbounded, at: new(point), exit: new(point),
-		storages: map[*syntax.Object]*storage{}, noResult: map[*syntax.Func]ir.VarID{}, names: map[string]int{},
-	}
+	at, exit *point
+	steps    []*step      // in the order in which they were made
+	site     *syntax.Site // of the statement being lowered
+	frame    *frame
+	clock    int // counts the scopes that have begun
+
+	storages     map[storageKey]*storage
+	vars         []variable                // beside program.Vars
+	noResult     map[*syntax.Func]ir.VarID // variables that never get a value
+	names        map[string]int
+	temps        []ir.VarID
+	inUse        int // how many of temps
+	lengths      map[*block]place
+	declarations []declaration
+
+	findings
 }
 
-func (l *lowerer) lower(entry *syntax.Func) (err error) {
+// abort unwinds the lowerer at a limit.
+type abort struct{ err error }
+
+// lower returns the last pass, whose program has its nodes.
+func lower(tree *syntax.Program, name string, unbounded bool) (l *lowerer, err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
-		case refusal:
+		case abort:
 			err = r.err
 		default:
 			panic(r)
 		}
 	}()
-	start := l.at
-	l.site, l.frame = entry.End, newFrame(nil, entry, l.exit)
-	l.takeInputs(entry)
-	l.stmt(entry.Body)
-	l.jump(l.exit)
-	l.readUninitialised(start)
-	l.number(start)
-	return nil
-}
-
-// takeInputs makes an input of each integer in the entry function's parameters.
-func (l *lowerer) takeInputs(entry *syntax.Func) {
-	for i, param := range entry.Params {
-		isArgc := entry.Name == "main" && i == 0
-		if isArgc && !param.Used {
+	a := &analysis{
+		entry: tree.Entry, pointerBits: int(tree.PointerBits), unbounded: unbounded, addressSpace: newAddressSpace(tree.PointerBits),
+		layouts: layouts{}, statics: newContext(), root: newContext(),
+		functions: map[*syntax.Func]*block{}, scratches: map[*syntax.Expr]*syntax.Object{}, capacities: map[*syntax.Object]*syntax.Type{},
+		padded: map[*syntax.Object]bool{}, readsExtra: map[*syntax.Func]bool{}, replaced: map[*syntax.Func]bool{},
+	}
+	for {
+		a.pass, a.again = a.pass+1, false
+		start := new(point)
+		l = &lowerer{
+			analysis: a, program: ir.New(name, "c"), at: start, exit: new(point), findings: newFindings(),
+			storages: map[storageKey]*storage{}, noResult: map[*syntax.Func]ir.VarID{}, names: map[string]int{}, lengths: map[*block]place{},
+		}
+		l.lowerEntry()
+		if l.followRecursion(start); a.again {
 			continue
 		}
-		for _, cell := range cells(l.object(param)) {
-			if cell.volatile {
-				continue
-			}
-			input := ir.Input{Var: cell.reference().Var, Range: l.span(cell.typ)}
-			if isArgc {
-				input.Range = arith.Between(arith.Of(1), cell.typ.Range().Hi)
-			}
-			l.program.Inputs = append(l.program.Inputs, input)
+		ranges := l.analyseRanges(start)
+		if l.fitArrays(ranges); a.again {
+			continue
 		}
+		if err := l.refusal(); err != nil {
+			return nil, err
+		}
+		ranges.dropChecks()
+		l.readUninitialised(start)
+		l.number(start)
+		return l, nil
 	}
 }
 
-func (l *lowerer) refuse(at lts.Pos, format string, args ...any) {
-	panic(refusal{at.Errorf(format, args...)})
+func (l *lowerer) lowerEntry() {
+	l.site, l.frame = l.entry.End, newFrame(nil, l.entry, l.root, l.exit)
+	l.scope(l.entry.Params, func() {
+		l.takeInputs()
+		l.report(l.entry.Refusals...)
+		l.stmt(l.entry.Body)
+	})
+	l.jump(l.exit)
 }
 
 func (l *lowerer) tooLarge(limit int, what string) {
-	l.refuse(l.site.Pos, "with each call replaced by its function, the program passes the limit of %s here; "+
-		"start lower down with --entry, or make a much-called function external and name it with --stub", text.Count(limit, what))
+	panic(abort{l.site.Pos.Errorf("with each call replaced by its function, the program passes the limit of %s here; "+
+		"start lower down with --entry, or make a much-called function external and name it with --stub", text.Count(limit, what))})
 }

@@ -1,224 +1,248 @@
 package c
 
 import (
-	"github.com/sempath/sempath/internal/arith"
+	"slices"
+
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/c/syntax"
 )
 
-// place is an object, or a part of one.
+// place is an object, or a part of one: at a position in a block, or else at
+// one from where pointer[element] is, for elements of scale bytes.
 type place struct {
-	*storage
+	block            *block
+	pointer, element value
+	scale            int
+	position
 	typ      *syntax.Type
-	column   int   // the first that it spans
-	row      value // which of the rows it is, counting through every array around it
-	rows     int
 	volatile bool
 }
 
-func whole(s *storage, t *syntax.Type) place {
-	return place{storage: s, typ: t, row: zero, rows: 1, volatile: t.Volatile}
+func pointee(pointer value, t *syntax.Type) place {
+	return place{pointer: pointer, element: zero, typ: t, volatile: t.Volatile}
 }
 
-func below(n int) arith.Range { return arith.Between(arith.Int{}, arith.Of(int64(n)-1)) }
-
-func (p place) member(f *syntax.Field) place {
-	p.typ, p.column, p.volatile = f.Type, p.column+f.Column, p.volatile || f.Type.Volatile
+// part returns what has a type at a position within p.
+func (p place) part(at position, t *syntax.Type) place {
+	p.position, p.typ, p.volatile = p.position.plus(at), t, p.volatile || t.Volatile
 	return p
 }
 
-func (p place) element(index value) place {
-	length := p.typ.Len
-	// The outermost index needs no check of its own, as the row has one when it is used.
-	if p.rows > 1 || !p.row.is(zero) {
-		index = fit(index, below(length), ir.BadIndex)
+// operands returns the values on which it depends where p is.
+func (p place) operands() (values []value) {
+	if p.block == nil {
+		values = append(values, p.pointer, p.element)
 	}
-	p.row = exact(ir.Add, exact(ir.Mul, p.row, count(length)), index)
-	p.typ, p.rows, p.volatile = p.typ.Elem, p.rows*length, p.volatile || p.typ.Elem.Volatile
-	return p
+	for _, i := range p.indices {
+		values = append(values, i.value)
+	}
+	return values
 }
 
-// cells lists the integers of a place in the order of memory.
-func cells(p place) []place { return appendCells(make([]place, 0, p.typ.Cells), p) }
-
-func appendCells(list []place, p place) []place {
-	if p.typ.Kind == syntax.Integer {
-		return append(list, p)
-	}
-	for i := range p.typ.Len {
-		list = appendCells(list, p.element(count(i)))
-	}
-	for _, f := range p.typ.Fields {
-		list = appendCells(list, p.member(f))
-	}
-	return list
-}
-
-func (p place) inBounds() bool { return p.row.within(below(p.rows)) }
-
-// reference is the Load or Elem of an integer that has a variable.
-func (p place) reference() *ir.Expr {
-	c := p.columns[p.column]
-	if row, ok := p.row.constant(); ok && p.inBounds() {
-		i, _ := row.Int64()
-		return ir.Variable(c.first + ir.VarID(i))
-	}
-	return &ir.Expr{Op: ir.Elem, Var: c.first, Len: int32(c.len), X: p.row.expr}
-}
-
-// pinned returns p with a row that no later write can change.
+// pinned returns p where no later write can move it.
 func (l *lowerer) pinned(p place) place {
-	p.row = l.saved(p.row)
+	if p.block == nil {
+		p.pointer, p.element = l.saved(p.pointer), l.saved(p.element)
+	}
+	p.indices = slices.Clone(p.indices)
+	for n := range p.indices {
+		p.indices[n].value = l.saved(p.indices[n].value)
+	}
 	return p
 }
 
-// saved evaluates v now.
-func (l *lowerer) saved(v value) value {
-	if _, ok := v.constant(); ok {
-		return v
-	}
-	t := l.temporary()
-	l.emit(ir.Node{Action: ir.Assign, Var: t, Expr: v.expr})
-	return value{expr: ir.Variable(t), span: v.span}
-}
+// place emits the side effects of an expression that designates an object or
+// whose value is a struct, and the checks that its pointer leads somewhere.
+func (l *lowerer) place(e *syntax.Expr) place { return l.followed(l.designate(e)) }
 
-// shareable returns v as an expression that is small enough to be repeated.
-func (l *lowerer) shareable(v value) value {
-	if v.expr.Op == ir.Load {
-		return v
-	}
-	return l.saved(v)
-}
-
-// discard evaluates v only if that could be undefined or take input.
-func (l *lowerer) discard(v value) {
-	switch {
-	case v.place != nil && v.place.volatile:
-		l.store(l.scratch(v.place.typ), v)
-	case v.place != nil:
-		l.checkRow(*v.place)
-	case v.risky:
-		l.saved(v)
-	case v.expr != nil && l.mayReadUnset(v.expr):
-		l.emit(ir.Node{Expr: v.expr}).phantom = true
-	}
-}
-
-func (l *lowerer) mayReadUnset(e *ir.Expr) bool {
-	for part := range e.All() {
-		if (part.Op == ir.Load || part.Op == ir.Elem) && l.vars[part.Var].unsure {
-			return true
-		}
-	}
-	return false
-}
-
-func (l *lowerer) checkRow(p place) { l.discard(fit(p.row, below(p.rows), ir.BadIndex)) }
-
-// load returns what a place holds. Only a volatile integer is read here and now.
-func (l *lowerer) load(p place) value {
-	switch {
-	case p.typ.Kind != syntax.Integer:
-		return value{place: &p}
-	case p.volatile:
-		l.checkRow(p)
-		return l.read(l.span(p.typ), nil)
-	case p.constant != nil:
-		return number(p.constant[0])
-	}
-	e := p.reference()
-	if p.frozen && e.Op == ir.Load {
-		return number(l.program.Vars[e.Var].Initial)
-	}
-	return value{expr: e, span: l.span(p.typ), risky: p.row.risky || !p.inBounds()}
-}
-
-// read takes the next value of the stream, into a variable if one is given.
-func (l *lowerer) read(r arith.Range, into *ir.Expr) value {
-	if into == nil {
-		into = ir.Variable(l.temporary())
-	}
-	l.emit(ir.Node{Action: ir.Read, Var: into.Var, Range: r})
-	return value{expr: into, span: r}
-}
-
-// store writes a value of the place's type. What is written to a volatile is
-// never read back, so it is not kept.
-func (l *lowerer) store(p place, v value) {
-	switch {
-	case v.place != nil:
-		from := cells(l.pinned(*v.place))
-		for i, cell := range cells(l.pinned(p)) {
-			l.store(cell, l.load(from[i]))
-		}
-	case p.volatile:
-		l.checkRow(p)
-		l.discard(v)
-	default:
-		l.write(p.reference(), v.expr)
-	}
-}
-
-// write assigns to a Load or an Elem.
-func (l *lowerer) write(to, e *ir.Expr) {
-	if to.Op == ir.Load {
-		l.emit(ir.Node{Action: ir.Assign, Var: to.Var, Expr: e})
-	} else {
-		l.emit(ir.Node{Action: ir.Store, Var: to.Var, Len: to.Len, Index: to.X, Expr: e})
-	}
-}
-
-// place emits the side effects of an expression that names an object, or whose value is a struct.
-func (l *lowerer) place(e *syntax.Expr) place {
+func (l *lowerer) designate(e *syntax.Expr) (p place) {
+	//exhaustive:ignore any other expression is a struct's value
 	switch e.Kind {
 	case syntax.Variable:
 		return l.object(e.Object)
 	case syntax.Member:
-		return l.place(e.X).member(e.Field)
+		return l.designate(e.X).part(position{start: e.Field.Offset}, e.Type)
 	case syntax.Index:
-		var array place
-		var index value
-		l.unsequenced(
-			func() value { array = l.place(e.X); return array.row },
-			func() value { index = l.value(e.Y); return index },
-		)
-		return array.element(index)
+		var i value
+		l.unsequenced(func() value { p = l.designate(e.X); return whereIs(p) }, func() value { i = l.value(e.Y); return i })
+		length := e.X.Type.Len
+		return p.part(position{}.indexed(fit(i, below(length), ir.BadIndex), dimension{e.Type.Width(), length}), e.Type)
 	case syntax.Literal:
-		p := l.scratch(e.Type)
+		p = l.object(e.Object)
 		l.initialise(p, e.Init)
 		return p
-	default:
-		return *l.value(e).place
+	case syntax.Deref:
+		if e.X.Kind != syntax.Offset {
+			return pointee(l.value(e.X), e.Type)
+		}
+		pointer, element := l.pair(e.X.X, e.X.Y)
+		p = pointee(pointer, e.Type)
+		p.element, p.scale = element, e.X.Scale
+		return p
 	}
+	return *l.value(e).place
 }
 
-// initialise gives every integer of a place its first value.
-func (l *lowerer) initialise(p place, inits []syntax.Init) {
-	if p.typ.Kind == syntax.Integer && len(inits) == 1 {
-		l.evaluateInto(p, inits[0].Value)
+// whereIs stands for a place as an operand that is not read.
+func whereIs(p place) value {
+	p.typ = nil
+	return value{place: &p}
+}
+
+// followed makes it undefined for the pointer of p to be null, dangling or
+// invalid, and leaves it only the targets that remain.
+func (l *lowerer) followed(p place) place {
+	if p.block != nil {
+		return p
+	}
+	v := p.pointer
+	mayBeRegister := v.points.has(invalid|numeric|foreign) && l.layouts.of(p.typ, p.volatile).volatile
+	if !mayBeRegister && v.points.isOutside() {
+		l.refuse(l.site.Pos, "this follows a pointer to memory that is not the program's",
+			"make what it points to volatile so that each read is input, or point it to a variable")
+	}
+	live := pointsTo{targets: slices.DeleteFunc(slices.Clone(v.points.targets), func(t target) bool { return !t.isAlive() })}
+	if mayBeRegister {
+		live.others = foreign
+	}
+	if v.points.others != 0 || len(v.points.targets) != 1 {
+		v, p.element = l.shareable(v), l.shareable(p.element)
+	}
+	if v.points.has(null) {
+		l.require(fit(v, l.notNull(), ir.NullPointer))
+	}
+	for _, b := range v.points.blocks() {
+		if !b.isAlive() {
+			l.undefinedUnless(not(inRange(v, l.window(b))), ir.Dangling)
+		}
+	}
+	blocks := live.blocks()
+	mayStray := len(blocks) > 1 && slices.ContainsFunc(live.targets, func(t target) bool { return !t.isExact() })
+	if !mayBeRegister && (mayStray || v.points.has(invalid|numeric|foreign)) {
+		l.requireIn(v, blocks)
+	}
+	v.points = live
+	p.pointer = l.folded(v)
+	return p
+}
+
+// isOutside reports whether following the pointer is meant to reach what is not modelled.
+func (p pointsTo) isOutside() bool { return p.has(foreign) || p.has(numeric) && len(p.targets) == 0 }
+
+func (l *lowerer) requireIn(pointer value, blocks []*block) {
+	if len(blocks) == 1 {
+		l.require(fit(pointer, l.window(blocks[0]), ir.BadPointer))
 		return
 	}
-	all, given := cells(p), make([]bool, p.typ.Cells)
-	items := make([]func() value, len(inits))
-	values := make([]value, len(inits))
-	for i, init := range inits {
-		items[i] = func() value { values[i] = l.value(init.Value); return values[i] }
+	somewhere := zero
+	for _, b := range blocks {
+		somewhere = logical(ir.Or, somewhere, inRange(pointer, l.window(b)))
 	}
-	l.unsequenced(items...)
-	for i, init := range inits {
-		if values[i].place == nil {
-			l.store(all[init.Cell], values[i])
-			given[init.Cell] = true
-			continue
+	l.undefinedUnless(somewhere, ir.BadPointer)
+}
+
+// location is one of the positions that a scalar place may have. It is taken if
+// its guard is the first to hold, or if it is the last.
+type location struct {
+	guard value
+	block *block // nil for a register
+	position
+	valid value // the access is undefined unless this holds
+	cause ir.Cause
+}
+
+// locations lists where a scalar place may be.
+func (l *lowerer) locations(p place, writing bool) (list []location) {
+	if p.block != nil {
+		return []location{{block: p.block, position: p.position, valid: one}}
+	}
+	targets := p.pointer.points.targets
+	inBlock := map[*block]int{}
+	for _, t := range targets {
+		inBlock[t.block]++
+	}
+	exhaustive := len(targets) > 0
+	for _, t := range targets {
+		// Where a block has several targets, one address may be valid for some only.
+		shared := inBlock[t.block] > 1
+		at := l.within(t, p, shared)
+		if writing && t.isReadOnly() {
+			at.valid, at.cause = zero, ir.ReadOnly
+		} else if shared {
+			exhaustive = exhaustive && at.valid.is(one)
+			at.guard, at.valid = logical(ir.And, at.guard, at.valid), one
 		}
-		for j, from := range cells(l.pinned(*values[i].place)) {
-			l.store(all[init.Cell+j], l.load(from))
-			given[init.Cell+j] = true
+		list = append(list, at)
+	}
+	if p.pointer.points.has(foreign) {
+		return append(list, location{valid: one})
+	}
+	if !exhaustive {
+		list = append(list, location{valid: zero, cause: ir.BadPointer})
+	}
+	return list
+}
+
+// within returns where a place is if its pointer is one of a target's. Its
+// indices fail if they are out of range, or with explicit they are part of valid.
+func (l *lowerer) within(t target, p place, explicit bool) location {
+	at := location{guard: inRange(p.pointer, l.window(t.block)), block: t.block, valid: one, cause: ir.BadPointer}
+	offset := plus(p.pointer, -t.base-t.origin)
+	if t.isExact() {
+		at.guard, offset = exact(ir.Eq, p.pointer, count(t.address())), count(t.at)
+	}
+	element, step := p.element, p.scale
+	if n, ok := element.small(); ok {
+		t, offset, element, step = t.shifted(n*p.scale, 0), plus(offset, n*p.scale), zero, 0
+	}
+	t = t.shifted(0, step)
+	room := 8*(t.room()-t.at) - p.start - p.typ.Width() // the bits to spare at the first position
+	if t.Guessed && t.size == 0 && (room < 0 || t.step >= t.room()) {
+		l.refuse(t.Pos, "the parameter "+t.Name+" is used as an array, of a length that is not known",
+			"declare it with one, as in "+t.Name+"[16], or call the function from a main of your own")
+	}
+	if room < 0 || 8*t.at+p.start < 0 {
+		at.valid = zero
+		return at
+	}
+	add := func(i value, d dimension) {
+		if _, isConstant := i.constant(); explicit || isConstant {
+			at.valid = logical(ir.And, at.valid, inRange(i, below(d.count)))
+		} else {
+			i = fit(i, below(d.count), ir.BadPointer)
+		}
+		at.position = at.indexed(i, d)
+	}
+	for _, row := range t.rows {
+		if row.count > 0 {
+			offset, element = exact(ir.Add, offset, exact(ir.Mul, element, count(p.scale))), zero
+			add(exact(ir.Div, offset, count(row.stride)), dimension{8 * row.stride, row.count})
+			offset = exact(ir.Rem, offset, count(row.stride))
 		}
 	}
-	for i, cell := range all {
-		if !given[i] {
-			l.store(cell, zero)
+	outer := at.position
+	at.position, offset = position{}, plus(offset, -t.at)
+	if t.step != 0 {
+		if explicit {
+			at.valid = logical(ir.And, at.valid, exact(ir.Eq, exact(ir.Rem, offset, count(t.step)), zero))
+		}
+		i := exact(ir.Add, exact(ir.Div, offset, count(t.step)), exact(ir.Mul, element, count(p.scale/t.step)))
+		add(i, dimension{8 * t.step, room/(8*t.step) + 1})
+	} else if explicit {
+		at.valid = logical(ir.And, at.valid, exact(ir.Eq, offset, zero))
+	}
+	inner := at.plus(position{indices: p.indices})
+	if inner.last() > room { // as when a struct is laid over a shorter buffer
+		at.valid = logical(ir.And, at.valid, exact(ir.Le, inner.in(8), count(room/8)))
+		inner.indices = slices.Clone(inner.indices)
+		for n, i := range inner.indices {
+			inner.indices[n].count = min(i.count, room/i.stride+1)
 		}
 	}
+	at.position = outer.plus(inner).after(8*(t.origin+t.at) + p.start)
+	if t.Length != nil {
+		size := exact(ir.Mul, l.lengthOf(t.block), count(t.typ.Elem.Size))
+		at.valid = logical(ir.And, at.valid, exact(ir.Lt, at.after(p.typ.Width()-1).in(8), size))
+	}
+	return at
 }

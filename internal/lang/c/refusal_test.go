@@ -24,39 +24,32 @@ func doubling(format string, levels int) (text string) {
 func TestRefusals(t *testing.T) {
 	const open = " is changed by one part of this expression and used by another"
 	for _, test := range [][2]string{
-		{"int x, *p = &x;", "3:8: p is a pointer, and sempath does not model pointers"},
-		{"int x = 0; P(&x != 0);", "3:12: this & makes a pointer"},
-		{"P(*(int *)4);", "3:1: this * follows a pointer"},
-		{"int f(int a[]) { return a[0]; } | int a[1]; f(a);", "1:11: a is a pointer"},
-		{`P("a"[0]);`, "3:1: this string is used as a pointer"},
-		{"void (*f)(void); | f();", "3:1: this call goes through a function pointer"},
-		{"int g(void); int f(void) { return g(); } int g(void) { return f(); } | f();", "1:63: this call of f is recursive"},
+		{"P(*(int *)4);", "3:1: this follows a pointer to memory that is not the program's; make what it points to volatile"},
+		{"int *stub(void); | P(*stub());", "3:1: this follows a pointer to memory that is not the program's"},
+		{"((void (*)(void))0x8000)();", "3:1: this calls through a pointer to code that is not the program's"},
+		{"int g(void); int f(void) { return g(); } int g(void) { return f(); } | f();", "1:35: this call of g is recursive"},
+		{"void f(int n) { void (*p)(int) = f; if (n) p(n - 1); } | f(IN);", "1:44: this call of f is recursive"},
 		{"main();", "3:1: this call of main is recursive"},
-		{"double d = 1;", "3:8: d is a floating-point number (double)"},
-		{"int x = 1.5;", "3:9: 1.5 is a floating-point number"},
-		{"union { int a; char b; } u; | u.a = 1;", "3:1: u is a union"},
-		{"struct { int a : 3; } s; | s.a = 9;", "3:1: the member a of s is a bit-field"},
-		{"typedef volatile struct s { int a; } reg; struct s copy; | copy.a = 1;", "3:1: copy is not volatile, but struct s is defined after that word"},
+		{"long double d = 1;", "3:13: d has the type long double"},
+		{"#include <stdlib.h>\n | int *p = malloc(4);", "4:10: malloc uses the heap"},
+		{"char b[8]; P((long)b & 3);", "3:12: this depends on where the linker puts b; declare it with _Alignas(4)"},
+		{"void on(void) {} | stub(on);", "3:1: the stub stub is given on, which nothing calls"},
+		{"#include <stdio.h>\n | char b[9]; sprintf(b, \"%f\", 1.0);", "4:12: sempath does not model %f in sprintf; pass --stub sprintf"},
 		{"int c = 'é';", "3:9: this character takes more than one byte"},
 		{"enum { BIG = 1LL << 40 }; | return BIG > 0;", "3:8: this enumerator needs more than 32 bits"},
 		{"_Atomic int x = 1;", "3:13: x is _Atomic"},
 		{"int x = (volatile int){1};", "3:9: sempath does not model a volatile compound literal"},
 		{"struct s { int a, b; } v; | struct { struct s m; } w = {.m = v, .m.a = 1};", "3:44: this overrides part of a struct's value"},
-		{"int n = IN; int a[n];", "3:17: a is a variable-length array"},
+		{"int n = IN; int a[n];", "3:17: the length of a is not known to stay within 1,024"},
 		{"__int128 x = 1;", "3:10: x has the type __int128"},
-		{"int f(int n, ...) { return n; } | f(1);", "3:1: f takes a variable number of arguments"},
 		{`__asm__("nop");`, "3:1: this is an asm statement"},
-		{"int x = ({ 1; });", "3:9: this is a statement expression"},
-		{"switch (IN) { case 1 ... 3: ; }", "3:15: sempath does not model case ranges"},
 		{"switch (IN) { case 1: case 2 - 1: ; }", "3:23: this case is not a constant of its own"},
 		{"enum e { A } __attribute__((packed)); | enum e x = A;", "3:8: x is a packed enum"},
 		{"typedef int i8 __attribute__((mode(QI))); | i8 x = 1;", "3:4: x has the attribute mode"},
 		{"__attribute__((constructor)) void f(void) {} | ", "1:16: sempath does not model the attribute constructor"},
 		{"  hal_read();", "3:3: hal_read is an unknown external function; define it, or pass --stub hal_read"},
-		{"int x; stub(&x);", "3:13: this & makes a pointer"},
-		{"int a[2]; stub(a);", "3:16: the array a is used as a pointer"},
 		{"extern int x; | return x;", "3:8: x is an external variable with no definition"},
-		{"__VERIFIER_nondet_float();", "3:1: __VERIFIER_nondet_float is not declared"},
+		{"__VERIFIER_nondet_pchar();", "3:1: __VERIFIER_nondet_pchar is not declared"},
 		{`int n = printf("a");`, "3:9: an integer is needed here"},
 		{`printf("%d");`, "3:1: printf takes 2 arguments, not 1"},
 		{`char s[9]; scanf("%s", s);`, "3:12: sempath models scanf only of whole integers, and not %s"},
@@ -94,7 +87,26 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-// TestDamagedPrograms moves and drops pieces of good programs. Each result must load or be refused on one line.
+func TestOneMessageNamesEveryCause(t *testing.T) {
+	const program = `void *malloc(unsigned long);
+int fact(int n) { return n ? n * fact(n - 1) : 1; }
+void sleep_now(void) { __asm__("wfi"); }
+void *make(void) { return malloc(4); }
+void never(void) { __asm__("bkpt"); }
+void (*unused)(void) = never;
+int main(void) { sleep_now(); make(); hal_b(); return fact(hal_a()) + !unused; }`
+	_, err := c.Parse("m.c", program, c.Options{})
+	require.EqualError(t, err, `m.c:2:34: this call of fact is recursive, and sempath does not model recursion; rewrite it, or pass --stub fact to take the results of that function as input
+m.c:3:24: this is an asm statement, and sempath does not model assembly; rewrite it, or pass --stub sleep_now to take the results of that function as input
+m.c:4:27: malloc uses the heap, which sempath does not model; use static variables, or define malloc over a static array
+m.c:7:39: hal_a and hal_b are unknown external functions; define them, or pass --stub hal_a,hal_b to take their results as input`)
+
+	p, err := c.Parse("m.c", program, c.Options{Stubs: []string{"fact", "sleep_now", "make", "hal_a", "hal_b"}})
+	require.NoError(t, err, "the advice works")
+	assert.Contains(t, strings.Join(p.Notes, " "), "fact, hal_a, hal_b, make, sleep_now")
+}
+
+// TestDamagedPrograms moves and drops pieces of good programs. Each result must load or be refused in our own words.
 func TestDamagedPrograms(t *testing.T) {
 	refused := 0
 	for seed := range uint64(*programCount) {
@@ -105,7 +117,7 @@ func TestDamagedPrograms(t *testing.T) {
 		if _, err := c.Parse("m.c", text, c.Options{Includes: []string{"testdata"}}); err != nil {
 			var placed *lts.InputError
 			require.ErrorAs(t, err, &placed, text)
-			require.NotRegexp(t, `\n|\.go:|TODO|misread`, err.Error(), text)
+			require.NotRegexp(t, `\.go:|TODO|misread`, err.Error(), text)
 			refused++
 		}
 	}

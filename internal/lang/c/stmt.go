@@ -10,16 +10,11 @@ func (l *lowerer) stmt(s *syntax.Stmt) {
 	if s == nil {
 		return
 	}
-	if s.Site != nil {
-		l.site = s.Site
-	}
+	l.setSite(s.Site)
 	inUse := l.inUse
 	switch s.Kind {
 	case syntax.Block:
-		l.enter(s)
-		for _, inner := range s.List {
-			l.stmt(inner)
-		}
+		l.compound(s, func() {})
 	case syntax.Evaluate:
 		l.effects(s.Expr)
 		l.sign()
@@ -51,6 +46,26 @@ func (l *lowerer) stmt(s *syntax.Stmt) {
 	l.inUse = inUse
 }
 
+// setSite leaves what the library does at the statement that called it.
+func (l *lowerer) setSite(site *syntax.Site) {
+	if site != nil && !l.frame.fn.Library {
+		l.site = site
+	}
+}
+
+// compound lowers a block, and then something more within its scope.
+func (l *lowerer) compound(s *syntax.Stmt, last func()) {
+	site := l.site
+	l.begin(s.Scope)
+	l.scope(s.Scope, func() {
+		for _, inner := range s.List {
+			l.stmt(inner)
+		}
+		l.site = site
+		last()
+	})
+}
+
 func (l *lowerer) leave(to *point) {
 	l.sign()
 	l.jump(to)
@@ -64,39 +79,35 @@ func (l *lowerer) returnFrom(e *syntax.Expr) {
 		return
 	case l.frame.result == nil:
 		l.effects(e)
+	case e.Type.Kind == syntax.Void:
+		l.effects(e)
+		l.returnNothing()
+	case l.frame.call.X.Kind != syntax.FuncAddress && e.Type.Scalar(): // the pointer's type may differ from the function's
+		l.store(*l.frame.result, l.convert(l.value(e), e.Type, l.frame.result.typ))
 	default:
 		l.evaluateInto(*l.frame.result, e)
 	}
 	l.leave(l.frame.end)
 }
 
-// enter starts the lives of the locals of blocks, so that none keeps a value from an earlier round or call.
+// enter starts the lives of the locals of the blocks that a jump leads into.
 func (l *lowerer) enter(blocks ...*syntax.Stmt) {
 	for _, block := range blocks {
-		for _, o := range block.Scope {
-			l.forget(o)
-		}
-	}
-}
-
-func (l *lowerer) forget(o *syntax.Object) {
-	if o.Unsure && o.Used {
-		s := l.emit(ir.Node{})
-		s.phantom, s.forgets = true, l.object(o).storage
+		l.begin(block.Scope)
 	}
 }
 
 func (l *lowerer) declare(s *syntax.Stmt) {
-	l.forget(s.Object)
-	if s.Site == nil {
+	if s.Expr != nil {
+		l.declareLength(s.Object, s.Expr)
+	}
+	if l.forget(s.Object); s.Site == nil {
 		return
 	}
-	p := l.object(s.Object)
-	l.initialise(p, s.Init)
-	if p.typ.Kind == syntax.Integer && len(s.Init) == 1 && !p.volatile {
-		if last := l.steps[len(l.steps)-1]; last.next.to == l.at && last.Action == ir.Assign {
-			l.frame.bind(s.Object, value{expr: last.Expr, span: hull(last.Expr.Value)})
-		}
+	if p := l.object(s.Object); p.typ.Scalar() && len(s.Init) == 1 {
+		l.frame.bind(s.Object, l.evaluateInto(p, s.Init[0].Value))
+	} else {
+		l.initialise(p, s.Init)
 	}
 	l.sign()
 }
@@ -104,8 +115,12 @@ func (l *lowerer) declare(s *syntax.Stmt) {
 // decision lowers the controlling expression of an if or a loop.
 func (l *lowerer) decision(s *syntax.Stmt, yes, no *point) {
 	inUse := l.inUse
-	l.site = s.Site
-	l.decide(s.Expr, edge{yes, mark{s.Site, lts.True}}, edge{no, mark{s.Site, lts.False}})
+	l.setSite(s.Site)
+	if l.frame.fn.Library {
+		l.decide(s.Expr, edge{to: yes}, edge{to: no})
+	} else {
+		l.decide(s.Expr, edge{yes, mark{s.Site, lts.True}}, edge{no, mark{s.Site, lts.False}})
+	}
 	l.inUse = inUse
 }
 
@@ -142,14 +157,18 @@ func (l *lowerer) dispatch(s *syntax.Stmt) {
 			continue
 		}
 		v := l.value(c.Expr)
+		matches := exact(ir.Eq, chosen, v)
+		if c.Last != nil {
+			matches = logical(ir.And, exact(ir.Ge, chosen, v), exact(ir.Le, chosen, l.value(c.Last)))
+		}
 		x, ok := v.constant()
 		if !ok || l.at != here || seen[x.String()] {
-			l.refuse(c.Site.Pos, "this case is not a constant of its own with a defined value; correct it")
+			l.refuse(c.Site.Pos, "this case is not a constant of its own with a defined value", "correct it")
 		}
 		seen[x.String()] = true
 		rest := new(point)
 		l.site = c.Site
-		l.branch(exact(ir.Eq, chosen, v).expr, landing, edge{to: rest})
+		l.branch(matches.expr, landing, edge{to: rest})
 		l.at = rest
 	}
 	l.site = otherwise.label.site

@@ -3,22 +3,26 @@ package c
 import (
 	"strconv"
 
-	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/c/syntax"
 	"github.com/sempath/sempath/internal/text"
 )
 
-// storage is the variables of an object, by columns: all the x of an array of
-// structs stand together, then all the y. An index then ranges over one
-// member, and an engine that loses track of it forgets nothing else.
+// storage is the variables of an object. All copies of a function share them,
+// unless one copy calls another.
 type storage struct {
-	columns  []column
-	constant []arith.Int // the value of a static integer that nothing writes; it has no column
-	frozen   bool        // every variable keeps its initial value
+	name    string
+	types   []columnType
+	columns []column
 }
 
-// column is consecutive variables. A volatile one has none.
+type storageKey struct {
+	object *syntax.Object
+	depth  int
+}
+
+// column is consecutive variables. A volatile one has none, and nor has padding
+// or a constant one until they are needed.
 type column struct {
 	first ir.VarID
 	len   int
@@ -26,16 +30,14 @@ type column struct {
 
 // variable is what the lowering knows of a variable beyond its name.
 type variable struct {
-	typ    *syntax.Type
-	static bool
-	unsure bool         // see syntax.Object
-	owner  *syntax.Func // of a local; nil for a temporary
+	typ   *syntax.Type
+	block *block // one of those that share it; nil for a temporary
 }
 
 func (l *lowerer) addVar(v ir.Var, about variable) ir.VarID {
 	if len(l.vars) == syntax.MaxCells {
-		l.refuse(l.site.Pos, "the variables hold more than the limit of %s integers; make the arrays smaller for the analysis, perhaps with -D",
-			text.Number(syntax.MaxCells))
+		panic(abort{l.site.Pos.Errorf("the variables hold more than the limit of %s integers; make the arrays smaller for the analysis, perhaps with -D",
+			text.Number(syntax.MaxCells))})
 	}
 	l.vars = append(l.vars, about)
 	return l.program.AddVar(v)
@@ -62,131 +64,89 @@ func (l *lowerer) temporary() ir.VarID {
 	return l.temps[l.inUse-1]
 }
 
-// scratch returns a hidden place for a value of any type but void.
-func (l *lowerer) scratch(t *syntax.Type) place {
-	plain := withoutVolatile(t)
-	if t.Kind == syntax.Integer {
-		return whole(&storage{columns: []column{{l.temporary(), 1}}}, plain)
+// scratch returns a hidden place for the value of an expression.
+func (l *lowerer) scratch(e *syntax.Expr) place {
+	if e.Type.Scalar() {
+		s := &storage{types: l.layouts.of(e.Type, false).columnTypes(), columns: []column{{l.temporary(), 1}}}
+		return place{block: &block{Object: unnamed, typ: e.Type, facts: make([]facts, 1), temporary: s}, typ: e.Type}
 	}
-	return l.allocate(plain, ir.Var{Name: "tmp", Hidden: true}, variable{})
+	if l.scratches[e] == nil {
+		l.scratches[e] = &syntax.Object{Type: e.Type, Align: e.Type.Align}
+	}
+	b := l.block(l.scratches[e])
+	b.born = 1 // an array within it may decay
+	return place{block: b, typ: e.Type}
 }
 
-func withoutVolatile(t *syntax.Type) *syntax.Type {
-	plain := *t
-	plain.Volatile, plain.Fields = false, nil
-	if t.Elem != nil {
-		plain.Elem = withoutVolatile(t.Elem)
-	}
-	for _, f := range t.Fields {
-		field := *f
-		field.Type = withoutVolatile(f.Type)
-		plain.Fields = append(plain.Fields, &field)
-	}
-	return &plain
-}
+var unnamed = new(syntax.Object)
 
-// allocate adds variables like the template for every integer of a type.
-func (l *lowerer) allocate(t *syntax.Type, template ir.Var, about variable) place {
-	s := new(storage)
-	var addColumns func(t *syntax.Type, length int, volatile bool)
-	addColumns = func(t *syntax.Type, length int, volatile bool) {
-		switch volatile = volatile || t.Volatile; t.Kind {
-		case syntax.Array:
-			addColumns(t.Elem, length*t.Len, volatile)
-		case syntax.Struct:
-			for _, f := range t.Fields {
-				addColumns(f.Type, length, volatile)
-			}
-		default:
-			if about.typ = t; volatile {
-				length = 0
-			}
-			s.columns = append(s.columns, column{ir.VarID(len(l.vars)), length})
-			for range length {
-				l.addVar(template, about)
-			}
-		}
-	}
-	addColumns(t, 1, false)
-	p := whole(s, t)
-	names := cellNames(t, l.unique(template.Name), nil)
-	for i, cell := range cells(p) {
-		if !cell.volatile {
-			l.program.Vars[cell.reference().Var].Name = names[i]
-		}
-	}
-	return p
-}
-
-func cellNames(t *syntax.Type, name string, names []string) []string {
-	if t.Kind == syntax.Integer {
-		return append(names, name)
-	}
-	for i := range t.Len {
-		names = cellNames(t.Elem, name+"["+strconv.Itoa(i)+"]", names)
-	}
-	for _, f := range t.Fields {
-		if f.Name == "" {
-			names = cellNames(f.Type, name, names)
-		} else {
-			names = cellNames(f.Type, name+"."+f.Name, names)
-		}
-	}
-	return names
-}
-
-// object returns the place of an object, which gets its variables at its first use.
+// object returns the place of an object.
 func (l *lowerer) object(o *syntax.Object) place {
-	s, known := l.storages[o]
-	switch {
-	case known && s == nil:
-		l.notConstant(o)
-	case known:
-		return whole(s, o.Type)
+	b := l.block(o)
+	return place{block: b, typ: b.typ, volatile: b.typ.Volatile}
+}
+
+func (l *lowerer) layoutOf(b *block) *layout { return l.layouts.of(b.typ, false) }
+
+// isInput reports whether each read of a column takes a value from the stream.
+// What a pointer can be is not for the world to choose, so it is always kept.
+func (l *lowerer) isInput(b *block, c columnType) bool {
+	return c.volatile && b.Name != "" && c.cell.Kind != syntax.Pointer && b.phase != storing
+}
+
+// storage returns the variables of a block, which it gets at its first use.
+func (l *lowerer) storage(b *block) *storage {
+	if b.temporary != nil {
+		return b.temporary
 	}
-	l.storages[o] = nil // until its initialiser is known
-	initial := l.initialValues(o)
-	if o.Static && !o.Written && o.Type.Kind == syntax.Integer && !o.Type.Volatile {
-		l.storages[o] = &storage{constant: initial}
-		return whole(l.storages[o], o.Type)
+	if b.Static {
+		l.initialiseStatic(b)
+		l.report(b.Refusals...)
 	}
-	name := o.Name
-	if o.Func != nil && o.Func != l.frame.root().fn {
-		name = o.Func.Name + "." + name
-	}
-	p := l.allocate(o.Type, ir.Var{Name: name, Preset: o.Static}, variable{static: o.Static, unsure: o.Unsure, owner: o.Func})
-	if o.Static {
-		for i, cell := range cells(p) {
-			if !cell.volatile {
-				l.program.Vars[cell.reference().Var].Initial = initial[i]
+	key := storageKey{b.Object, b.depth}
+	s := l.storages[key]
+	if s == nil {
+		s = &storage{types: l.layoutOf(b).columnTypes(), columns: make([]column, len(b.facts))}
+		l.storages[key] = s
+		for i, c := range s.types {
+			if !l.isInput(b, c) && !b.isConstant(i) && !c.padding {
+				l.column(b, s, i)
 			}
 		}
 	}
-	p.frozen, l.storages[o] = o.Static && !o.Written, p.storage
-	return p
+	return s
 }
 
-// initialValues folds the initialiser of a static object.
-func (l *lowerer) initialValues(o *syntax.Object) []arith.Int {
-	if !o.Static {
-		return nil
+// column returns a column of a block, with its variables.
+func (l *lowerer) column(b *block, s *storage, i int) column {
+	if s.columns[i].len > 0 {
+		return s.columns[i]
 	}
-	values := make([]arith.Int, o.Type.Cells)
-	for _, init := range o.Init {
-		before := l.at
-		v := l.value(init.Value)
-		if l.at != before || v.expr == nil {
-			l.notConstant(o)
-		}
-		x, ok := v.constant()
-		if !ok {
-			l.notConstant(o)
-		}
-		values[init.Cell] = x
+	if s.name == "" {
+		s.name = l.nameOf(b)
 	}
-	return values
+	c := s.types[i]
+	s.columns[i] = column{ir.VarID(len(l.vars)), c.rows}
+	for row := range c.rows {
+		v := ir.Var{Name: s.name + c.name(row), Hidden: b.Name == "" || c.padding || b.Func != nil && b.Func.Library}
+		// A pointer is looked at, with a value or not, when what it may point to starts a new life.
+		v.Preset, v.Initial = b.Static || c.padding || c.cell.Kind == syntax.Pointer, b.facts[i].initialAt(row)
+		if c.cell.Kind == syntax.Float {
+			v.Float = widthOf(c.cell)
+		}
+		l.addVar(v, variable{c.cell, b})
+	}
+	return s.columns[i]
 }
 
-func (l *lowerer) notConstant(o *syntax.Object) {
-	l.refuse(o.Pos, "the initialiser of %s is not constant, or is undefined as 1 << 31 is; correct it", o.Name)
+func (l *lowerer) nameOf(b *block) string {
+	switch {
+	case b.Name == "":
+		return l.unique("tmp")
+	case l.isPointee(b):
+		return b.Name // its cells are named as the parameter's would be
+	case b.Func != nil && b.Func != l.entry:
+		return l.unique(b.Func.Name + "." + b.Name)
+	}
+	return l.unique(b.Name)
 }

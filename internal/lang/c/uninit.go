@@ -4,36 +4,37 @@ import (
 	"math/big"
 
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/lang/c/syntax"
 )
 
-// The first read of a local with no value takes one from the stream. A forward
-// analysis finds what is known of each local at each read. Where it surely has
+// Definite assignment. The first read of a local with no value takes one from the
+// stream. A forward analysis finds what is known of each local at each read. Where it surely has
 // a value nothing is added, and where it surely has none a Read is. Only a local
 // for which this depends on the run gets a flag that says so as it goes.
 
-// knowledge is two sets of the locals that are followed: those that may have a
+// assigned is two sets of the locals that are followed: those that may have a
 // value, and those that may have none. The sets are shared, and never changed.
-type knowledge struct{ may, mayNot *big.Int }
+type assigned struct{ may, mayNot *big.Int }
 
-// definiteness is the analysis.
-type definiteness struct {
+// definiteAssignment is the analysis.
+type definiteAssignment struct {
 	bits    map[ir.VarID]int
 	columns map[ir.VarID]column // of each variable that is followed
-	before  map[*step]knowledge
+	before  map[*step]assigned
 }
 
-func (d *definiteness) mask(c column) *big.Int {
+func (d *definiteAssignment) mask(c column) *big.Int {
 	m := new(big.Int).Lsh(big.NewInt(1), uint(c.len))
 	return m.Lsh(m.Sub(m, big.NewInt(1)), uint(d.bits[c.first]))
 }
 
-func (d *definiteness) follows(v ir.VarID) bool {
+func (d *definiteAssignment) follows(v ir.VarID) bool {
 	_, ok := d.bits[v]
 	return ok
 }
 
 // some reports whether a set holds any of these variables.
-func (d *definiteness) some(set *big.Int, c column) bool {
+func (d *definiteAssignment) some(set *big.Int, c column) bool {
 	if c.len == 1 {
 		return set.Bit(d.bits[c.first]) == 1
 	}
@@ -41,7 +42,7 @@ func (d *definiteness) some(set *big.Int, c column) bool {
 }
 
 // given returns k after one of these variables has, surely or perhaps, got a value.
-func (d *definiteness) given(k knowledge, c column, surely bool) knowledge {
+func (d *definiteAssignment) given(k assigned, c column, surely bool) assigned {
 	if !d.some(k.mayNot, c) {
 		return k
 	}
@@ -52,18 +53,19 @@ func (d *definiteness) given(k knowledge, c column, surely bool) knowledge {
 	return k
 }
 
-// doubt is a read of something that may have no value. It happens if guard is nil or holds.
-type doubt struct {
+// unsetRead is a read of something that may have no value. It happens if guard is nil or holds.
+type unsetRead struct {
 	read, guard *ir.Expr
-	known       knowledge
+	known       assigned
 }
 
-// through returns k after e, and calls found for each doubt in the order of evaluation.
-func (d *definiteness) through(e, guard *ir.Expr, k knowledge, found func(doubt)) knowledge {
+// through returns k after e, and calls found for each unsetRead in the order of evaluation.
+func (d *definiteAssignment) through(e, guard *ir.Expr, k assigned, found func(unsetRead)) assigned {
 	if e == nil {
 		return k
 	}
 	k = d.through(e.X, guard, k, found)
+	//exhaustive:ignore any other operator evaluates all its operands
 	switch e.Op {
 	case ir.And:
 		return d.through(e.Y, both(guard, e.X), k, found)
@@ -76,7 +78,7 @@ func (d *definiteness) through(e, guard *ir.Expr, k knowledge, found func(doubt)
 		if !d.follows(e.Var) || !d.some(k.mayNot, extent(e)) {
 			return k
 		}
-		found(doubt{e, guard, k})
+		found(unsetRead{e, guard, k})
 		return d.given(k, extent(e), guard == nil)
 	default:
 		return d.through(e.Y, guard, k, found)
@@ -91,32 +93,30 @@ func both(guard, e *ir.Expr) *ir.Expr {
 }
 
 // afterReads returns what is known once a step has evaluated its expressions.
-func (d *definiteness) afterReads(s *step, found func(doubt)) knowledge {
+func (d *definiteAssignment) afterReads(s *step, found func(unsetRead)) assigned {
+	if s.unseen {
+		return d.before[s]
+	}
 	return d.through(s.Expr, nil, d.through(s.Index, nil, d.before[s], found), found)
 }
 
-func (d *definiteness) after(s *step) knowledge {
-	k := d.afterReads(s, func(doubt) {})
-	if s.Action.Writes() && d.follows(s.Var) {
+func (d *definiteAssignment) after(s *step) assigned {
+	k := d.afterReads(s, func(unsetRead) {})
+	if s.Action.Writes() && !s.unseen && d.follows(s.Var) {
 		k = d.given(k, s.written(), true)
 	}
-	if s.forgets != nil {
-		for _, c := range s.forgets.columns {
-			if c.len > 0 && d.some(k.may, c) {
-				k = knowledge{new(big.Int).AndNot(k.may, d.mask(c)), new(big.Int).Or(k.mayNot, d.mask(c))}
-			}
+	for _, c := range s.forgets {
+		if d.some(k.may, c) {
+			k = assigned{new(big.Int).AndNot(k.may, d.mask(c)), new(big.Int).Or(k.mayNot, d.mask(c))}
 		}
 	}
 	return k
 }
 
-func analyseDefiniteness(start *point, points []*point) *definiteness {
-	d := &definiteness{bits: map[ir.VarID]int{}, columns: map[ir.VarID]column{}, before: map[*step]knowledge{}}
+func analyseAssignments(start *point, points []*point) *definiteAssignment {
+	d := &definiteAssignment{bits: map[ir.VarID]int{}, columns: map[ir.VarID]column{}, before: map[*step]assigned{}}
 	for _, p := range points {
-		if p.step.forgets == nil {
-			continue
-		}
-		for _, c := range p.step.forgets.columns {
+		for _, c := range p.step.forgets {
 			for v := c.first; v < c.end() && !d.follows(v); v++ {
 				d.bits[v], d.columns[v] = len(d.bits), c
 			}
@@ -126,20 +126,20 @@ func analyseDefiniteness(start *point, points []*point) *definiteness {
 		return d
 	}
 	stale := map[*step]bool{}
-	flow := func(to *point, k knowledge) {
+	flow := func(to *point, k assigned) {
 		if to == nil || to.resolved().step == nil {
 			return
 		}
 		s := to.resolved().step
 		if old, seen := d.before[s]; seen {
-			if k = (knowledge{union(old.may, k.may), union(old.mayNot, k.mayNot)}); k == old {
+			if k = (assigned{union(old.may, k.may), union(old.mayNot, k.mayNot)}); k == old {
 				return
 			}
 		}
 		d.before[s], stale[s] = k, true
 	}
 	all := new(big.Int).Lsh(big.NewInt(1), uint(len(d.bits)))
-	flow(start, knowledge{new(big.Int), all.Sub(all, big.NewInt(1))})
+	flow(start, assigned{new(big.Int), all.Sub(all, big.NewInt(1))})
 	for len(stale) > 0 {
 		for _, p := range points {
 			if s := p.step; stale[s] {
@@ -171,13 +171,13 @@ func union(a, b *big.Int) *big.Int {
 // firstReads adds the steps that the analysis calls for.
 type firstReads struct {
 	*lowerer
-	*definiteness
+	*definiteAssignment
 	flags map[column]ir.VarID // the first of a column's flags, which are 1 where it has a value
 }
 
 func (l *lowerer) readUninitialised(start *point) {
 	points := reachable(start)
-	r := firstReads{l, analyseDefiniteness(start, points), map[column]ir.VarID{}}
+	r := firstReads{l, analyseAssignments(start, points), map[column]ir.VarID{}}
 	if len(r.bits) > 0 {
 		for _, p := range points {
 			r.afterReads(p.step, r.addFlags)
@@ -199,7 +199,7 @@ func (l *lowerer) readUninitialised(start *point) {
 	}
 }
 
-func (r firstReads) addFlags(at doubt) {
+func (r firstReads) addFlags(at unsetRead) {
 	c := r.columns[at.read.Var]
 	if _, has := r.flags[c]; has || !r.some(at.known.may, extent(at.read)) {
 		return
@@ -225,7 +225,7 @@ func (r firstReads) flag(of *ir.Expr) *ir.Expr {
 // prepare emits what must come before a step: first reads, and changes of flags.
 func (r firstReads) prepare(s *step) {
 	k := r.afterReads(s, r.firstRead)
-	if s.Action.Writes() && r.follows(s.Var) && r.some(k.mayNot, s.written()) {
+	if s.Action.Writes() && !s.unseen && r.follows(s.Var) && r.some(k.mayNot, s.written()) {
 		target := ir.Variable(s.Var)
 		if s.Action == ir.Store {
 			target = &ir.Expr{Op: ir.Elem, Var: s.Var, Len: s.Len, X: s.Index}
@@ -234,10 +234,7 @@ func (r firstReads) prepare(s *step) {
 			r.write(flag, one.expr)
 		}
 	}
-	if s.forgets == nil {
-		return
-	}
-	for _, c := range s.forgets.columns {
+	for _, c := range s.forgets {
 		for v := c.first; v < c.end(); v++ {
 			if flag := r.flag(ir.Variable(v)); flag != nil && r.some(k.may, column{v, 1}) {
 				r.write(flag, zero.expr)
@@ -246,7 +243,7 @@ func (r firstReads) prepare(s *step) {
 	}
 }
 
-func (r firstReads) firstRead(at doubt) {
+func (r firstReads) firstRead(at unsetRead) {
 	needed, flag, end := at.guard, r.flag(at.read), new(point)
 	if r.some(at.known.may, extent(at.read)) {
 		needed = both(needed, ir.Unary(ir.Not, flag))
@@ -256,13 +253,15 @@ func (r firstReads) firstRead(at doubt) {
 		r.branch(needed, edge{to: yes}, edge{to: end})
 		r.at = yes
 	}
-	span := r.span(r.vars[at.read.Var].typ)
-	if at.read.Op == ir.Load {
-		r.read(span, at.read)
+	t := r.vars[at.read.Var].typ
+	v := r.read(r.events(t))
+	read := r.steps[len(r.steps)-1]
+	if read.Source = ir.Havoc; at.read.Op == ir.Load && t.Kind != syntax.Float {
+		read.Var = at.read.Var
 	} else {
-		r.write(at.read, r.read(span, nil).expr)
-		r.inUse--
+		r.write(at.read, fromEvent(v, t).expr)
 	}
+	r.inUse--
 	if flag != nil {
 		r.write(flag, one.expr)
 	}

@@ -9,12 +9,13 @@ import (
 )
 
 // value is what remains of an expression once its side effects have been
-// emitted: a pure expression for an integer, a place for a struct, or nothing.
+// emitted: a pure expression for a scalar, a place for a struct, or nothing.
 type value struct {
-	expr  *ir.Expr
-	span  arith.Range // holds every value that expr can have
-	risky bool        // expr can fail
-	place *place
+	expr   *ir.Expr
+	span   arith.Range // holds every value that expr can have
+	risky  bool        // expr can fail
+	points pointsTo
+	place  *place
 }
 
 var (
@@ -30,6 +31,46 @@ func count(n int) value { return number(arith.Of(int64(n))) }
 
 func (v value) constant() (arith.Int, bool) { return v.expr.Value, v.expr.Op == ir.Const }
 
+// small returns a constant that is far from the limits of an int, as an offset is.
+func (v value) small() (int, bool) {
+	x, fits := v.expr.Value.Int64()
+	return int(x), v.expr.Op == ir.Const && fits && -1<<28 < x && x < 1<<28
+}
+
+func (v value) pointing(p pointsTo) value {
+	v.points = p
+	return v
+}
+
+func between(lo, hi int) arith.Range { return arith.Between(arith.Of(int64(lo)), arith.Of(int64(hi))) }
+
+func below(n int) arith.Range { return between(0, n-1) }
+
+// plus is v + n, with n joined to any constant that v adds already.
+func plus(v value, n int) value {
+	sum := exact(ir.Add, v, count(n))
+	if e := v.expr; n != 0 && (e.Op == ir.Add || e.Op == ir.Sub) && e.Y.Op == ir.Const {
+		total, _ := ir.Apply(e.Op, arith.Of(int64(n)), e.Y.Value)
+		sum.expr = exact(ir.Add, value{expr: e.X}, number(total)).expr
+	}
+	if e := sum.expr; e.Op == ir.Add && e.Y.Op == ir.Const && e.Y.Value.Sign() < 0 {
+		sum.expr = ir.Binary(ir.Sub, e.X, ir.Number(e.Y.Value.Neg()))
+	}
+	return sum
+}
+
+// inRange is 1 if v is in a bounded range, and otherwise 0.
+func inRange(v value, r arith.Range) value {
+	above, below := exact(ir.Ge, v, number(r.Lo)), exact(ir.Le, v, number(r.Hi))
+	if v.span.Bounded && v.span.Lo.Cmp(r.Lo) >= 0 && !v.risky {
+		above = one
+	}
+	if v.span.Bounded && v.span.Hi.Cmp(r.Hi) <= 0 && !v.risky {
+		below = one
+	}
+	return logical(ir.And, above, below)
+}
+
 func (v value) is(c value) bool {
 	x, ok := v.constant()
 	return ok && x.Cmp(c.expr.Value) == 0
@@ -39,9 +80,9 @@ func (v value) within(r arith.Range) bool {
 	return !r.Bounded || v.span.Bounded && r.Contains(v.span.Lo) && r.Contains(v.span.Hi)
 }
 
-// span returns the values that an integer type holds.
+// span returns the values that a scalar type holds.
 func (l *lowerer) span(t *syntax.Type) arith.Range {
-	if t.Signed && l.unbounded {
+	if t.Signed && l.unbounded && !t.BitField {
 		return arith.Range{}
 	}
 	return t.Range()
@@ -113,7 +154,7 @@ func choose(condition, yes, no value) value {
 	}
 	v := value{
 		expr:  &ir.Expr{Op: ir.Cond, X: condition.expr, Y: yes.expr, Z: no.expr},
-		risky: condition.risky || yes.risky || no.risky,
+		risky: condition.risky || yes.risky || no.risky, points: yes.points.or(no.points),
 	}
 	if yes.span.Bounded && no.span.Bounded {
 		v.span = hull(yes.span.Lo, yes.span.Hi, no.span.Lo, no.span.Hi)
@@ -148,17 +189,37 @@ func exact(op ir.Op, x, y value) value {
 	return v
 }
 
-// convert is C's conversion between integer types. One to a narrower signed
-// type wraps, as it does in gcc and clang.
-func (l *lowerer) convert(v value, to *syntax.Type) value {
-	if to.Bits == 1 {
-		return truth(v)
+// convert is C's conversion. One to a narrower signed type wraps, as it does in gcc and clang.
+func (l *lowerer) convert(v value, from, to *syntax.Type) value {
+	switch {
+	case !to.Scalar():
+		return v
+	case from.Kind == syntax.Float || to.Kind == syntax.Float:
+		return convertFloat(v, from, to)
+	case to.Kind == syntax.Pointer:
+		return l.toPointer(v, from, to)
+	case to.Bool:
+		return truth(l.noteNullTest(v)).pointing(pointsTo{})
+	case from.Kind == syntax.Pointer && len(v.points.targets) > 0 && l.exposed == nil:
+		l.exposed = l.site
 	}
-	return wrap(v, l.span(to))
+	return wrap(v, l.span(to)).pointing(pointsTo{targets: v.points.targets})
 }
 
 // arithmetic is x op y as C computes it in the type t.
 func (l *lowerer) arithmetic(op ir.Op, t *syntax.Type, x, y value) value {
+	switch {
+	case t.Kind == syntax.Float:
+		return floatArithmetic(op, t, x, y)
+	case t.Kind == syntax.Pointer && (x.is(zero) || y.is(zero)):
+		return exact(op, l.noteNullTest(x), l.noteNullTest(y))
+	case len(x.points.targets)+len(y.points.targets) > 0:
+		return l.integerArithmetic(op, t, x, y).pointing(l.addressArithmetic(op, x, y))
+	}
+	return l.integerArithmetic(op, t, x, y)
+}
+
+func (l *lowerer) integerArithmetic(op ir.Op, t *syntax.Type, x, y value) value {
 	if op.Compares() {
 		return exact(op, x, y)
 	}

@@ -45,8 +45,8 @@ func attributes(tokens []cc.Token) (found []attribute) {
 	return found
 }
 
-// inspect looks through the parts of a declaration.
-func (b *builder) inspect(parts ...cc.Node) {
+// inspect looks through the parts of a declaration, and reports whether it is weak.
+func (b *builder) inspect(parts ...cc.Node) (weak bool) {
 	var tokens []cc.Token
 	for _, part := range parts {
 		tokens = append(tokens, cc.NodeTokens(part)...)
@@ -58,9 +58,10 @@ func (b *builder) inspect(parts ...cc.Node) {
 			b.refuse(a.token, "sempath does not model the attribute %s; call the function yourself", a.name)
 		case "packed":
 			packed = true
+		case "weak":
+			weak = true
 		}
 	}
-	b.noteVolatileTags(tokens)
 	for i, t := range tokens {
 		if t.Ch != rune(cc.ENUM) {
 			continue
@@ -70,55 +71,25 @@ func (b *builder) inspect(parts ...cc.Node) {
 		switch {
 		case brace < 0 || head[brace].Ch != '{' || brace+1 == len(head):
 		case slices.ContainsFunc(head[:brace], func(t cc.Token) bool { return t.Ch == ':' }):
-			b.enums[head[brace+1].Seq()] = fixedEnum
+			b.enums[keyOf(head[brace+1])] = fixedEnum
 		case packed:
-			b.enums[head[brace+1].Seq()] = packedEnum
+			b.enums[keyOf(head[brace+1])] = packedEnum
 		}
 	}
+	return weak
 }
 
-// noteVolatileTags finds each volatile struct TAG { … }. The parser makes its
-// members volatile, and so those of every other object of that struct.
-func (b *builder) noteVolatileTags(tokens []cc.Token) {
-	volatile := false
-	for i, t := range tokens {
-		switch {
-		case t.Ch == rune(cc.VOLATILE):
-			volatile = true
-		case t.Ch == ';' || t.Ch == '=':
-			volatile = false
-		case t.Ch == '{' && volatile:
-			b.volatileTags[tokens[i-1].SrcStr()] = true
-		}
-	}
+// tokenKey is the same for a token in every unit that includes its file.
+type tokenKey struct {
+	file, text string
+	offset     int
 }
 
-// wronglyVolatile returns the tag of such a struct within t, unless that part of t is volatile anyway.
-func (b *builder) wronglyVolatile(t *Type) string {
-	switch {
-	case t.Volatile:
-		return ""
-	case t.Kind == Array:
-		return b.wronglyVolatile(t.Elem)
-	case b.volatileTags[t.tag] && allVolatile(t):
-		return t.tag
-	}
-	for _, f := range t.Fields {
-		if tag := b.wronglyVolatile(f.Type); tag != "" {
-			return tag
-		}
-	}
-	return ""
-}
+func keyOf(t cc.Token) tokenKey { return tokenKey{t.Position().Filename, t.SrcStr(), offset(t)} }
 
 // refuseMode refuses a type whose width an attribute sets.
 func (b *builder) refuseMode(t cc.Type, at cc.Node, what string) {
 	if a := t.Attributes(); a != nil && (a.IsAttrSet("mode") || a.IsAttrSet("__mode__")) {
 		b.refuse(at, "%s has the attribute mode, which sempath does not model; use a type of <stdint.h>", what)
 	}
-}
-
-// saysVolatile reports whether a type name has that word before its first *.
-func saysVolatile(n *cc.TypeName) bool {
-	return slices.ContainsFunc(cc.NodeTokens(n.SpecifierQualifierList), func(t cc.Token) bool { return t.Ch == rune(cc.VOLATILE) })
 }

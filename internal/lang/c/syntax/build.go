@@ -1,9 +1,9 @@
 package syntax
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,162 +13,153 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// builder turns the parser's tree into ours, one reachable function at a time.
+// builder turns the parser's trees into ours, one mentioned function at a time.
 type builder struct {
+	target
 	config  Config
 	main    *source
 	sources map[string]*source
 
-	definitions map[string]*cc.FunctionDefinition
-	funcs       map[string]*Func
-	globals     map[string]*declared
-	types       map[cc.Type]*Type
-	enums       map[int]enumForm // by the token of the first enumerator
-	sites       map[siteKey]int
-	stubbed     map[string]bool
+	linked    symbols // what is not static
+	externals map[string]*Func
+	library   library
+	pending   []*definition // whose bodies are still to be built
+
+	declarators map[*cc.Declarator]*qualifiers
+	parameters  map[*cc.Declarator][]*qualifiers // by function
+	anonymous   map[cc.Type]*qualifiers          // of members with no name
+	records     map[*cc.Field]*Type              // by their first member
+	enums       map[tokenKey]enumForm            // by their first enumerator
+	strings     map[string]*Object
+	sites       map[siteKey]*Site
 	anyIgnores  bool
 
-	volatileTags map[string]bool
-
-	*body // of the function being built
+	*body // of the function being built; in a static initialiser it has no fn
 }
 
-// declared is a variable that becomes an Object when it is first used, so that
-// one outside the subset does no harm until then.
-type declared struct {
-	declarator  *cc.Declarator
-	initializer *cc.Initializer
-	defined     bool
-	owner       *Func
-	block       *Stmt
-	object      *Object
-}
-
-// refusal unwinds the builder.
-type refusal struct{ err error }
-
-func build(ast *cc.AST, main *source, sources map[string]*source, config Config) (p *Program, err error) {
+// build links the units. parseLibrary reads a file of the C library for the same target.
+func build(units []*cc.AST, parseLibrary func(name, content string) (*cc.AST, error),
+	main *source, sources map[string]*source, config Config,
+) (p *Program, err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
-		case refusal:
-			err = r.err
+		case Refusal:
+			err = r.Pos.Errorf("%s; %s", r.Cause, cmp.Or(r.Advice, "rewrite it"))
 		default: // the parser lets some broken trees through
 			err = lts.Pos{File: main.name}.Errorf("the C parser misread this file (%v); check that a C compiler takes it", r)
 		}
 	}()
 	b := &builder{
-		config: config, main: main, sources: sources,
-		definitions: map[string]*cc.FunctionDefinition{}, funcs: map[string]*Func{}, globals: map[string]*declared{},
-		types: map[cc.Type]*Type{}, enums: map[int]enumForm{}, sites: map[siteKey]int{}, stubbed: map[string]bool{},
-		volatileTags: map[string]bool{},
+		target: newTarget(units[0].ABI), config: config, main: main, sources: sources,
+		linked: newSymbols(), externals: map[string]*Func{}, library: library{parse: parseLibrary},
+		declarators: map[*cc.Declarator]*qualifiers{}, parameters: map[*cc.Declarator][]*qualifiers{}, anonymous: map[cc.Type]*qualifiers{},
+		records: map[*cc.Field]*Type{}, enums: map[tokenKey]enumForm{}, strings: map[string]*Object{}, sites: map[siteKey]*Site{},
 	}
 	for _, s := range sources {
 		b.anyIgnores = b.anyIgnores || s.above != nil
 	}
-	for unit := ast.TranslationUnit; unit != nil; unit = unit.TranslationUnit {
-		b.index(unit.ExternalDeclaration)
+	all := newSymbols()
+	for _, ast := range units {
+		maps.Copy(all.functions, b.link(ast, b.linked).functions)
 	}
-	entry := b.definitions[config.Entry]
+	maps.Copy(all.functions, b.linked.functions)
+	entry := all.functions[config.Entry]
 	if entry == nil {
-		return nil, b.noEntry()
+		return nil, b.noEntry(all)
 	}
-	p = &Program{Entry: b.function(entry, entry.Declarator), Sources: map[string]string{}}
-	p.Stubbed = slices.Sorted(maps.Keys(b.stubbed))
+	p = &Program{Entry: b.function(entry), Sources: map[string]string{}, PointerBits: b.size.Bits}
+	b.givePointees(entry)
+	for i := 0; i < len(b.pending); i++ {
+		b.buildBody(b.pending[i])
+	}
 	for name, s := range sources {
 		p.Sources[name] = s.text
 	}
 	return p, nil
 }
 
-func (b *builder) noEntry() error {
+func (b *builder) noEntry(all symbols) error {
 	advice := "it defines none"
-	if names := slices.Sorted(maps.Keys(b.definitions)); len(names) > 0 {
+	if names := slices.Sorted(maps.Keys(all.functions)); len(names) > 0 {
 		advice = "choose one with --entry: " + text.Shorten(strings.Join(names, ", "), 200)
 	}
 	return lts.Pos{File: b.main.name}.Errorf("there is no function %s; %s", text.Safe(b.config.Entry), advice)
 }
 
-// index notes the functions and variables of the file scope.
-func (b *builder) index(n *cc.ExternalDeclaration) {
-	if f := n.FunctionDefinition; f != nil {
-		if b.definitions[f.Declarator.Name()] != nil {
-			b.refuse(f.Declarator, "%s is defined twice; remove one", f.Declarator.Name())
-		}
-		b.definitions[f.Declarator.Name()] = f
-		b.inspect(f.DeclarationSpecifiers, f.Declarator)
+// function returns a defined function, whose body is built later.
+func (b *builder) function(def *definition) *Func {
+	if def.fn != nil {
+		return def.fn
 	}
-	if n.Declaration == nil {
-		return
+	d := def.Declarator
+	signature := d.Type().(*cc.FunctionType)
+	f := &Func{
+		Name: d.Name(), Result: b.typeOf(signature.Result(), b.declarators[d], d, "the result of "+d.Name()), Variadic: signature.IsVariadic(),
+		Library: def.unit.isLibrary, Stub: slices.Contains(b.config.Stubs, d.Name()),
 	}
-	b.inspect(n.Declaration)
-	for list := n.Declaration.InitDeclaratorList; list != nil; list = list.InitDeclaratorList {
-		d, init := list.InitDeclarator.Declarator, list.InitDeclarator.Initializer
-		if d.IsTypename() || d.Type().Kind() == cc.Function {
-			continue
-		}
-		switch old := b.globals[d.Name()]; {
-		case old != nil && old.initializer != nil && init != nil:
-			b.refuse(d, "%s is defined twice; remove one", d.Name())
-		case old == nil || init != nil || !old.defined && !d.IsExtern():
-			b.globals[d.Name()] = &declared{declarator: d, initializer: init, defined: init != nil || !d.IsExtern()}
-		}
-	}
-}
-
-// function returns a defined function, building it at its first call.
-func (b *builder) function(def *cc.FunctionDefinition, call cc.Node) *Func {
-	name := def.Declarator.Name()
-	if f := b.funcs[name]; f != nil {
-		if f.Body == nil {
-			b.unsupported(call, "this call of "+name+" is recursive", "recursion")
-		}
-		return f
-	}
-	signature := def.Declarator.Type().(*cc.FunctionType)
-	if signature.IsVariadic() {
-		b.unsupported(call, name+" takes a variable number of arguments", "variadic functions")
-	}
-	f := &Func{Name: name, Result: b.typeOf(signature.Result(), def.Declarator, "the result of "+name)}
-	b.funcs[name] = f
-	caller := b.body
-	b.body = newBody(f)
-	b.ignored = b.anyIgnores && (b.ignoredAbove(def) || b.ignoredLine(def.CompoundStatement.Token))
+	def.body = newBody(f, def.unit)
 	for _, param := range signature.Parameters() {
 		if param.Type().Kind() == cc.Void {
 			continue
 		}
 		if param.Declarator == nil {
-			b.refuse(def.Declarator, "a parameter of %s has no name or no type; declare it", name)
+			b.refuse(d, "a parameter of %s has no name or no type; declare it", f.Name)
 		}
-		d := &declared{declarator: param.Declarator, defined: true, owner: f}
-		b.params[param.Name()] = d
-		// Nobody passes the entry function anything, so main may have its argv.
-		if caller != nil || param.Type().Kind() != cc.Ptr {
-			f.Params = append(f.Params, b.object(d, param.Declarator))
-		}
+		def.body.params[param.Name()] = &declared{declarator: param.Declarator, defined: true, owner: f}
+		f.Params = append(f.Params, b.object(def.body.params[param.Name()], param.Declarator))
 	}
-	block := b.block(def.CompoundStatement)
-	b.resolveJumps()
-	f.End = &Site{Pos: b.pos(def.CompoundStatement.Token2), Text: "the end of " + name}
-	f.Body, b.body = block, caller
+	def.fn, b.pending = f, append(b.pending, def)
 	return f
 }
 
-// variable returns the object that a name stands for.
-func (b *builder) variable(n *cc.PrimaryExpression) *Object {
+func (b *builder) buildBody(def *definition) {
+	b.body = def.body
+	b.ignored = b.anyIgnores && (b.ignoredAbove(def) || b.ignoredLine(def.CompoundStatement.Token))
+	b.fn.Body = b.block(def.CompoundStatement)
+	b.resolveJumps()
+	b.fn.End = &Site{Pos: b.pos(def.CompoundStatement.Token2), Text: "the end of " + b.fn.Name}
+}
+
+// givePointees makes an object for each pointer parameter of the entry function
+// to point to: the array that it is declared as, or else one of its type.
+func (b *builder) givePointees(entry *definition) {
+	for _, param := range entry.fn.Params {
+		d, t := entry.body.params[param.Name].declarator, param.Type
+		if t.Kind != Pointer || entry.fn.Name == "main" || t.declared.Kind() == cc.Function || t.declared.Kind() == cc.Void || t.declared.IsIncomplete() {
+			continue
+		}
+		pointee := *b.pointee(t, d)
+		pointee.Const = false
+		param.Pointee = &Object{Name: param.Name, Type: &pointee, Pos: param.Pos, Align: pointee.Align, Func: entry.fn, Addressed: true, Guessed: true}
+		if array, ok := d.Type().Undecay().(*cc.ArrayType); ok && array.Len() > 0 {
+			param.Pointee.Type, param.Pointee.Guessed = ArrayOf(&pointee, int(array.Len())), false
+		} else if pointee.Scalar() {
+			param.Pointee.Type = ArrayOf(&pointee, 1)
+		}
+	}
+}
+
+// name returns the variable or the function that an identifier stands for.
+func (b *builder) name(n *cc.PrimaryExpression) *Expr {
 	name := n.Token.SrcStr()
-	d := b.globals[name]
+	if name == "__func__" && b.fn != nil {
+		return b.stringObject(b.fn.Name + "\x00")
+	}
+	d := b.variables[name]
+	if d == nil {
+		d = b.linked.variables[name]
+	}
 	switch to := n.ResolvedTo().(type) {
 	case *cc.Parameter:
 		d = b.params[name]
 	case *cc.Declarator:
 		switch {
 		case to.Type().Kind() == cc.Function:
-			b.unsupported(n, "the function "+name+" is used as a pointer", "pointers")
-		case b.body != nil && b.locals[to] != nil:
+			return b.functionAddress(to, n)
+		case b.locals[to] != nil:
 			d = b.locals[to]
-		case b.body != nil && to.IsParam():
+		case to.IsParam():
 			d = b.params[name]
 		case d == nil:
 			d = &declared{declarator: to}
@@ -176,7 +167,7 @@ func (b *builder) variable(n *cc.PrimaryExpression) *Object {
 	}
 	o := b.object(d, n)
 	o.Used = true
-	return o
+	return variable(o)
 }
 
 func (b *builder) object(d *declared, use cc.Node) *Object {
@@ -186,74 +177,57 @@ func (b *builder) object(d *declared, use cc.Node) *Object {
 	name := d.declarator.Name()
 	o := &Object{Name: name, Type: b.declaredType(d.declarator, use, name), Pos: b.pos(d.declarator), Func: d.owner}
 	o.Static = d.owner == nil || d.declarator.IsStatic()
-	if o.Type.Kind == Void {
+	o.Align = max(d.declarator.Type().Align(), d.declarator.Alignas())
+	switch array, _ := d.declarator.Type().(*cc.ArrayType); {
+	case o.Type.Kind == Void:
 		b.refuse(use, "%s has the type void; give it another", name)
-	}
-	if tag := b.wronglyVolatile(o.Type); tag != "" {
-		b.refuse(use, "%s is not volatile, but struct %s is defined after that word, and sempath cannot tell them apart; define the struct by itself", name, tag)
-	}
-	if !d.defined && !allVolatile(o.Type) {
+	case !d.defined && !allVolatile(o.Type):
 		b.refuse(use, "%s is an external variable with no definition here; define it, or make it volatile so that each read is input", name)
+	case o.Type.Size == 0 && (array == nil || !array.IsVLA()):
+		b.refuse(use, "%s is an array with no size; give it one", name)
+	case o.Type.cells() > MaxCells:
+		b.tooLarge(use, name)
 	}
 	d.object = o
 	switch {
 	case o.Static && d.initializer != nil:
-		o.Init = b.initializer(o.Type, d.initializer)
+		b.staticInitializer(d)
 	case !o.Static && d.block != nil:
 		d.block.Scope = append(d.block.Scope, o)
 	}
 	return o
 }
 
-func allVolatile(t *Type) bool {
-	return t.Volatile || t.Kind == Array && allVolatile(t.Elem) ||
-		t.Kind == Struct && !slices.ContainsFunc(t.Fields, func(f *Field) bool { return !allVolatile(f.Type) })
-}
-
-// siteKey tells apart the sites whose labels could be spelled alike.
-type siteKey struct {
-	name string
-	kind lts.Kind
-}
-
-// site names the place of a token, and quotes the source between two offsets.
-func (b *builder) site(at cc.Node, kind lts.Kind, from, to int) *Site {
-	s, offset := b.locate(at)
-	pos := s.pos(offset)
-	called := s.presumed(pos)
-	called.File = text.Safe(filepath.Base(called.File))
-	key := siteKey{called.String(), kind}
-	site := &Site{Name: key.name, Pos: pos, Text: s.excerpt(from, to), Ignored: b.body != nil && (b.ignored || b.ignoredCase)}
-	if b.sites[key]++; b.sites[key] > 1 {
-		site.Name += fmt.Sprintf("#%d", b.sites[key])
+func (b *builder) staticInitializer(d *declared) {
+	outer := b.body
+	if b.body = newBody(nil, d.unit); d.owner != nil {
+		b.locals, b.params = outer.locals, outer.params
 	}
-	return site
+	b.tolerate(&d.object.Refusals, func() { d.object.Init = b.initializer(d.object.Type, d.initializer) })
+	b.body = outer
 }
 
-// span is site for the source from a node up to a token.
-func (b *builder) span(first cc.Node, kind lts.Kind, end cc.Token) *Site {
-	return b.site(first, kind, offset(first), offset(end))
+// tolerate builds something, or adds to a list why it cannot.
+func (b *builder) tolerate(list *[]Refusal, build func()) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case Refusal:
+			*list = append(*list, r)
+		default:
+			panic(r)
+		}
+	}()
+	build()
 }
 
-func offset(n cc.Node) int { return n.Position().Offset }
-
-func (b *builder) locate(n cc.Node) (*source, int) {
-	p := n.Position()
-	if s := b.sources[p.Filename]; s != nil {
-		return s, p.Offset
-	}
-	return b.main, 0
-}
-
-func (b *builder) pos(n cc.Node) lts.Pos {
-	s, offset := b.locate(n)
-	return s.pos(offset)
-}
-
+// refuse unwinds the builder. The format has the cause, a semicolon and the advice.
 func (b *builder) refuse(at cc.Node, format string, args ...any) {
-	panic(refusal{b.pos(at).Errorf(format, args...)})
+	message := fmt.Sprintf(format, args...)
+	i := strings.LastIndex(message, "; ")
+	panic(Refusal{b.pos(at), message[:i], message[i+2:]})
 }
 
 func (b *builder) unsupported(at cc.Node, what, family string) {
-	b.refuse(at, "%s, and sempath does not model %s; rewrite it, or move it into an external function named by --stub", what, family)
+	panic(Refusal{Pos: b.pos(at), Cause: what + ", and sempath does not model " + family})
 }

@@ -1,7 +1,9 @@
 package syntax
 
 import (
+	"math"
 	"math/big"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -9,18 +11,19 @@ import (
 
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/text"
 )
-
-var operators = map[string]ir.Op{
-	"*": ir.Mul, "/": ir.Div, "%": ir.Rem, "+": ir.Add, "-": ir.Sub, "<<": ir.Shl, ">>": ir.Shr,
-	"<": ir.Lt, "<=": ir.Le, ">": ir.Gt, ">=": ir.Ge, "==": ir.Eq, "!=": ir.Ne,
-	"&": ir.BitAnd, "^": ir.BitXor, "|": ir.BitOr, "&&": ir.And, "||": ir.Or,
-}
 
 func constant(v arith.Int, t *Type) *Expr { return &Expr{Kind: Constant, Type: t, Value: v} }
 
+func (b *builder) number(n int) *Expr { return constant(arith.Of(int64(n)), b.int) }
+
+func (b *builder) nothing() *Expr { return convert(b.number(0), voidType) }
+
+func variable(o *Object) *Expr { return &Expr{Kind: Variable, Type: o.Type, Object: o} }
+
 func convert(e *Expr, to *Type) *Expr {
-	if e.Type.same(to) {
+	if e.Type == to || e.Type.same(to) && to.Kind != Pointer {
 		return e
 	}
 	return &Expr{Kind: Convert, Type: to, X: e}
@@ -30,19 +33,32 @@ func sequence(first, then *Expr) *Expr {
 	return &Expr{Kind: Sequence, Type: then.Type, X: first, Y: then}
 }
 
-// value is expr where an array would decay to a pointer.
-func (b *builder) value(n cc.ExpressionNode) *Expr {
-	e := b.expr(n)
-	if e.Type.Kind == Array {
-		b.unsupported(n, "the array "+cc.NodeSource(n)+" is used as a pointer", "pointers")
+// value is expr where an array decays to a pointer.
+func (b *builder) value(n cc.ExpressionNode) *Expr { return b.decayed(b.expr(n)) }
+
+func (b *builder) integer(n cc.ExpressionNode) *Expr { return b.wantInteger(b.value(n), n) }
+
+func (b *builder) wantInteger(e *Expr, at cc.Node) *Expr {
+	if e.Type.Kind != Integer {
+		b.refuse(at, "an integer is needed here, and this has no such value; use it as a statement of its own")
 	}
 	return e
 }
 
-func (b *builder) integer(n cc.ExpressionNode) *Expr {
+// scalar is a number or a pointer.
+func (b *builder) scalar(n cc.ExpressionNode) *Expr {
 	e := b.value(n)
-	if e.Type.Kind != Integer {
-		b.refuse(n, "an integer is needed here, and this has no such value; use it as a statement of its own")
+	if !e.Type.Scalar() {
+		b.wantInteger(e, n)
+	}
+	return e
+}
+
+// condition is an integer or a pointer that is 0 exactly if n is.
+func (b *builder) condition(n cc.ExpressionNode) *Expr {
+	e := b.scalar(n)
+	if e.Type.Kind == Float {
+		return convert(e, boolType)
 	}
 	return e
 }
@@ -51,12 +67,18 @@ func (b *builder) discarded(n cc.ExpressionNode) *Expr { return convert(b.value(
 
 // converted is a value as if by assignment to the type.
 func (b *builder) converted(n cc.ExpressionNode, to *Type) *Expr {
-	if to.Kind == Integer {
-		return convert(b.integer(n), to)
-	}
-	e := b.value(n)
-	if to.Kind != Void && !e.Type.same(to) {
-		b.refuse(n, "this value does not have the struct type that is needed here; correct it")
+	return b.assignable(b.value(n), to, n)
+}
+
+func (b *builder) assignable(e *Expr, to *Type, at cc.Node) *Expr {
+	switch from := e.Type; {
+	case to.Kind == Void:
+	case to.Scalar() && !from.Scalar():
+		b.wantInteger(e, at)
+	case from.Kind == Float && to.Kind == Pointer, from.Kind == Pointer && to.Kind == Float:
+		b.refuse(at, "a pointer and a floating-point number do not convert; correct it")
+	case !to.Scalar() && !from.same(to):
+		b.refuse(at, "this value does not have the struct type that is needed here; correct it")
 	}
 	return convert(e, to)
 }
@@ -70,10 +92,7 @@ func (b *builder) expr(n cc.ExpressionNode) *Expr {
 	case *cc.UnaryExpression:
 		return b.unary(n)
 	case *cc.CastExpression:
-		if n.TypeName.Type().Kind() == cc.Void && b.isUnusedName(n.CastExpression) {
-			return convert(constant(arith.Int{}, intType), voidType)
-		}
-		return b.converted(n.CastExpression, b.typeOf(n.TypeName.Type(), n, "the result of this cast"))
+		return b.cast(n)
 	case *cc.MultiplicativeExpression:
 		return b.binary(n.MultiplicativeExpression, n.Token, n.CastExpression)
 	case *cc.AdditiveExpression:
@@ -111,14 +130,12 @@ func (b *builder) expr(n cc.ExpressionNode) *Expr {
 	return nil
 }
 
-// isUnusedName recognises the argv of (void)argv.
-func (b *builder) isUnusedName(n cc.ExpressionNode) bool {
-	name, ok := unparen(n).(*cc.PrimaryExpression)
-	if !ok {
-		return false
+func (b *builder) cast(n *cc.CastExpression) *Expr {
+	t := b.namedType(n.TypeName, n, "the result of this cast")
+	if _, isName := unparen(n.CastExpression).(*cc.PrimaryExpression); isName && t.Kind == Void && n.CastExpression.Type().Kind() == cc.Ptr {
+		return b.nothing() // (void)argv is no use of it
 	}
-	d, ok := name.ResolvedTo().(*cc.Declarator)
-	return ok && d.Type().Kind() == cc.Ptr
+	return b.converted(n.CastExpression, t)
 }
 
 func unparen(n cc.ExpressionNode) cc.ExpressionNode {
@@ -149,11 +166,10 @@ func (b *builder) primary(n *cc.PrimaryExpression) *Expr {
 	switch n.Case {
 	case cc.PrimaryExpressionIdent:
 		if _, isEnumerator := n.ResolvedTo().(*cc.Enumerator); !isEnumerator {
-			o := b.variable(n)
-			return &Expr{Kind: Variable, Type: o.Type, Object: o}
+			return b.name(n)
 		}
-		if v := b.known(n); intType.Range().Contains(v) {
-			return constant(v, intType)
+		if v := b.known(n); b.int.Range().Contains(v) {
+			return constant(v, b.int)
 		} else if !integer(32, false).Range().Contains(v) {
 			b.refuse(n, "this enumerator needs more than 32 bits, so its type depends on the compiler; make it a const variable")
 		}
@@ -162,16 +178,19 @@ func (b *builder) primary(n *cc.PrimaryExpression) *Expr {
 		if n.Case == cc.PrimaryExpressionChar && isMultibyte(n.Token.SrcStr()) {
 			b.refuse(n, "this character takes more than one byte, so its value depends on the compiler; write the number")
 		}
-		t := b.typeOf(n.Type(), n, "this constant")
+		t := b.typeOf(n.Type(), nil, n, "this constant")
 		return constant(t.Range().Wrap(b.known(n)), t)
 	case cc.PrimaryExpressionExpr:
 		return b.expr(n.ExpressionList)
 	case cc.PrimaryExpressionFloat:
-		b.unsupported(n, n.Token.SrcStr()+" is a floating-point number", "floats")
-	case cc.PrimaryExpressionString, cc.PrimaryExpressionLString:
-		b.unsupported(n, "this string is used as a pointer", "pointers")
+		return b.floatLiteral(n)
+	case cc.PrimaryExpressionString:
+		s, _ := stringLiteral(n)
+		return b.stringObject(s)
+	case cc.PrimaryExpressionLString:
+		b.unsupported(n, "this string is wide", "such strings")
 	case cc.PrimaryExpressionStmt:
-		b.unsupported(n, "this is a statement expression", "({ … })")
+		return b.statements(n.CompoundStatement)
 	case cc.PrimaryExpressionGeneric:
 		b.unsupported(n, "this selects by type", "_Generic")
 	}
@@ -182,37 +201,70 @@ func isMultibyte(literal string) bool {
 	return utf8.RuneCountInString(literal) < len(literal) || strings.HasPrefix(strings.ToLower(literal), `'\u`)
 }
 
+// floatLiteral rounds once, from the digits to the literal's own type.
+func (b *builder) floatLiteral(n *cc.PrimaryExpression) *Expr {
+	t := b.typeOf(n.Type(), nil, n, n.Token.SrcStr())
+	f, _ := strconv.ParseFloat(strings.TrimRight(n.Token.SrcStr(), "fFlL"), int(t.Bits)) // too large is infinite, as in gcc
+	bits := math.Float64bits(f)
+	if t.Bits == 32 {
+		bits = uint64(math.Float32bits(float32(f)))
+	}
+	return constant(arith.OfBig(new(big.Int).SetUint64(bits)), t)
+}
+
+// stringObject is the array of these bytes. Equal strings share one, as in gcc.
+func (b *builder) stringObject(s string) *Expr {
+	if b.strings[s] == nil {
+		t := ArrayOf(b.char, len(s))
+		t.Const = true
+		name := strconv.QuoteToASCII(text.Shorten(strings.ReplaceAll(s[:len(s)-1], "[", "("), 20))
+		b.strings[s] = &Object{Name: name, Type: t, Static: true, Used: true, Align: 1, Init: characters(part{t, 0}, s, nil)}
+	}
+	return variable(b.strings[s])
+}
+
 func (b *builder) postfix(n *cc.PostfixExpression) *Expr {
 	switch n.Case {
 	case cc.PostfixExpressionCall:
 		return b.call(n)
 	case cc.PostfixExpressionIndex:
-		array, index := b.expr(n.PostfixExpression), b.expr(n.ExpressionList)
-		if index.Type.Kind == Array {
-			array, index = index, array
-		}
-		if array.Type.Kind != Array || index.Type.Kind != Integer {
-			b.refuse(n, "only an array can be indexed, and only by an integer; correct it")
-		}
-		return &Expr{Kind: Index, Type: array.Type.Elem, X: array, Y: index}
+		return b.subscript(n)
 	case cc.PostfixExpressionSelect:
 		return b.member(b.expr(n.PostfixExpression), n.Token2)
 	case cc.PostfixExpressionPSelect:
-		return b.member(b.register(n.PostfixExpression, n.Token), n.Token2)
+		return b.member(b.deref(b.value(n.PostfixExpression), n), n.Token2)
 	case cc.PostfixExpressionInc:
 		return b.increment(n.PostfixExpression, ir.Add, true)
 	case cc.PostfixExpressionDec:
 		return b.increment(n.PostfixExpression, ir.Sub, true)
 	case cc.PostfixExpressionComplit:
-		t := b.typeOf(n.TypeName.Type(), n, "this compound literal")
-		if t.Volatile || saysVolatile(n.TypeName) {
-			b.refuse(n, "sempath does not model a volatile compound literal; declare a variable")
-		}
-		o := &Object{Type: t, Pos: b.pos(n), Written: true}
-		return &Expr{Kind: Literal, Type: t, Object: o, Init: b.braces(t, 0, n.InitializerList, nil)}
-	default:
-		return b.expr(n.PrimaryExpression)
+		return b.compoundLiteral(n)
+	case cc.PostfixExpressionPrimary:
 	}
+	return b.expr(n.PrimaryExpression)
+}
+
+// literalName is the name of every static compound literal.
+const literalName = "(literal)"
+
+func (b *builder) compoundLiteral(n *cc.PostfixExpression) *Expr {
+	declared := n.TypeName.Type()
+	if declared.IsIncomplete() {
+		declared = n.Type().Undecay()
+	}
+	t := b.typeOf(declared, b.qualifiersOfName(n.TypeName), n, "this compound literal")
+	if t.Volatile {
+		b.refuse(n, "sempath does not model a volatile compound literal; declare a variable")
+	}
+	o := &Object{Name: literalName, Type: t, Pos: b.pos(n), Align: t.Align, Used: true, Static: b.fn == nil}
+	inits := b.braces(t, 0, n.InitializerList, nil)
+	if o.Static {
+		o.Init = inits
+		return variable(o)
+	}
+	o.Name, o.Written = "", true
+	b.blocks.block.Scope = append(b.blocks.block.Scope, o)
+	return &Expr{Kind: Literal, Type: t, Object: o, Init: inits}
 }
 
 func (b *builder) member(e *Expr, name cc.Token) *Expr {
@@ -221,144 +273,7 @@ func (b *builder) member(e *Expr, name cc.Token) *Expr {
 		b.refuse(name, "there is no member %s here; correct it", name.SrcStr())
 	}
 	for _, f := range way {
-		e = &Expr{Kind: Member, Type: f.Type, X: e, Field: f}
+		e = &Expr{Kind: Member, Type: f.Type.qualified(e.Type.Const, e.Type.Volatile), X: e, Field: f}
 	}
 	return e
-}
-
-// register takes the one pointer that needs no model of memory: a constant
-// address of something volatile, whose reads are input wherever it is.
-func (b *builder) register(address cc.ExpressionNode, operator cc.Token) *Expr {
-	if cast, ok := unparen(address).(*cc.CastExpression); ok {
-		pointer, isPointer := cast.TypeName.Type().(*cc.PointerType)
-		if isPointer && cc.IsIntegerType(cast.CastExpression.Type()) && isConstant(b.expr(cast.CastExpression)) {
-			t := b.typeOf(pointer.Elem(), address, "what this points to").volatileIf(saysVolatile(cast.TypeName))
-			if t.Kind != Void && allVolatile(t) {
-				return &Expr{Kind: Variable, Type: t, Object: &Object{Type: t, Static: true}}
-			}
-		}
-	}
-	b.unsupported(operator, "this "+operator.SrcStr()+" follows a pointer", "pointers")
-	return nil
-}
-
-func isConstant(e *Expr) bool {
-	if e == nil || e.Kind == Constant {
-		return true
-	}
-	return Convert <= e.Kind && e.Kind <= Conditional && isConstant(e.X) && isConstant(e.Y) && isConstant(e.Z)
-}
-
-func (b *builder) unary(n *cc.UnaryExpression) *Expr {
-	switch n.Case {
-	case cc.UnaryExpressionInc:
-		return b.increment(n.UnaryExpression, ir.Add, false)
-	case cc.UnaryExpressionDec:
-		return b.increment(n.UnaryExpression, ir.Sub, false)
-	case cc.UnaryExpressionNot:
-		return &Expr{Kind: Not, Type: intType, X: b.integer(n.CastExpression)}
-	case cc.UnaryExpressionPlus:
-		x := b.integer(n.CastExpression)
-		return &Expr{Kind: Convert, Type: promoted(x.Type), X: x}
-	case cc.UnaryExpressionMinus, cc.UnaryExpressionCpl:
-		x, kind := b.integer(n.CastExpression), Negate
-		if n.Case == cc.UnaryExpressionCpl {
-			kind = Complement
-		}
-		return &Expr{Kind: kind, Type: promoted(x.Type), X: convert(x, promoted(x.Type))}
-	case cc.UnaryExpressionSizeofExpr, cc.UnaryExpressionSizeofType, cc.UnaryExpressionAlignofExpr, cc.UnaryExpressionAlignofType:
-		return constant(b.known(n), b.long(false))
-	case cc.UnaryExpressionDeref:
-		return b.register(n.CastExpression, n.Token)
-	case cc.UnaryExpressionAddrof, cc.UnaryExpressionLabelAddr:
-		b.unsupported(n, "this "+n.Token.SrcStr()+" makes a pointer", "pointers")
-	default:
-		b.unsupported(n, n.Token.SrcStr()+" takes a complex number", "floats")
-	}
-	return nil
-}
-
-func (b *builder) long(signed bool) *Type {
-	if b.config.ILP32 {
-		return integer(32, signed)
-	}
-	return integer(64, signed)
-}
-
-func (b *builder) binary(left cc.ExpressionNode, operator cc.Token, right cc.ExpressionNode) *Expr {
-	e := &Expr{Kind: Binary, Op: operators[string(operator.Src())], Type: intType, X: b.integer(left), Y: b.integer(right)}
-	if e.Op == ir.And || e.Op == ir.Or {
-		e.Kind = Logical
-		return e
-	}
-	t := operandType(e.Op, e.X, &e.Y)
-	if e.X = convert(e.X, t); !e.Op.Compares() {
-		e.Type = t
-	}
-	return e
-}
-
-// operandType returns the type in which x op y is computed, and converts y for it.
-func operandType(op ir.Op, x *Expr, y **Expr) *Type {
-	if op == ir.Shl || op == ir.Shr {
-		return promoted(x.Type)
-	}
-	t := common(x.Type, (*y).Type)
-	*y = convert(*y, t)
-	return t
-}
-
-func (b *builder) conditional(n *cc.ConditionalExpression) *Expr {
-	if n.ExpressionList == nil {
-		b.refuse(n.Token, "sempath does not model ?: with no middle operand; write it out")
-	}
-	e := &Expr{Kind: Conditional, X: b.integer(n.LogicalOrExpression), Y: b.value(n.ExpressionList), Z: b.value(n.ConditionalExpression)}
-	switch y, z := e.Y.Type, e.Z.Type; {
-	case y.Kind == Integer && z.Kind == Integer:
-		e.Type = common(y, z)
-	case y.same(z):
-		e.Type = y
-	default:
-		e.Type = voidType
-	}
-	e.Y, e.Z = convert(e.Y, e.Type), convert(e.Z, e.Type)
-	return e
-}
-
-// target is an expression that is written to.
-func (b *builder) target(n cc.ExpressionNode) *Expr {
-	e := b.value(n)
-	root := e
-	for root.Kind == Member || root.Kind == Index {
-		root = root.X
-	}
-	if root.Object == nil {
-		b.refuse(n, "this is not a variable, so it cannot be written to; correct it")
-	}
-	root.Object.Written = true
-	return e
-}
-
-func (b *builder) assignment(n *cc.AssignmentExpression) *Expr {
-	if n.Case == cc.AssignmentExpressionAssign {
-		x := b.target(n.UnaryExpression)
-		return &Expr{Kind: Assign, Type: x.Type, X: x, Y: b.converted(n.AssignmentExpression, x.Type)}
-	}
-	symbol := n.Token.SrcStr()
-	return b.update(n.UnaryExpression, operators[symbol[:len(symbol)-1]], b.integer(n.AssignmentExpression))
-}
-
-func (b *builder) increment(n cc.ExpressionNode, op ir.Op, postfix bool) *Expr {
-	e := b.update(n, op, constant(arith.Of(1), intType))
-	e.Postfix = postfix
-	return e
-}
-
-func (b *builder) update(target cc.ExpressionNode, op ir.Op, y *Expr) *Expr {
-	x := b.target(target)
-	if x.Type.Kind != Integer {
-		b.refuse(target, "an integer is needed here; correct it")
-	}
-	via := operandType(op, x, &y)
-	return &Expr{Kind: Update, Op: op, Type: x.Type, Via: via, X: x, Y: y}
 }

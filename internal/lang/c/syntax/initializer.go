@@ -8,25 +8,27 @@ import (
 	"github.com/sempath/sempath/internal/arith"
 )
 
-// part is a type at a cell of the object being initialised.
+// part is a type at a bit of the object being initialised.
 type part struct {
 	*Type
-	cell int
+	offset int
 }
-
-func (p part) size() int { return max(p.Len, len(p.Fields)) }
 
 func (p part) child(i int) part {
 	if p.Kind == Array {
-		return part{p.Elem, p.cell + i*p.Elem.Cells}
+		return part{p.Elem, p.offset + i*p.Elem.Width()}
 	}
-	return part{p.Fields[i].Type, p.cell + p.Fields[i].Cell}
+	return part{p.Fields[i].Type, p.offset + p.Fields[i].Offset}
+}
+
+func (p part) holds(init Init) bool {
+	return p.offset <= init.Offset && init.Offset < p.offset+p.Width()
 }
 
 // isInside reports whether p is a proper part of what an earlier item initialised.
 func (p part) isInside(old Init) bool {
-	cells := old.Value.Type.Cells
-	return p.Cells < cells && old.Cell <= p.cell && p.cell < old.Cell+cells
+	t := old.Value.Type
+	return t.Kind == Struct && p.Width() < t.Width() && old.Offset <= p.offset && p.offset < old.Offset+t.Width()
 }
 
 // cursor is the way from a pair of braces down to the part that the next item
@@ -43,11 +45,21 @@ func (c cursor) part() part { return c[len(c)-1].in.child(c[len(c)-1].index) }
 func (c cursor) next() cursor {
 	for ; len(c) > 0; c = c[:len(c)-1] {
 		last := &c[len(c)-1]
-		if last.index++; last.index < last.in.size() {
+		if last.index++; last.index < max(last.in.Len, len(last.in.Fields)) && !last.in.Union {
 			break
 		}
 	}
 	return c
+}
+
+// dropOtherMembers forgets what earlier items gave to the unions on the way, beyond the member that is now named.
+func (c cursor) dropOtherMembers(inits []Init) []Init {
+	for _, step := range c {
+		if step.in.Union {
+			inits = slices.DeleteFunc(inits, func(old Init) bool { return step.in.holds(old) && !step.in.child(step.index).holds(old) })
+		}
+	}
+	return inits
 }
 
 func (b *builder) initializer(t *Type, n *cc.Initializer) []Init {
@@ -57,25 +69,26 @@ func (b *builder) initializer(t *Type, n *cc.Initializer) []Init {
 	if s, ok := stringFor(t, n.AssignmentExpression); ok {
 		return characters(part{t, 0}, s, nil)
 	}
-	return []Init{{0, b.converted(n.AssignmentExpression, t)}}
+	return b.add(nil, 0, b.converted(n.AssignmentExpression, t))
 }
 
-// braces adds to inits what a list in braces gives to the part of type t at cell.
-func (b *builder) braces(t *Type, cell int, list *cc.InitializerList, inits []Init) []Init {
+// braces adds to inits what a list in braces gives to the part of type t at an offset.
+func (b *builder) braces(t *Type, offset int, list *cc.InitializerList, inits []Init) []Init {
 	if list == nil {
 		return inits
 	}
-	whole := part{t, cell}
-	if _, isString := stringFor(t, list.Initializer.AssignmentExpression); isString || t.Kind == Integer {
+	whole := part{t, offset}
+	if _, isString := stringFor(t, list.Initializer.AssignmentExpression); isString || t.Scalar() {
 		whole.Type = &Type{Kind: Array, Elem: t, Len: 1}
 	}
 	at := cursor{{whole, 0}}
 	for ; list != nil; list, at = list.InitializerList, at.next() {
 		if list.Designation != nil {
 			at = b.designated(whole, list.Designation.DesignatorList)
+			inits = at.dropOtherMembers(inits)
 		}
 		item := list.Initializer
-		if len(at) == 0 {
+		if len(at) == 0 || at.part().Width() == 0 {
 			b.refuse(item, "there are more initialisers than the object holds; remove this one")
 		}
 		if p := at.part(); list.Designation != nil && len(at) > 1 && slices.ContainsFunc(inits, p.isInside) {
@@ -84,9 +97,9 @@ func (b *builder) braces(t *Type, cell int, list *cc.InitializerList, inits []In
 		if item.Case == cc.InitializerInitList {
 			p := at.part()
 			if list.Designation != nil {
-				inits = slices.DeleteFunc(inits, func(old Init) bool { return p.cell <= old.Cell && old.Cell < p.cell+p.Cells })
+				inits = slices.DeleteFunc(inits, p.holds)
 			}
-			inits = b.braces(p.Type, p.cell, item.InitializerList, inits)
+			inits = b.braces(p.Type, p.offset, item.InitializerList, inits)
 		} else {
 			at, inits = b.item(at, item.AssignmentExpression, inits)
 		}
@@ -106,12 +119,25 @@ func (b *builder) item(at cursor, n cc.ExpressionNode, inits []Init) (cursor, []
 			return at, characters(p, s, inits)
 		}
 		switch {
-		case e != nil && (p.same(e.Type) || p.Kind == Integer && e.Type.Kind == Integer):
-			return at, append(inits, Init{p.cell, convert(e, p.Type)})
-		case p.Kind == Integer:
-			b.refuse(n, "an integer is needed here; correct it")
+		case p.Scalar() && e == nil:
+			return at, append(inits, Init{p.offset, b.converted(n, p.Type)})
+		case p.Scalar() || e != nil && p.same(e.Type):
+			return at, b.add(inits, p.offset, b.assignable(e, p.Type, n))
+		case p.Width() == 0:
+			b.refuse(n, "there are more initialisers than the object holds; remove this one")
 		}
 	}
+}
+
+// add appends an item. For a static object, gcc takes a compound literal as its list in braces.
+func (b *builder) add(inits []Init, offset int, e *Expr) []Init {
+	if e.Kind != Variable || e.Object.Name != literalName {
+		return append(inits, Init{offset, e})
+	}
+	for _, init := range e.Object.Init {
+		inits = append(inits, Init{offset + init.Offset, init.Value})
+	}
+	return inits
 }
 
 func (b *builder) designated(p part, list *cc.DesignatorList) (at cursor) {
@@ -146,7 +172,7 @@ func stringLiteral(n cc.ExpressionNode) (string, bool) {
 
 func stringFor(t *Type, n cc.ExpressionNode) (string, bool) {
 	s, ok := stringLiteral(n)
-	return s, ok && t.Kind == Array && t.Elem.Bits == 8
+	return s, ok && t.Kind == Array && t.Elem.Kind == Integer && t.Elem.Bits == 8
 }
 
 func characters(p part, s string, inits []Init) []Init {
@@ -155,7 +181,7 @@ func characters(p part, s string, inits []Init) []Init {
 		if i < len(s) {
 			c = p.Elem.Range().Wrap(arith.Of(int64(s[i])))
 		}
-		inits = append(inits, Init{p.cell + i, constant(c, p.Elem)})
+		inits = append(inits, Init{p.offset + 8*i, constant(c, p.Elem)})
 	}
 	return inits
 }

@@ -42,7 +42,10 @@ func Parse(name, content string, config Config) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return build(ast, main, files.sources, config)
+	library := func(name, content string) (*cc.AST, error) {
+		return translate(&source{name: name, text: content, parsed: []byte(content)}, files, Config{ILP32: config.ILP32})
+	}
+	return build([]*cc.AST{ast}, library, main, files.sources, config)
 }
 
 // standardMacros cannot go in predefined.h: the parser lets no file define them.

@@ -22,7 +22,7 @@ func (b *builder) stdio(c callSite) *Expr {
 		return b.putchar(b.onStream(c, 1, "stdout", "stderr"))
 	case "putchar":
 		return b.putchar(c)
-	case "puts", "fputs", "fflush":
+	case "puts", "fputs", "fflush", "vprintf", "vfprintf":
 		return b.unused(c.args)
 	case "fscanf":
 		return b.scanf(b.onStream(c, 0, "stdin"))
@@ -33,7 +33,7 @@ func (b *builder) stdio(c callSite) *Expr {
 		fallthrough
 	case "getchar":
 		b.wantArguments(c, 0)
-		return &Expr{Kind: Character, Type: intType}
+		return &Expr{Kind: Character, Type: b.int}
 	}
 	return nil
 }
@@ -86,7 +86,7 @@ func (b *builder) converts(c conversion) *Type {
 		return nil
 	}
 	long := b.long(true).Bits
-	bits := map[string]uint{"hh": 8, "h": 16, "": 32, "l": long, "z": long, "t": long, "ll": 64, "j": 64, "L": 64}
+	bits := map[string]uint{"hh": 8, "h": 16, "": b.int.Bits, "l": long, "z": b.size.Bits, "t": b.size.Bits, "ll": 64, "j": 64, "L": 64}
 	return integer(bits[c.length], c.verb == "d" || c.verb == "i")
 }
 
@@ -98,7 +98,7 @@ func (b *builder) printf(c callSite) *Expr {
 			b.refuse(c, "sempath does not model %s in a format; remove it", conv.text)
 		}
 		for range strings.Count(conv.options, "*") {
-			shown = append(shown, intType)
+			shown = append(shown, b.int)
 		}
 		shown = append(shown, b.converts(conv))
 	}
@@ -129,15 +129,11 @@ func (b *builder) scanf(c callSite) *Expr {
 		if t == nil || conv.options != "" || conv.verb == "c" {
 			b.refuse(c, "sempath models %s only of whole integers, and not %s; use %%d or the like, or getchar", c.name, conv.text)
 		}
-		address, ok := unparen(c.args[i+1]).(*cc.UnaryExpression)
-		if !ok || address.Case != cc.UnaryExpressionAddrof {
-			b.unsupported(c.args[i+1], "this argument is not of the form &variable", "pointers")
-		}
-		target := b.target(address.CastExpression)
-		if target.Type.Bits != t.Bits {
-			b.refuse(address, "%s reads an integer of %d bits, which this is not; make them agree", conv.text, t.Bits)
+		target := b.written(b.deref(b.value(c.args[i+1]), c.args[i+1]), c.args[i+1])
+		if target.Type.Kind != Integer || target.Type.Bits != t.Bits {
+			b.refuse(c.args[i+1], "%s reads an integer of %d bits, which this is not; make them agree", conv.text, t.Bits)
 		}
 		e.Args = append(e.Args, target)
 	}
-	return sequence(e, constant(arith.Of(int64(len(conversions))), intType))
+	return sequence(e, constant(arith.Of(int64(len(conversions))), b.int))
 }

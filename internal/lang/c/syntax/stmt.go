@@ -2,17 +2,18 @@ package syntax
 
 import (
 	"slices"
+	"strings"
 
 	"modernc.org/cc/v4"
 
-	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
 // body is what the builder knows of the function that it is in.
 type body struct {
-	fn       *Func
+	fn *Func
+	*unit
 	params   map[string]*declared
 	locals   map[*cc.Declarator]*declared
 	blocks   *blockChain
@@ -39,9 +40,9 @@ type placed struct {
 	name   cc.Token
 }
 
-func newBody(f *Func) *body {
+func newBody(f *Func, u *unit) *body {
 	return &body{
-		fn: f, blocks: &blockChain{},
+		fn: f, unit: u, blocks: &blockChain{},
 		params: map[string]*declared{}, locals: map[*cc.Declarator]*declared{}, labels: map[string]placed{},
 	}
 }
@@ -62,7 +63,9 @@ func (b *builder) resolveJumps() {
 	for _, jump := range b.gotos {
 		label, ok := b.labels[jump.name.SrcStr()]
 		if !ok {
-			b.refuse(jump.name, "there is no label %s in %s; add it", jump.name.SrcStr(), b.fn.Name)
+			*jump.stmt = Stmt{Kind: Block}
+			b.tolerate(&b.fn.Refusals, func() { b.refuse(jump.name, "there is no label %s in %s; add it", jump.name.SrcStr(), b.fn.Name) })
+			continue
 		}
 		jump.stmt.Target, jump.stmt.Enters = label.stmt, entered(jump.blocks, label.blocks)
 		b.landings = append(b.landings, entered(b.blocks, label.blocks)...)
@@ -85,7 +88,17 @@ func (b *builder) close() { b.blocks = b.blocks.outer }
 func (b *builder) block(n *cc.CompoundStatement) *Stmt {
 	block := b.open()
 	for list := n.BlockItemList; list != nil; list = list.BlockItemList {
-		switch item := list.BlockItem; item.Case {
+		b.blockItem(list.BlockItem)
+	}
+	b.close()
+	return block
+}
+
+// blockItem adds to the innermost block.
+func (b *builder) blockItem(item *cc.BlockItem) {
+	block := b.blocks.block
+	b.tolerate(&b.fn.Refusals, func() {
+		switch item.Case {
 		case cc.BlockItemDecl:
 			b.declaration(item.Declaration)
 		case cc.BlockItemStmt:
@@ -95,9 +108,26 @@ func (b *builder) block(n *cc.CompoundStatement) *Stmt {
 		case cc.BlockItemFuncDef:
 			b.unsupported(item, "this function is inside another", "nested functions")
 		}
+	})
+}
+
+// statements builds ({ … }), whose value is that of its last statement.
+func (b *builder) statements(n *cc.CompoundStatement) *Expr {
+	if b.fn == nil {
+		b.refuse(n, "statements cannot stand in the initialiser of a static variable; write a constant")
 	}
-	b.close()
-	return block
+	e := &Expr{Kind: Statements, Body: b.open(), X: b.nothing()}
+	defer b.close()
+	for list := n.BlockItemList; list != nil; list = list.BlockItemList {
+		s := list.BlockItem.Statement
+		if list.BlockItemList == nil && s != nil && s.Case == cc.StatementExpr && s.ExpressionStatement.ExpressionList != nil {
+			e.X = b.value(s.ExpressionStatement.ExpressionList)
+		} else {
+			b.blockItem(list.BlockItem)
+		}
+	}
+	e.Type = e.X.Type
+	return e
 }
 
 // declaration adds to the innermost block.
@@ -106,46 +136,56 @@ func (b *builder) declaration(n *cc.Declaration) {
 		b.unsupported(n, "this declaration infers its type", "__auto_type")
 	}
 	b.inspect(n)
+	b.noteDeclaration(n)
 	defer b.ignoring(b.ignoredWhole(n))()
-	block := b.blocks.block
 	for list := n.InitDeclaratorList; list != nil; list = list.InitDeclaratorList {
-		d, init := list.InitDeclarator.Declarator, list.InitDeclarator.Initializer
-		b.refuseVariableLength(d)
-		if d.IsTypename() || d.IsExtern() || d.IsSynthetic() || d.Type().Kind() == cc.Function {
-			continue
+		end := n.Token
+		if list.InitDeclaratorList != nil {
+			end = list.InitDeclaratorList.Token
 		}
-		local := &declared{declarator: d, initializer: init, defined: true, owner: b.fn, block: block}
-		b.locals[d] = local
-		if d.IsStatic() || init == nil && d.ReadCount()+d.WriteCount() == 0 && !d.AddressTaken() {
-			continue
-		}
-		s := &Stmt{Kind: Declare, Object: b.object(local, d)}
-		if init != nil {
-			end := n.Token
-			if list.InitDeclaratorList != nil {
-				end = list.InitDeclaratorList.Token
-			}
-			s.Site = b.span(d, lts.Statement, end)
-			s.Init = b.initializer(s.Object.Type, init)
-		}
-		s.Object.Unsure = init == nil || s.Object.Used
-		block.List = append(block.List, s)
+		b.tolerate(&b.fn.Refusals, func() { b.local(list.InitDeclarator.Declarator, list.InitDeclarator.Initializer, end) })
 	}
 }
 
-// refuseVariableLength looks at unused declarations too, as a length may have side effects.
-func (b *builder) refuseVariableLength(d *cc.Declarator) {
-	for t, ok := d.Type().(*cc.ArrayType); ok; t, ok = t.Elem().(*cc.ArrayType) {
-		if t.IsVLA() {
-			b.unsupported(d, d.Name()+" is a variable-length array", "such arrays")
-		}
+func (b *builder) local(d *cc.Declarator, init *cc.Initializer, end cc.Token) {
+	array, _ := d.Type().(*cc.ArrayType)
+	isVariable := array != nil && array.IsVLA()
+	if isVariable && d.IsTypename() {
+		b.unsupported(d, d.Name()+" names a type of variable length", "such types")
 	}
+	if d.IsTypename() || d.IsExtern() || d.IsSynthetic() || d.Type().Kind() == cc.Function {
+		return
+	}
+	block := b.blocks.block
+	local := &declared{declarator: d, initializer: init, defined: true, unit: b.unit, owner: b.fn, block: block}
+	b.locals[d] = local
+	if d.IsStatic() || init == nil && d.ReadCount()+d.WriteCount() == 0 && !d.AddressTaken() && !isVariable {
+		return
+	}
+	s := &Stmt{Kind: Declare, Object: b.object(local, d)}
+	if isVariable {
+		s.Expr = b.integer(array.SizeExpression())
+		s.Object.Length = &Object{Name: "length:" + d.Name(), Type: b.size, Func: b.fn, Written: true}
+		s.Object.Addressed = true
+	}
+	if init != nil {
+		s.Site = b.span(d, lts.Statement, end)
+		s.Init = b.initializer(s.Object.Type, init)
+	}
+	s.Object.Unsure = init == nil || s.Object.Used
+	block.List = append(block.List, s)
 }
 
+// stmt builds a statement, or notes why it cannot and returns an empty one.
 func (b *builder) stmt(n *cc.Statement) *Stmt {
-	if n == nil {
-		return &Stmt{Kind: Block}
+	s := &Stmt{Kind: Block}
+	if n != nil {
+		b.tolerate(&b.fn.Refusals, func() { s = b.statement(n) })
 	}
+	return s
+}
+
+func (b *builder) statement(n *cc.Statement) *Stmt {
 	isCase := n.LabeledStatement != nil && n.LabeledStatement.Case != cc.LabeledStatementLabel
 	defer b.ignoring(!isCase && b.ignoredWhole(n))()
 	switch n.Case {
@@ -161,30 +201,48 @@ func (b *builder) stmt(n *cc.Statement) *Stmt {
 		return b.jump(n.JumpStatement)
 	case cc.StatementLabeled:
 		return b.labeled(n.LabeledStatement)
-	default:
-		b.unsupported(n, "this is an asm statement", "assembly")
-		return nil
+	case cc.StatementAsm:
+		if !isBarrier(n.AsmStatement.Asm) {
+			b.unsupported(n, "this is an asm statement", "assembly")
+		}
 	}
+	return &Stmt{Kind: Block}
+}
+
+// isBarrier recognises asm("" ::: "memory"), which only restrains the compiler.
+func isBarrier(n *cc.Asm) bool {
+	return n.Token3.SrcStr() == `""` && (n.AsmArgList == nil || !strings.Contains(cc.NodeSource(n.AsmArgList), "("))
 }
 
 func (b *builder) evaluation(e cc.ExpressionNode, end cc.Token) *Stmt {
 	if e == nil {
 		return &Stmt{Kind: Block}
 	}
-	return &Stmt{Kind: Evaluate, Site: b.span(e, lts.Statement, end), Expr: b.discarded(e)}
+	s := &Stmt{Kind: Evaluate, Site: b.span(e, lts.Statement, end), Expr: b.nothing()}
+	b.tolerate(&b.fn.Refusals, func() { s.Expr = b.discarded(e) })
+	return s
 }
 
 // decision makes the statement for a controlling expression between two tokens.
 func (b *builder) decision(kind StmtKind, keyword, before cc.Token, e cc.ExpressionNode, after cc.Token) *Stmt {
-	s := &Stmt{Kind: kind, Site: b.site(keyword, lts.True, offset(before)+1, offset(after))}
+	s := &Stmt{Kind: kind, Site: b.site(keyword, lts.True, offset(before)+1, offset(after)), Expr: b.number(1)}
 	if e == nil {
-		s.Site.Text, s.Expr = "for (;;)", constant(arith.Of(1), intType)
+		s.Site.Text = "for (;;)"
 		return s
 	}
+	file, _ := b.locate(keyword)
+	quoted := file.excerpt(offset(before)+1, offset(after))
 	if offset(before) >= offset(after) { // a macro wrote it
-		s.Site.Text = text.Excerpt(cc.NodeSource(e))
+		quoted = text.Excerpt(cc.NodeSource(e))
 	}
-	s.Site.Text, s.Expr = keyword.SrcStr()+" "+s.Site.Text, b.integer(e)
+	s.Site.Text = keyword.SrcStr() + " " + quoted
+	b.tolerate(&b.fn.Refusals, func() {
+		if kind == Switch {
+			s.Expr = b.integer(e)
+		} else {
+			s.Expr = b.condition(e)
+		}
+	})
 	return s
 }
 
@@ -205,7 +263,7 @@ func (b *builder) switchStmt(n *cc.SelectionStatement) *Stmt {
 	outer, outerCase := b.inSwitch, b.ignoredCase
 	defer b.ignoring(outerCase || b.ignoredLine(n.Token3))()
 	s := b.decision(Switch, n.Token, n.Token2, n.ExpressionList, n.Token3)
-	s.Expr = convert(s.Expr, promoted(s.Expr.Type))
+	s.Expr = convert(s.Expr, b.promoted(s.Expr.Type))
 	b.inSwitch = &placed{stmt: s, blocks: b.blocks}
 	s.Body = b.stmt(n.Statement)
 	b.inSwitch, b.ignoredCase = outer, outerCase
@@ -225,7 +283,7 @@ func (b *builder) loop(n *cc.IterationStatement) *Stmt {
 		s = b.decision(While, n.Token, n.Token3, n.ExpressionList2, n.Token4)
 		s.Post = b.evaluation(n.ExpressionList3, n.Token5)
 	case cc.IterationStatementForDecl:
-		b.declaration(n.Declaration)
+		b.tolerate(&b.fn.Refusals, func() { b.declaration(n.Declaration) })
 		s = b.decision(While, n.Token, n.Declaration.Token, n.ExpressionList, n.Token3)
 		s.Post = b.evaluation(n.ExpressionList2, n.Token4)
 	}
@@ -273,15 +331,16 @@ func (b *builder) labeled(n *cc.LabeledStatement) *Stmt {
 			b.refuse(n, "the label %s is defined twice; rename one", n.Token.SrcStr())
 		}
 		b.labels[n.Token.SrcStr()] = placed{stmt: s, blocks: b.blocks}
-	case cc.LabeledStatementRange:
-		b.refuse(n, "sempath does not model case ranges; list the cases, or use an if")
-	default:
+	case cc.LabeledStatementCaseLabel, cc.LabeledStatementRange, cc.LabeledStatementDefault:
 		if b.inSwitch == nil {
 			b.refuse(n, "this %s is in no switch; remove it", n.Token.SrcStr())
 		}
 		owner := b.inSwitch.stmt
 		b.ignoredCase = b.ignoredAbove(n.Token) || b.ignoredLine(n.Token)
 		s.Kind, s.Site, s.Enters = Case, b.span(n.Token, lts.Case, n.Token2), entered(b.inSwitch.blocks, b.blocks)
+		if n.ConstantExpression2 != nil {
+			s.Last = convert(b.integer(n.ConstantExpression2), owner.Expr.Type)
+		}
 		if n.ConstantExpression != nil {
 			s.Expr = convert(b.integer(n.ConstantExpression), owner.Expr.Type)
 		} else if slices.ContainsFunc(owner.List, func(c *Stmt) bool { return c.Expr == nil }) {

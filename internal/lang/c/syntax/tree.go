@@ -1,19 +1,19 @@
-// Package syntax reads a C file into a small typed tree. It is the only package
-// that knows the parser, modernc.org/cc/v4, and it is where the subset ends.
+// Package syntax reads C files into a small typed tree. It is the only package
+// that knows the parser, modernc.org/cc/v4.
 //
-//	uint8_t n; … n = n + getchar();
+//	uint8_t *p; … p[1] = getchar();
 //
 // becomes
 //
-//	Assign(n, Convert[uint8](Binary[int](+, Convert[int](n), Input[-1..255])))
+//	Assign(Deref(Offset(p, 1)), Convert[uint8](Character))
 //
-// In the tree every conversion is explicit, every name is resolved, calls of
-// the library have become what they do, and no function reaches itself. Only
-// what the entry function can reach is looked at, and there anything that the
-// tree cannot hold is refused by name and place.
+// In the tree every conversion is explicit, every name is resolved across
+// files, and calls of the library have become what they do. Only what the entry
+// function mentions is looked at. What the tree cannot hold is left as a
+// [Refusal] with its function, and counts only if that is ever called.
 //
-// The types of expressions are worked out here. The parser is trusted with
-// declarations, literals, enumerators and sizeof.
+// The types of expressions and all qualifiers are worked out here. The parser
+// is trusted with declarations, layout, literals, enumerators and sizeof.
 package syntax
 
 import (
@@ -24,9 +24,16 @@ import (
 
 // Program is what the entry function can reach.
 type Program struct {
-	Entry   *Func
-	Sources map[string]string // the user's files, by the names in positions
-	Stubbed []string          // the externals whose calls were taken as input
+	Entry       *Func
+	Sources     map[string]string // the user's files, by the names in positions
+	PointerBits uint
+}
+
+// Refusal says why a construct cannot be taken.
+type Refusal struct {
+	Pos    lts.Pos
+	Cause  string
+	Advice string // empty if the construct is sound C that is not modelled
 }
 
 // Site is a place that can emit labels.
@@ -43,47 +50,66 @@ func (s *Site) Ignores(kind lts.Kind) bool {
 	return s.Ignored || kind == lts.True && s.IgnoredTrue || kind == lts.False && s.IgnoredFalse
 }
 
-// Func is a function with a body.
+// Func is a function.
 type Func struct {
-	Name   string
-	Result *Type
-	Params []*Object
-	Body   *Stmt
-	End    *Site // the closing brace
+	Name     string
+	Result   *Type
+	Params   []*Object
+	Variadic bool
+	Body     *Stmt // nil if no file defines it
+	End      *Site // the closing brace
+	Refusals []Refusal
+
+	Library bool // it is part of the C library, and has no labels
+	// Stub says that its calls are input if it has no Body, or one that is refused.
+	Stub bool
 }
 
-// Object is a variable.
+// Object is a variable, a string literal or a compound literal.
 type Object struct {
-	Name    string
-	Type    *Type
-	Pos     lts.Pos
-	Func    *Func  // in which it is declared; nil for a global
-	Static  bool   // it lives as long as the program
-	Init    []Init // of a static object
-	Used    bool
-	Written bool // by more than its initialiser
+	Name     string
+	Type     *Type
+	Pos      lts.Pos
+	Func     *Func  // in which it is declared; nil for a global
+	Static   bool   // it lives as long as the program
+	Init     []Init // of a static object
+	Refusals []Refusal
+	Align    int
+	Length   *Object // of a variable-length array
+	Pointee  *Object // what a parameter of the entry function points to
+
+	Guessed   bool // it is a Pointee, and may be just the first of several
+	Used      bool
+	Written   bool // by name, and by more than its initialiser
+	Addressed bool // a pointer may lead to it
 	// Unsure marks a local that might be read before it has a value: it has no
 	// initialiser, or one that reads it, or one that a jump might pass.
 	Unsure bool
 }
 
-// Init gives a value to an object's cells from Cell on: to one if Value is an
-// integer, and to several if it is a struct. Cells that no Init names are 0.
+// Init gives a value to the part of an object that starts at a bit and has the
+// value's type. What no Init names is 0.
 type Init struct {
-	Cell  int
-	Value *Expr
+	Offset int
+	Value  *Expr
 }
 
 // ExprKind says what an expression does, and which of its fields count.
 type ExprKind uint8
 
-// The kinds of expression.
+// The kinds of expression. Those from Variable to Deref designate objects.
 const (
-	Constant    ExprKind = iota // Value
+	Constant    ExprKind = iota // Value, which for a float is its bits
 	Variable                    // Object
 	Member                      // X.Field
-	Index                       // X[Y]
+	Index                       // X[Y], where X is an array
 	Literal                     // Object, once it has been given Init
+	Deref                       // *X
+	Address                     // &X
+	Decay                       // the array X as a pointer
+	FuncAddress                 // &Func
+	Offset                      // the pointer X, moved by Y times Scale bytes
+	Distance                    // the bytes from the pointer Y to X, divided by Scale
 	Convert                     // (Type) X
 	Not                         // !X
 	Negate                      // -X
@@ -92,9 +118,11 @@ const (
 	Logical                     // X && Y or X || Y, by Op
 	Conditional                 // X ? Y : Z
 	Sequence                    // X, Y
+	Statements                  // ({ Body X; })
 	Assign                      // X = Y
-	Update                      // X Op= Y, computed in the type Via; with Postfix, its value is the old X
-	Call                        // Func(Args)
+	Update                      // X Op= Y, computed in the type Via or by Scale; with Postfix, its value is the old X
+	Call                        // X(Args)
+	Intrinsic                   // the library's function Name, of Args
 	Input                       // the next value of the stream
 	Character                   // the next value of the stream, as a byte or EOF
 	Scan                        // gives each of Args the next value of the stream
@@ -120,6 +148,10 @@ type Expr struct {
 	Field   *Field
 	Func    *Func
 	Site    *Site
+	Body    *Stmt
+	Scale   int
+	Name    string
+	Pos     lts.Pos // of a Call
 }
 
 // StmtKind says what a statement does, and which of its fields count.
@@ -129,12 +161,12 @@ type StmtKind uint8
 const (
 	Block    StmtKind = iota // List, with the objects of Scope
 	Evaluate                 // Expr
-	Declare                  // Object, and if it has a Site, Init
+	Declare                  // Object, and if it has a Site, Init; Expr is the length of a variable-length array
 	If                       // Expr, Body, perhaps Else
 	While                    // Expr, Body, perhaps Post after each round
 	DoWhile                  // Body, Expr
 	Switch                   // Expr, Body, with its Cases in List
-	Case                     // Expr, or nil for default; Body; Enters
+	Case                     // Expr, perhaps up to Last, or nil for default; Body; Enters
 	Label                    // Body
 	Goto                     // Target, Enters
 	Break
@@ -146,7 +178,7 @@ const (
 type Stmt struct {
 	Kind             StmtKind
 	Site             *Site
-	Expr             *Expr
+	Expr, Last       *Expr
 	Body, Else, Post *Stmt
 	List             []*Stmt
 	Object           *Object

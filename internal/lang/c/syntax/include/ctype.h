@@ -1,3 +1,3 @@
 #pragma once
-int isalnum(int), isalpha(int), isdigit(int), islower(int), isprint(int), isspace(int), isupper(int), isxdigit(int);
-int tolower(int), toupper(int);
+int isalnum(int), isalpha(int), isascii(int), isblank(int), iscntrl(int), isdigit(int), isgraph(int), islower(int);
+int isprint(int), ispunct(int), isspace(int), isupper(int), isxdigit(int), tolower(int), toupper(int);

@@ -12,4 +12,6 @@ int putchar(int), putc(int, FILE *), fputc(int, FILE *);
 int puts(const char *), fputs(const char *, FILE *), fflush(FILE *), fclose(FILE *);
 FILE *fopen(const char *, const char *);
 char *fgets(char *, int, FILE *);
+int vprintf(const char *, __builtin_va_list), vfprintf(FILE *, const char *, __builtin_va_list);
+int vsprintf(char *, const char *, __builtin_va_list), vsnprintf(char *, size_t, const char *, __builtin_va_list);
 void perror(const char *);

@@ -6,6 +6,9 @@
 void exit(int), _Exit(int), abort(void);
 void *malloc(size_t), *calloc(size_t, size_t), *realloc(void *, size_t), free(void *);
 int abs(int), atoi(const char *), rand(void);
-long labs(long), strtol(const char *, char **, int);
+long labs(long), atol(const char *), strtol(const char *, char **, int);
+long long llabs(long long);
+unsigned long strtoul(const char *, char **, int);
+double atof(const char *), strtod(const char *, char **);
 void srand(unsigned);
 char *getenv(const char *);
