@@ -24,6 +24,7 @@ var (
 	mermaidDescription = regexp.MustCompile(`^` + mermaidID + `(?:` + mermaidEnd + `|\s*:(.*))$`)
 	mermaidDecoration  = regexp.MustCompile(`(?i)^(?:(?:direction|classDef|class|style|click|scale|hide|title|note)\s+[^\s:]|acc(?:Title|Descr)\s*:)`)
 	mermaidLongNote    = regexp.MustCompile(`(?i)^note\s+(?:left|right) of\s+[^:]*$`)
+	mermaidNoteOn      = regexp.MustCompile(`(?i)^note\s+(?:left|right) of\s+([^\s:\[]+)`)
 	mermaidLongDescr   = regexp.MustCompile(`(?i)^accDescr\s*\{`)
 	mermaidEndNote     = regexp.MustCompile(`(?i)^end\s+note\b`)
 	mermaidDirective   = regexp.MustCompile(`%%\s*sempath:.*`)
@@ -154,6 +155,9 @@ func (r *mermaidReader) statement(line string, pos lts.Pos) (rest string) {
 		r.show(r.last, cmp.Or(m[1], m[3]), pos)
 		r.show(r.last, m[8], pos)
 		return m[6] + m[7]
+	}
+	if m := mermaidNoteOn.FindStringSubmatch(line); m != nil && r.scope() != r.Root {
+		r.mention(m[1], pos, true) // a note too draws its state in
 	}
 	switch {
 	case line[0] == '{' && last != nil:

@@ -3,6 +3,7 @@ package diagram
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/sempath/sempath/internal/lang/fsm/chart"
@@ -179,6 +180,7 @@ func (n *nesting) finish() error {
 	for _, s := range n.States {
 		children[s.Parent] = append(children[s.Parent], s)
 	}
+	n.States = slices.DeleteFunc(n.States, func(s *chart.State) bool { return s.ID == "" && children[s] == nil && !hasInitial[s] }) // empty regions
 	for _, s := range n.States {
 		// A region with one state can begin nowhere else.
 		if only := children[s]; s.ID == "" && len(only) == 1 && !hasInitial[s] {

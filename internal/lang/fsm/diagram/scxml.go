@@ -137,7 +137,9 @@ func (r *scxmlReader) readState(parent *element) {
 		switch {
 		case e.foreign && e.name == "include":
 			r.fail(e.pos, "<xi:include> is not modelled; expand it with xmllint --xinclude, and give the result")
-		case e.foreign, e.name == "datamodel", e.name == "donedata":
+		case e.foreign:
+		case e.name == "datamodel" || e.name == "donedata":
+			r.mayFail(e)
 		case r.states[e] != nil:
 			r.readState(e)
 		case e.name == "transition" && s.IsHistory():

@@ -38,8 +38,16 @@ func (r *scxmlReader) guard(e *element) *chart.Guard {
 		return &chart.Guard{Text: "[" + cond + "]", Expr: expr}
 	}
 	r.suggest(expr, others)
+	r.mayFail(e)
 	r.guardNote = r.note("guards are not modelled, so each may hold or not", cond, e.pos)
 	return &chart.Guard{Text: "[" + cond + "]", Unknown: true}
+}
+
+// mayFail notes an element that is not evaluated, if the chart would act on its failure.
+func (r *scxmlReader) mayFail(e *element) {
+	if r.catchesErrors {
+		r.leaveOut("the chart takes error events, but those that these may raise are not modelled", "<"+e.name+">", e.pos)
+	}
 }
 
 // content lowers executable content.
