@@ -156,11 +156,12 @@ func (l *lowering) inDialect(a arrow, t trigger) trigger {
 	return t
 }
 
+const openGuards = "guards are not modelled, so each is taken to be able to hold"
+
 var changeOrTest = regexp.MustCompile(`\+\+|--|[<>=]`)
 
 func (l *lowering) addTrigger(a arrow, trig trigger) {
-	const unknown = "guards are not modelled, so each is taken to be able to hold"
-	t := l.transition(a, trig, func(guard string) *note { return l.note(unknown, guard, a.pos) })
+	t := l.transition(a, trig, func(guard string) *note { return l.note(openGuards, guard, a.pos) })
 	if t.Event = trig.input; trig.internal {
 		t.Targets = nil
 	}
@@ -194,7 +195,7 @@ func (l *lowering) addNamedByTargets(a arrow, t *chart.Transition) {
 		}
 		var ids []string
 		for _, s := range l.targets(target, a.pos) {
-			if s.IsHistory() {
+			if s.IsHistory() && s.Parent.Named() != l.Root {
 				s = s.Parent.Named()
 			}
 			ids = append(ids, s.ID)
@@ -246,7 +247,7 @@ func (l *lowering) transition(a arrow, trig trigger, noteGuard func(string) *not
 			t.Guard.Expr = conjoin(t.Guard.Expr, e)
 		} else {
 			t.Guard.Unknown = true
-			if n := noteGuard(guard); n != nil && !slices.Contains(l.guardNote, n) {
+			if n := noteGuard(guard); !slices.Contains(l.guardNote, n) {
 				l.guardNote = append(l.guardNote, n)
 			}
 		}
@@ -278,10 +279,12 @@ func (l *lowering) addBranch(a arrow) {
 // addInitial adds a default way into a state, or out of a history state with no record.
 func (l *lowering) addInitial(a arrow) {
 	trig := l.wholeTrigger(a.label)
-	if isElse(trig.input) {
+	if input, guards := cutGuards(trig.input); input == "" && guards != nil {
+		trig.input, trig.guards = "", guards
+	} else if isElse(trig.input) {
 		trig.input, trig.guards = "", []string{trig.input}
 	}
-	t := l.transition(a, trig, func(string) *note { return nil })
+	t := l.transition(a, trig, func(guard string) *note { return l.note(openGuards, guard, a.pos) })
 	switch t.Output = ""; {
 	case trig.input == "":
 	case a.from == l.Root:

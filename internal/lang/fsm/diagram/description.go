@@ -22,8 +22,12 @@ type description struct {
 }
 
 var (
-	entryOrExit = regexp.MustCompile(`(?i)^(?:on[ _]?)?(entry|enter|exit)\s*(\[.*?\])?\s*[/:]\s*(.*)$`)
-	behaviour   = regexp.MustCompile(`^(?:\d+\.\s*)?(` + namePattern + `|\([\pL\d_, ]+\))\s*(?:\[.*\])?\s*/(?:\s|$)`)
+	entryOrExit = regexp.MustCompile(`(?i)^(?:on[ _]?)?(entry|enter|entering|exit|leaving)\s*(\[.*?\])?\s*[/:]\s*(.*)$`)
+	// behaviour has the line without a leading "on", and then its event.
+	behaviour = regexp.MustCompile(`^(?:(?i:on|event)\s+)?((?:\d+\.\s*)?(` + namePattern + `(?:\(.*?\))?|\([\pL\d_, ]+\))\s*(?:\[.*\])?\s*/(?:\s.*|$))`)
+	// activity is what stands before a slash and is no event.
+	activity = regexp.MustCompile(`(?i)^(?:do|activity|comment|include)$`)
+	deferral = regexp.MustCompile(`(?i)/\s*defer\s*$`)
 )
 
 func (b *builder) readDescriptions() {
@@ -31,23 +35,9 @@ func (b *builder) readDescriptions() {
 	for _, d := range b.descriptions {
 		for _, line := range b.logicalLines(strings.ReplaceAll(d.text, "/\n", "/ ")) {
 			if m := entryOrExit.FindStringSubmatch(line); m != nil {
-				b.addStateActions(d, strings.EqualFold(m[1], "exit"), m[2], m[3])
-				continue
-			}
-			m := behaviour.FindStringSubmatch(line)
-			if m == nil && b.mentionsVariable(line) {
-				m = behaviour.FindStringSubmatch(strings.Replace(line, "/", "/ ", 1))
-			}
-			isActivity := m != nil && strings.EqualFold(m[1], "do") && b.dialect != stateSmith
-			switch {
-			case (m == nil || isActivity) && b.mentionsVariable(line) && changeOrTest.MatchString(line):
-				b.leaveOut("the text in these states names a variable, which has no effect unless it is written entry / ACTION, exit / ACTION or EVENT / ACTION", line, d.pos)
-			case m == nil || isActivity:
-			case d.isUML || b.mentionsVariable(line):
-				internal = append(internal, arrow{from: d.state, to: d.state, label: line, pos: d.pos, internal: true, ignored: d.ignored})
-				if b.dialect != stateSmith {
-					b.note("these lines within states are read as internal transitions", line, d.pos)
-				}
+				b.addStateActions(d, strings.EqualFold(m[1], "exit") || strings.EqualFold(m[1], "leaving"), m[2], m[3])
+			} else if label := b.internalTransition(d, line); label != "" {
+				internal = append(internal, arrow{from: d.state, to: d.state, label: label, pos: d.pos, internal: true, ignored: d.ignored})
 			}
 		}
 	}
@@ -55,6 +45,28 @@ func (b *builder) readDescriptions() {
 	if b.dialect == stateSmith {
 		b.readBehaviourSyntax()
 	}
+}
+
+// internalTransition returns the label that a line of a description is, or "".
+func (b *builder) internalTransition(d description, line string) string {
+	m := behaviour.FindStringSubmatch(line)
+	if m == nil && (b.mentionsVariable(line) || b.dialect == stateSmith) {
+		m = behaviour.FindStringSubmatch(strings.Replace(line, "/", "/ ", 1))
+	}
+	switch isActivity := m != nil && activity.MatchString(m[2]) && b.dialect != stateSmith; {
+	case m != nil && !isActivity && (d.isUML || b.mentionsVariable(line)):
+		if deferral.MatchString(line) {
+			b.leaveOut("a deferred event is taken, but is not kept for later", line, d.pos)
+		} else if b.dialect != stateSmith {
+			b.note("these lines within states are read as internal transitions", line, d.pos)
+		}
+		return m[1]
+	case b.mentionsVariable(line) && changeOrTest.MatchString(line):
+		b.leaveOut("the text in these states names a variable, which has no effect unless it is written entry / ACTION, exit / ACTION or EVENT / ACTION", line, d.pos)
+	case !isActivity && (m != nil || d.isUML && indexOutside(line, " / ") >= 0) && b.dialect != stateless:
+		b.note("these lines within states are read as prose, and not as internal transitions", line, d.pos).advice = "draw a loop for one that is"
+	}
+	return ""
 }
 
 func (b *builder) addStateActions(d description, onExit bool, guard, action string) {

@@ -67,6 +67,9 @@ func readDOT(b *builder, source string) error {
 
 var legendName = regexp.MustCompile(`(?i)^(cluster)?[\s_]*(legend\w*|key)[\s:]*$`)
 
+// transparent is the colour of the loop on which state-machine-cat hangs a choice's caption.
+var transparent = regexp.MustCompile(`^(?:transparent|#[0-9a-f]{6}0[01])$`)
+
 // findLinks leaves out the edges that only explain or arrange the drawing.
 func (r *dotReader) findLinks() {
 	inLegend, byName := map[*scope]bool{}, map[string]*scope{}
@@ -94,7 +97,7 @@ func (r *dotReader) findLinks() {
 		}
 		switch {
 		case inLegend[l.from.scopes[0]] && inLegend[l.to.scopes[0]]:
-		case strings.Contains(l.style, "invis") && !l.from.isNamedAsStart():
+		case (strings.Contains(l.style, "invis") || l.from == l.to && l.class != "" && transparent.MatchString(l.color)) && !l.from.isNamedAsStart():
 			r.note("invisible edges are not transitions", l.from.id+" -> "+l.to.id, l.pos)
 		case (l.from.shape == "note" || l.to.shape == "note" || l.dir == "none") && l.shown == "":
 			r.note("lines to notes, and bare lines with no arrowhead, are not transitions", l.from.id+" -> "+l.to.id, l.pos)

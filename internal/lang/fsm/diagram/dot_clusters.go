@@ -181,6 +181,8 @@ func (r *dotReader) giveRole(n *dotNode, s *chart.State) {
 		r.roles[s] = join
 	case is("choice") || is("junction") || n.shape == "diamond" && n.label != nil && strings.TrimSpace(n.text()) == "":
 		s.Kind = chart.Choice
+	case n.isBlank() && len(r.composites) > 0 && u.left && !u.labelled: // a bend in an edge, as a loop on a cluster needs
+		s.Kind = chart.Choice
 	case is("history"):
 		s.Kind = chart.ShallowHistory
 	case is("deephistory"):

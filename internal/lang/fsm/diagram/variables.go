@@ -64,9 +64,12 @@ func (b *builder) mentionsVariable(s string) bool {
 // otherSpellings are the operators of ECMAScript, Python and pytransitions.
 var otherSpellings = strings.NewReplacer("===", "==", "!==", "!=", " and ", " && ", " or ", " || ", " & ", " && ")
 
+// negation is a "not" before one operand, where it binds as ! does.
+var negation = regexp.MustCompile(`\bnot\s+([\w']+\s*(?:$|&&|\|\||\))|\([^()]*\)\s*(?:$|&&|\|\||\)))`)
+
 // expression reads s as While does, and returns the names that are not known. It returns nil for other text.
 func expression(s string, known []string) (e *ir.Expr, others []string) {
-	e, others, err := while.ParseExpr(otherSpellings.Replace(s), known)
+	e, others, err := while.ParseExpr(negation.ReplaceAllString(otherSpellings.Replace(s), "!$1"), known)
 	if err != nil || strings.Contains(s, "//") || strings.Contains(s, "#") { // While's comments
 		return nil, nil
 	}
