@@ -169,7 +169,7 @@ func (l *Ledger) WitnessBy(ctx context.Context, test lts.Test, replay func(conte
 	if test.Steps > 0 && run.Steps <= min(opts.Steps, lts.DefaultSteps) {
 		test.Steps = 0
 		// A longer run could come to a value that it must reject.
-		if run.End == lts.Truncated && (len(test.Cycle) > 0 || run.Reads < int64(len(test.Stream))) {
+		if run.End == lts.Truncated && (len(test.Cycle)+len(test.ScheduleCycle) > 0 || run.Reads < int64(len(test.Stream))) {
 			run, words = replay(ctx, test, opts)
 		}
 	}
@@ -205,12 +205,12 @@ func (l *Ledger) WitnessBy(ctx context.Context, test lts.Test, replay func(conte
 func (l *Ledger) Witnesses() []lts.Test { return l.witnesses[1:] }
 
 // weight ranks witnesses. A cycle is quick to write but long to follow, so it
-// is preferred only to a stream that would fill the screen.
+// is preferred only to a stream that would fill the screen. Of a schedule, the switches count.
 func weight(test *lts.Test) int {
-	if len(test.Cycle) > 0 {
-		return len(test.Stream) + len(test.Cycle) + 100
+	if len(test.Cycle)+len(test.ScheduleCycle) > 0 {
+		return test.NumEvents() + 100
 	}
-	return len(test.Stream)
+	return len(test.Stream) + len(slices.Compact(slices.Clone(test.Schedule)))
 }
 
 // Note adds a remark to the report, such as that a solver failed.

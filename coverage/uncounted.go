@@ -37,7 +37,8 @@ func (l *Ledger) setAside(ctx context.Context, runs []lts.Run, tests int) {
 	l.Note(fmt.Sprintf("only runs whose verdict is pass are counted: %d of %d", len(l.opts.Counted(runs)), len(runs)))
 	for _, run := range runs[:tests] {
 		if t := run.Test; !l.opts.counts(run) {
-			l.Witness(ctx, lts.Test{Inputs: t.Inputs, Stream: t.Stream, Cycle: t.Cycle, Steps: t.Steps})
+			t.Name, t.Expect, t.Pos = "", nil, lts.Pos{}
+			l.Witness(ctx, t)
 		}
 	}
 }

@@ -2,6 +2,8 @@ package lts
 
 import (
 	"iter"
+	"maps"
+	"slices"
 	"strings"
 )
 
@@ -55,6 +57,13 @@ func NewGraph() *Graph {
 		out:     make([][]Edge, 1),
 		sources: map[string]string{},
 	}
+}
+
+// Labels returns a new graph with the labels and sources of g, and no node but [Exit].
+func (g *Graph) Labels() *Graph {
+	blank := NewGraph()
+	blank.labels, blank.byName, blank.sources = slices.Clone(g.labels), maps.Clone(g.byName), maps.Clone(g.sources)
+	return blank
 }
 
 // AddLabel returns the label that info names, adding it if it is new.

@@ -1,5 +1,7 @@
 package lts
 
+import "cmp"
+
 // Label is what one transition emits. Its meaning is held by a [Graph].
 type Label int32
 
@@ -39,6 +41,8 @@ type LabelInfo struct {
 	// Lines are further lines that run only if this label is emitted, such as
 	// the body of a branch. They matter where those lines have no edges of their own.
 	Lines []int
+	// Thread is the number of the thread in which that statement stands, or 0 if in none.
+	Thread int
 	// Ignored says that a sempath:ignore comment leaves the label out.
 	Ignored bool
 }
@@ -53,15 +57,15 @@ type Alphabet uint8
 const (
 	AllLabels Alphabet = iota
 	Decisions          // every kind but Statement
+	// Shared is for programs with threads: faults, and the steps that touch a
+	// variable which one thread writes and another uses. Those may be of any kind.
+	Shared
 )
 
 // Keeps reports whether labels of this kind belong to the alphabet.
-func (a Alphabet) Keeps(kind Kind) bool { return a == AllLabels || kind != Statement }
+func (a Alphabet) Keeps(kind Kind) bool { return a != Decisions || kind != Statement }
 
 // String gives "all" or "decisions".
 func (a Alphabet) String() string {
-	if a == Decisions {
-		return "decisions"
-	}
-	return "all"
+	return cmp.Or(map[Alphabet]string{Decisions: "decisions", Shared: "shared"}[a], "all")
 }

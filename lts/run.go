@@ -90,6 +90,7 @@ type Binding struct {
 type Transition struct {
 	Edge    Edge      // From and To may be left at 0
 	Rule    string    // the rule of the semantics that allowed it, if they have names
+	Thread  int       // the thread that took the step, or 0
 	Changed []Binding // what it did to the state
 	Output  []Value
 }

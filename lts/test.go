@@ -18,6 +18,10 @@ type Test struct {
 	Inputs map[string]Value
 	Stream []Value
 	Cycle  []Value
+	// Schedule names the thread that moves, each time that several can. Then
+	// ScheduleCycle repeats for ever. With no entry left, the threads take turns.
+	Schedule, ScheduleCycle []int
+
 	Steps  int64 // if not 0, this test's own bound on steps
 	Expect *Expect
 	Pos    Pos // where the test was written
@@ -31,23 +35,30 @@ type Expect struct {
 	End    End // the zero End expects nothing
 }
 
-// NumEvents counts the values of the stream and of one turn of the cycle.
-func (t Test) NumEvents() int { return len(t.Stream) + len(t.Cycle) }
+// NumEvents counts the values of the stream and the entries of the schedule, with one turn of each cycle.
+func (t Test) NumEvents() int {
+	return len(t.Stream) + len(t.Cycle) + len(t.Schedule) + len(t.ScheduleCycle)
+}
 
 // Event returns the i-th value that the test offers, counting from 0, or
 // false if it has run out by then.
-func (t Test) Event(i int64) (Value, bool) {
-	switch rest := i - int64(len(t.Stream)); {
+func (t Test) Event(i int64) (Value, bool) { return nth(t.Stream, t.Cycle, i) }
+
+// Entry is [Test.Event] for the schedule.
+func (t Test) Entry(i int64) (thread int, ok bool) { return nth(t.Schedule, t.ScheduleCycle, i) }
+
+func nth[T any](stream, cycle []T, i int64) (item T, ok bool) {
+	switch rest := i - int64(len(stream)); {
 	case rest < 0:
-		return t.Stream[i], true
-	case len(t.Cycle) > 0:
-		return t.Cycle[rest%int64(len(t.Cycle))], true
+		return stream[i], true
+	case len(cycle) > 0:
+		return cycle[rest%int64(len(cycle))], true
 	}
-	return "", false
+	return item, false
 }
 
-// String spells the inputs, stream and cycle as the -t flag takes them, such
-// as "x=1 y=-2 1 0 (2 3)*".
+// String spells the inputs, stream, schedule and cycles as the -t flag takes
+// them, such as "x=1 y=-2 1 0 (2 3)* @1 @2".
 func (t Test) String() string {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(t.Inputs)) {
@@ -59,7 +70,21 @@ func (t Test) String() string {
 	if len(t.Cycle) > 0 {
 		parts = append(parts, "("+joinEvents(t.Cycle)+")*")
 	}
+	if len(t.Schedule) > 0 {
+		parts = append(parts, joinThreads(t.Schedule))
+	}
+	if len(t.ScheduleCycle) > 0 {
+		parts = append(parts, "("+joinThreads(t.ScheduleCycle)+")*")
+	}
 	return strings.Join(parts, " ")
+}
+
+func joinThreads(threads []int) string {
+	spelled := make([]string, len(threads))
+	for i, thread := range threads {
+		spelled[i] = "@" + strconv.Itoa(thread)
+	}
+	return strings.Join(spelled, " ")
 }
 
 // Title is the test's name or, if it has none, its spelling.

@@ -3,7 +3,9 @@ package sos
 import (
 	"context"
 
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/while"
+	"github.com/sempath/sempath/internal/program/concurrent"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/kwords"
@@ -34,29 +36,42 @@ func ParseFile(file string) (*Program, error) {
 }
 
 func parse(file, source string) (*Program, error) {
-	tree, err := while.Parse(file, source)
-	if err != nil {
-		return nil, err
-	}
-	return (*Program)(while.NewLowered(tree, while.Lower(tree))), nil
+	lowered, err := while.Load(file, source)
+	return (*Program)(lowered), err
 }
 
 func (p *Program) open() *while.Lowered { return (*while.Lowered)(p) }
 
 // Graph returns the program's control flow, which names its labels.
-func (p *Program) Graph() *lts.Graph { return p.open().IR().Graph }
+// That of a program with threads has their interleavings, and is built at each call.
+func (p *Program) Graph() *lts.Graph {
+	if system := p.open().System(); system != nil {
+		return system.Interleavings()
+	}
+	return p.open().IR().Graph
+}
+
+func (p *Program) decode(test lts.Test) (ir.Test, error) {
+	if system := p.open().System(); system != nil {
+		return system.Check(test)
+	}
+	return p.open().IR().Decode(test)
+}
 
 // Run runs a test and returns its words. The run diverges if it repeats a
 // state; sos/feasible proves that of further runs. It is an error if the test
 // does not give exactly the program's inputs, or holds anything but integers.
 func (p *Program) Run(ctx context.Context, test lts.Test, opts lts.RunOptions) (lts.Run, *kwords.Set, error) {
-	lowered := p.open().IR()
-	if _, err := lowered.Decode(test); err != nil {
+	if _, err := p.decode(test); err != nil {
 		return lts.Run{}, nil, err
 	}
 	if opts.K < 0 || opts.K > kwords.MaxK {
 		return lts.Run{}, nil, lts.Pos{}.Errorf("k is %d, but must be from 0 to %d", opts.K, kwords.MaxK)
 	}
-	run, words := vm.Compile(lowered).Run(ctx, test, opts, nil)
+	if system := p.open().System(); system != nil {
+		run, words := concurrent.NewRunner(system).Run(ctx, test, opts)
+		return run, words, nil
+	}
+	run, words := vm.Compile(p.open().IR()).Run(ctx, test, opts, nil)
 	return run, words, nil
 }

@@ -11,32 +11,35 @@ import (
 
 // state is the paper's ⟨S, ρ⟩, with the stream that is still to be read.
 type state struct {
-	rest *sequence // S; nil in a terminal state
+	main thread // S
 	env  environment
 
-	test    ir.Test
-	reads   int64
-	program *ir.Program // for the names of labels and variables, and for nothing else
+	test      ir.Test
+	reads     int64
+	scheduler scheduler
+	program   *ir.Program // for the names of labels and variables, and for nothing else
 }
 
 // sequence is S1; S2, where S1 is a block that is not empty and S2 may be nil.
 type sequence struct {
-	block []*while.Stmt
-	then  *sequence
+	block  []*while.Stmt
+	then   *sequence
+	atomic *while.Stmt // the outermost one around S1, if any
 }
 
-func compose(block []*while.Stmt, then *sequence) *sequence {
+func compose(block []*while.Stmt, then *sequence, atomic *while.Stmt) *sequence {
 	if len(block) == 0 {
 		return then
 	}
-	return &sequence{block, then}
+	return &sequence{block, then, atomic}
 }
 
-func initialState(tree *while.Program, p *ir.Program, test ir.Test) *state {
-	s := &state{rest: compose(tree.Body, nil), env: make(environment, len(p.Vars)), test: test, program: p}
+func initialState(tree *while.Program, p *ir.Program, test ir.Test, schedule lts.Test) *state {
+	s := &state{main: thread{rest: compose(tree.Body, nil, nil)}, scheduler: scheduler{test: schedule}, env: make(environment, len(p.Vars)), test: test, program: p}
 	for i, input := range p.Inputs {
 		s.env[input.Var] = test.Inputs[i].Big()
 	}
+	s.main.unfold()
 	return s
 }
 
@@ -80,6 +83,8 @@ func (s *state) derive(stmt *while.Stmt) (derivation, error) {
 
 	case kind == while.Print:
 		return derivation{rule: "Print", prints: value}, nil
+	case kind == while.Await:
+		return derivation{rule: "Await"}, nil
 	case kind == while.Assert && holds:
 		return derivation{rule: "Assert"}, nil
 	case kind == while.Assert:
@@ -95,25 +100,35 @@ func (s *state) derive(stmt *while.Stmt) (derivation, error) {
 
 // step takes the one transition that the state has, if it has one.
 func (s *state) step() (lts.Transition, bool) {
-	if s.rest == nil {
+	if s.main.ended() {
 		return lts.Transition{}, false
 	}
-	block, then := s.rest.block, s.rest.then
-	first := block[0]
+	movable := s.main.movable(s.env)
+	if len(movable) == 0 {
+		return s.deadlock(), true
+	}
+	mover := s.scheduler.pick(movable)
+	if mover == nil {
+		return lts.Transition{}, false
+	}
+	from := mover.rest
+	first := from.block[0]
 	d, err := s.derive(first)
 	switch {
 	case errors.Is(err, errStuck):
 		return lts.Transition{}, false
 	case err != nil:
-		d, s.rest = derivation{rule: "Fault", emits: lts.Fault}, nil
+		d, s.main = derivation{rule: "Fault", emits: lts.Fault}, thread{}
 	case d.again: // Comp1 after Loop-true: ⟨S; while ...; S2⟩
-		s.rest = compose(d.next, s.rest)
+		mover.rest = compose(d.next, from, from.atomic)
 	default: // Comp1 if the statement leaves something to do, and Comp2 if not
-		s.rest = compose(d.next, compose(block[1:], then))
+		mover.rest = compose(d.next, compose(from.block[1:], from.then, from.atomic), from.atomic)
 	}
+	s.main.unfold()
+	s.scheduler.moved(mover, from.atomic)
 
 	label, _ := s.program.Graph.Lookup(lts.LabelInfo{Site: first.Label, Kind: d.emits}.Name())
-	t := lts.Transition{Edge: lts.Edge{Label: label, Pos: first.Pos, Text: first.Text}, Rule: d.rule}
+	t := lts.Transition{Edge: lts.Edge{Label: label, Pos: first.Pos, Text: first.Text}, Rule: d.rule, Thread: first.Thread}
 	if d.assigns != nil {
 		s.env[first.Var] = d.assigns
 		t.Changed = []lts.Binding{{Name: s.program.Vars[first.Var].Name, Value: lts.Value(d.assigns.String())}}

@@ -8,10 +8,11 @@ import (
 
 // Trace yields the transitions of a test, for as long as there are any: it has
 // no bound and looks for no repeated state. It stops before a value that is out
-// of range, and before an integer that is too big. Errors are those of [Program.Run].
+// of range, an integer that is too big, and an entry of the schedule that names a
+// thread which cannot move. Errors are those of [Program.Run].
 func (p *Program) Trace(test lts.Test) (iter.Seq[lts.Transition], error) {
 	lowered, tree := p.open().IR(), p.open().Tree()
-	decoded, err := lowered.Decode(test)
+	decoded, err := p.decode(test)
 	if err != nil {
 		return nil, err
 	}
@@ -19,7 +20,7 @@ func (p *Program) Trace(test lts.Test) (iter.Seq[lts.Transition], error) {
 		if !lowered.Accepts(decoded.Inputs) {
 			return
 		}
-		next := initialState(tree, lowered, decoded).step
+		next := initialState(tree, lowered, decoded, test).step
 		for t, ok := next(); ok && yield(t); {
 			t, ok = next()
 		}

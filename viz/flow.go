@@ -26,14 +26,22 @@ type GraphOptions struct {
 
 // Flow draws the labelled control flow, each edge in the status of its label.
 // Silent edges are contracted where there is no other way on, several units
-// get a frame each, and named nodes are drawn as states.
+// get a frame each, and named nodes are drawn as states. Threads stand side by side.
 func Flow(r *coverage.Report, opts GraphOptions) Drawing {
 	h := newHeading(r, "Control flow")
 	if len(r.Runs) > 0 && r.Counts(1).Verdict() == coverage.Adequate && r.Counts(r.K).Verdict() != coverage.Adequate {
 		h.remarks = append(h.remarks, "Every feasible label is covered. The poset shows which sequences of them are not.")
 	}
+	if threaded, ok := r.Measured().(outliner); ok { // whose graph has every interleaving
+		outlined := *r
+		outlined.Graph = threaded.Outline()
+		r = &outlined
+	}
 	return drawGraph(r, r.Graph, h, opts)
 }
+
+// outliner is a subject that has a control flow for people, with the labels of its graph.
+type outliner interface{ Outline() *lts.Graph }
 
 // States draws a transition system as [coverage.Explorer] gives it, each
 // transition in the status of its label. In a large one, steps that neither

@@ -127,9 +127,7 @@ func summary(r *coverage.Report) string {
 	if c.Unknown > 0 {
 		s += ", " + text.Number(c.Unknown) + " unknown"
 	}
-	if r.Subject.Alphabet == lts.Decisions {
-		s += " (decisions only)"
-	}
+	s += map[lts.Alphabet]string{lts.Decisions: " (decisions only)", lts.Shared: " (shared steps only)"}[r.Subject.Alphabet]
 	return s
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/lang/while"
 	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/kwords"
@@ -37,7 +38,7 @@ type job struct {
 func newJob(inv *invocation) *job {
 	j, f := newBareJob(inv), inv.flags
 	f.VarP(wholeFlag(&j.opts.K, 1, kwords.MaxK), "length", "k", "the length of the words (default 2; for recordings, the recorded k)")
-	f.Var(choiceFlag(&j.labels, "all", "decisions"), "labels", "form words of all labels, or of decisions only (the default depends on the subject)")
+	f.Var(choiceFlag(&j.labels, "all", "decisions", "shared"), "labels", "form words of all labels, of decisions only, or of the steps that threads share (the default depends on the subject)")
 	f.StringArrayVar(&j.excludes, "exclude", nil, "leave out the labels, files, functions or packages that match `PATTERN`, such as 'log_*'; may be repeated")
 	j.declareFrontEnds()
 	return j
@@ -175,12 +176,16 @@ func (inv *invocation) parseWhile(file string) (*sos.Program, error) {
 	if !oneFileWith(".while")([]string{file}) {
 		return nil, lts.Pos{File: file}.Errorf("%s takes only While programs, whose names end in .while", inv.name)
 	}
-	return sos.ParseFile(file)
+	program, err := sos.ParseFile(file)
+	if err == nil && (*while.Lowered)(program).System() != nil {
+		return nil, lts.Pos{File: file}.Errorf("%s takes only programs with no par, await or atomic; `sempath cover` and `sempath generate` take this one", inv.name)
+	}
+	return program, err
 }
 
 // alphabet returns what --labels asks for, or else the subject's usual one.
 func (j *job) alphabet(usual lts.Alphabet) lts.Alphabet {
-	for _, a := range []lts.Alphabet{lts.AllLabels, lts.Decisions} {
+	for _, a := range []lts.Alphabet{lts.AllLabels, lts.Decisions, lts.Shared} {
 		if j.labels == a.String() {
 			return a
 		}

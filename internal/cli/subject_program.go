@@ -4,7 +4,7 @@ import (
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/lang/pga"
 	"github.com/sempath/sempath/internal/lang/while"
-	"github.com/sempath/sempath/internal/program"
+	"github.com/sempath/sempath/internal/program/concurrent"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
 )
@@ -16,7 +16,7 @@ func openWhile(j *job, operands []string) (coverage.Subject, error) {
 	}
 	opts := j.programOptions(lts.AllLabels)
 	opts.Trace = parsed.Trace
-	return program.New((*while.Lowered)(parsed).IR(), opts)
+	return concurrent.Open((*while.Lowered)(parsed), opts)
 }
 
 func openInstructions(j *job, operands []string) (coverage.Subject, error) {

@@ -41,6 +41,9 @@ func (t Test) Cut(events int64) Test {
 // Decode checks that a test gives exactly the program's inputs, and only
 // values that it can take. A value out of range is no mistake here: the run rejects it.
 func (p *Program) Decode(t lts.Test) (Test, error) {
+	if len(t.Schedule)+len(t.ScheduleCycle) > 0 {
+		return Test{}, t.Pos.Errorf("%s has no threads to schedule; leave out the schedule", p.Name)
+	}
 	names := make([]string, len(p.Inputs))
 	values := make([]lts.Value, len(p.Inputs))
 	surplus := maps.Clone(t.Inputs)

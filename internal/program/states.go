@@ -141,6 +141,12 @@ func (l *layout) step(from placed, event arith.Int) (placed, bool) {
 	}
 	n, state := &l.program.Nodes[from.At], from.Clone()
 	effect := l.program.Step(state, event)
+	if n.Source == ir.FromSchedule && n.Label == lts.Silent { // the choice of a thread and its step are one transition
+		if l.skipSilent(state); state.At != lts.Exit && l.program.Nodes[state.At].Action != ir.Read {
+			n = &l.program.Nodes[state.At]
+			effect = l.program.Step(state, arith.Int{})
+		}
+	}
 	if effect.Failure.Cause == ir.TooBig {
 		l.complete = false
 		return placed{}, false
@@ -157,8 +163,7 @@ func (l *layout) step(from placed, event arith.Int) (placed, bool) {
 	return to, ok
 }
 
-// place runs on over silent steps, and returns the node of the state that it comes to.
-func (l *layout) place(state *ir.State) (placed, bool) {
+func (l *layout) skipSilent(state *ir.State) {
 	p := l.program
 	for range p.Nodes { // any more, and it is a silent loop
 		n := &p.Nodes[state.At]
@@ -167,7 +172,12 @@ func (l *layout) place(state *ir.State) (placed, bool) {
 			break
 		}
 	}
-	if state.At == lts.Exit {
+}
+
+// place runs on over silent steps, and returns the node of the state that it comes to.
+func (l *layout) place(state *ir.State) (placed, bool) {
+	p := l.program
+	if l.skipSilent(state); state.At == lts.Exit {
 		return placed{state, lts.Exit}, true
 	}
 	kept := state.Clone()
@@ -196,7 +206,7 @@ func (l *layout) name(s *ir.State) string {
 			shown = append(shown, variable.Name+"="+text.Shorten(string(variable.Show(s.Values[v])), 20))
 		}
 	}
-	return text.Shorten(strings.TrimSpace("line "+line.String()+"\n"+strings.Join(shown, " ")), width)
+	return text.Shorten(strings.TrimSpace(where+"\n"+strings.Join(shown, " ")), width)
 }
 
 // queued is a state that waits to be expanded. It holds only what differs from

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/rank"
 	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -34,6 +35,17 @@ type Options struct {
 // Trace yields the transitions of a test, by a language's own semantics.
 type Trace func(lts.Test) (iter.Seq[lts.Transition], error)
 
+// Interface is all that the subject of a program can do.
+type Interface interface {
+	coverage.Subject
+	coverage.Tracer
+	coverage.Generator
+	coverage.PathFinder
+	coverage.Explorer
+	coverage.Terminator
+	rank.Source
+}
+
 // Subject is a program under test. It may be used from many goroutines.
 // The zero value is not ready for use; call [New].
 type Subject struct {
@@ -45,6 +57,9 @@ type Subject struct {
 
 // New returns the subject for a program. It fails only if the solver cannot be had.
 func New(p *ir.Program, opts Options) (*Subject, error) {
+	if opts.Alphabet == lts.Shared {
+		return nil, lts.Pos{File: p.Name}.Errorf("it has no threads, so none of its steps is shared; use --labels all or decisions")
+	}
 	z3, err := opts.Solver.find()
 	if err != nil {
 		return nil, err

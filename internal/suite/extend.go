@@ -3,14 +3,16 @@ package suite
 import (
 	"bytes"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/sempath/sempath/lts"
 )
 
 var (
-	firstItem = regexp.MustCompile(`(?m)^( *)-\s`)
-	comment   = regexp.MustCompile(`(?m)(^|\s)#[^"]*$`)
+	firstItem  = regexp.MustCompile(`(?m)^( *)-\s`)
+	formatLine = regexp.MustCompile(`(?m)^(format: *)\d+`)
+	comment    = regexp.MustCompile(`(?m)(^|\s)#[^"]*$`)
 )
 
 // HasComments reports whether writing a suite anew would lose a comment.
@@ -26,6 +28,9 @@ func Extend(source string, all []lts.Test, kind Values) string {
 	}
 	var written, extended strings.Builder
 	_ = WriteYAML(&written, all[len(present):]) // a Builder does not fail
+	if needed := formatOf(all); needed > formatOf(present) {
+		source = formatLine.ReplaceAllString(source, "${1}"+strconv.Itoa(needed))
+	}
 	extended.WriteString(strings.TrimSuffix(source, "\n") + "\n")
 	for line := range strings.Lines(written.String()) {
 		if rest, ok := strings.CutPrefix(line, "  "); ok {

@@ -10,12 +10,14 @@ import (
 
 // JSONTest is a test as JSON holds it, in suites and in reports.
 type JSONTest struct {
-	Name   string               `json:"name,omitzero"`
-	Inputs map[string]JSONValue `json:"inputs,omitempty"`
-	Stream []JSONValue          `json:"stream,omitempty"`
-	Cycle  []JSONValue          `json:"cycle,omitempty"`
-	Steps  int64                `json:"steps,omitzero"`
-	Expect *jsonExpect          `json:"expect,omitzero"`
+	Name          string               `json:"name,omitzero"`
+	Inputs        map[string]JSONValue `json:"inputs,omitempty"`
+	Stream        []JSONValue          `json:"stream,omitempty"`
+	Cycle         []JSONValue          `json:"cycle,omitempty"`
+	Schedule      []int                `json:"schedule,omitempty"`
+	ScheduleCycle []int                `json:"schedule_cycle,omitempty"`
+	Steps         int64                `json:"steps,omitzero"`
+	Expect        *jsonExpect          `json:"expect,omitzero"`
 }
 
 type jsonExpect struct {
@@ -55,6 +57,7 @@ func JSONValues(values []lts.Value) []JSONValue {
 // ToJSON converts a test.
 func ToJSON(t lts.Test) JSONTest {
 	j := JSONTest{Name: t.Name, Inputs: map[string]JSONValue{}, Stream: JSONValues(t.Stream), Cycle: JSONValues(t.Cycle), Steps: t.Steps}
+	j.Schedule, j.ScheduleCycle = t.Schedule, t.ScheduleCycle
 	for name, v := range t.Inputs {
 		j.Inputs[name] = JSONValue(v)
 	}
@@ -66,7 +69,7 @@ func ToJSON(t lts.Test) JSONTest {
 
 // WriteJSON writes a suite, one test a line.
 func WriteJSON(w io.Writer, tests []lts.Test) error {
-	out := []byte(`{"format": ` + strconv.Itoa(Format) + `, "tests": [`)
+	out := []byte(`{"format": ` + strconv.Itoa(formatOf(tests)) + `, "tests": [`)
 	for i, t := range tests {
 		line, err := json.Marshal(ToJSON(t))
 		if err != nil {

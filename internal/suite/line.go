@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -11,19 +12,17 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// ParseTest reads a test as the -t flag takes it: x=1 y=-2 1 0 (2 3)*
+// ParseTest reads a test as the -t flag takes it: x=1 y=-2 1 0 (2 3)* @1 (@2 @1)*
 func ParseTest(line string, kind Values) (lts.Test, error) {
 	l := newLine("-t", line, "=()*")
 	test := lts.Test{Pos: lts.Pos{File: l.origin}}
 	for l.err == nil && !l.atEnd() {
-		if len(test.Cycle) > 0 {
-			l.fail("nothing can follow a cycle, which repeats for ever; move this before it")
-		} else if l.accept("(") {
-			test.Cycle = l.cycle(kind)
+		if l.accept("(") {
+			l.cycle(&test, kind)
 		} else if pos, word := l.word(); l.accept("=") {
 			l.input(&test, pos, word, kind)
 		} else {
-			test.Stream = append(test.Stream, l.value(pos, word, kind))
+			l.item(&test, pos, word, kind, &test.Stream, &test.Schedule)
 		}
 	}
 	return test, l.err
@@ -128,7 +127,7 @@ func (l *line) input(test *lts.Test, pos lts.Pos, name string, kind Values) {
 	if _, twice := test.Inputs[name]; twice {
 		l.failAt(pos, "the input %s is given twice; remove one", name)
 	}
-	if len(test.Stream) > 0 {
+	if len(test.Stream)+len(test.Cycle) > 0 {
 		l.failAt(pos, "inputs come before the stream; move %s to the front", name)
 	}
 	if test.Inputs == nil {
@@ -138,15 +137,30 @@ func (l *line) input(test *lts.Test, pos lts.Pos, name string, kind Values) {
 	test.Inputs[name] = l.value(pos, word, kind)
 }
 
-func (l *line) cycle(kind Values) []lts.Value {
+// item adds a value or a thread to its list, unless the test has a cycle of those already.
+func (l *line) item(test *lts.Test, pos lts.Pos, word string, kind Values, values *[]lts.Value, threads *[]int) {
+	isEntry := kind == Integers && strings.HasPrefix(word, "@")
+	switch {
+	case isEntry && len(test.ScheduleCycle) > 0, !isEntry && len(test.Cycle) > 0:
+		l.failAt(pos, "nothing can follow a cycle, which repeats for ever; move this before it")
+	case isEntry:
+		thread, err := parseThread(pos, word)
+		*threads, l.err = append(*threads, thread), cmp.Or(l.err, err)
+	default:
+		*values = append(*values, l.value(pos, word, kind))
+	}
+}
+
+func (l *line) cycle(test *lts.Test, kind Values) {
 	const form = `a cycle is one or more values between ( and )*; put double quotes around an event that holds a parenthesis`
-	var cycle []lts.Value
+	var values []lts.Value
+	var threads []int
 	for l.err == nil && !l.atEnd() && !strings.HasPrefix(l.rest, ")") {
 		pos, word := l.word()
-		cycle = append(cycle, l.value(pos, word, kind))
+		l.item(test, pos, word, kind, &values, &threads)
 	}
-	if len(cycle) == 0 || !l.accept(")") || !l.accept("*") {
+	if len(values)+len(threads) == 0 || !l.accept(")") || !l.accept("*") {
 		l.fail(form)
 	}
-	return cycle
+	test.Cycle, test.ScheduleCycle = append(test.Cycle, values...), append(test.ScheduleCycle, threads...)
 }

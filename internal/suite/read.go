@@ -3,6 +3,7 @@
 package suite
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,8 +15,16 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// Format is the version of the suites that this package writes, and the newest that it reads.
-const Format = 1
+// Format is the newest version of suites. Format 2 adds schedules.
+const Format = 2
+
+// formatOf returns the oldest version that holds the tests, so that earlier releases read what they can.
+func formatOf(tests []lts.Test) int {
+	if slices.ContainsFunc(tests, func(t lts.Test) bool { return len(t.Schedule)+len(t.ScheduleCycle) > 0 }) {
+		return 2
+	}
+	return 1
+}
 
 // Values says what the inputs, events and outputs of a subject are.
 type Values uint8
@@ -49,6 +58,15 @@ func (kind Values) parse(pos lts.Pos, s string) (lts.Value, error) {
 	return lts.Value(n.String()), nil
 }
 
+// parseThread reads an entry of a schedule, with its @ or without.
+func parseThread(pos lts.Pos, s string) (int, error) {
+	thread, err := strconv.Atoi(strings.TrimPrefix(s, "@"))
+	if err != nil || thread < 1 {
+		return 0, pos.Errorf("%q names no thread; they are numbered from 1", text.Shorten(s, 40))
+	}
+	return thread, nil
+}
+
 // ReadFile reads a suite.
 func ReadFile(name string, kind Values) ([]lts.Test, error) {
 	source, err := text.ReadFile(name)
@@ -79,7 +97,7 @@ func parse(file, source string, kind Values, folded map[place]string) ([]lts.Tes
 	if err != nil {
 		return nil, err
 	}
-	r := reader{file: file, kind: kind, lists: map[*yaml.Node][]lts.Value{}, anchored: map[*yaml.Node][]entry{}, folded: folded}
+	r := reader{file: file, kind: kind, lists: map[*yaml.Node][]lts.Value{}, schedules: map[*yaml.Node][]int{}, anchored: map[*yaml.Node][]entry{}, folded: folded}
 	tests := r.suite(root)
 	if r.err != nil {
 		return nil, r.err
@@ -89,12 +107,13 @@ func parse(file, source string, kind Values, folded map[place]string) ([]lts.Tes
 
 // reader turns a document into tests, and keeps the first error.
 type reader struct {
-	file     string
-	kind     Values
-	lists    map[*yaml.Node][]lts.Value // so that aliases cannot multiply memory
-	anchored map[*yaml.Node][]entry     // nor time; nil while a mapping is being merged
-	folded   map[place]string
-	err      error
+	file      string
+	kind      Values
+	lists     map[*yaml.Node][]lts.Value // so that aliases cannot multiply memory
+	schedules map[*yaml.Node][]int       // likewise
+	anchored  map[*yaml.Node][]entry     // nor time; nil while a mapping is being merged
+	folded    map[place]string
+	err       error
 }
 
 func (r *reader) pos(n *yaml.Node) lts.Pos { return lts.Pos{File: r.file, Line: n.Line, Col: n.Column} }
@@ -193,8 +212,8 @@ func (r *reader) suite(root *yaml.Node) []lts.Test {
 		if strings.HasPrefix(key, "x-") { // a place for anchors, as in Compose files
 			keys = append(keys, key)
 		}
-		if key == "format" && r.scalar(value) != strconv.Itoa(Format) {
-			r.fail(value, "this suite has format %q, and this sempath reads format %d; correct the number, or upgrade sempath", text.Shorten(value.Value, 40), Format)
+		if key == "format" && !slices.Contains([]string{"1", "2"}, r.scalar(value)) {
+			r.fail(value, "this suite has format %q, and this sempath reads formats up to %d; correct the number, or upgrade sempath", text.Shorten(value.Value, 40), Format)
 		}
 	})
 	var tests []lts.Test
@@ -213,6 +232,9 @@ func (r *reader) suite(root *yaml.Node) []lts.Test {
 func (r *reader) test(n *yaml.Node) lts.Test {
 	test := lts.Test{Pos: r.pos(n)}
 	keys := []string{"name", "inputs", "stream", "cycle", "steps", "expect"}
+	if r.kind == Integers {
+		keys = append(keys, "schedule", "schedule_cycle")
+	}
 	r.mapping(n, "a test, such as {inputs: {x: 1}, stream: [2, 1]}", keys, func(key string, value *yaml.Node) {
 		switch key {
 		case "name":
@@ -224,6 +246,10 @@ func (r *reader) test(n *yaml.Node) lts.Test {
 			test.Stream = r.values(value)
 		case "cycle":
 			test.Cycle = r.values(value)
+		case "schedule":
+			test.Schedule = r.threads(value)
+		case "schedule_cycle":
+			test.ScheduleCycle = r.threads(value)
 		case "steps":
 			var err error
 			if test.Steps, err = strconv.ParseInt(r.scalar(value), 10, 64); err != nil || test.Steps < 1 {
@@ -268,6 +294,20 @@ func (r *reader) values(n *yaml.Node) []lts.Value {
 		r.lists[n] = list
 	}
 	return r.lists[n]
+}
+
+func (r *reader) threads(n *yaml.Node) []int {
+	if r.schedules[n] == nil {
+		names := *r
+		names.kind, names.lists = Names, map[*yaml.Node][]lts.Value{}
+		values := names.values(n)
+		r.err = names.err
+		for _, v := range values {
+			thread, err := parseThread(r.pos(n), string(v))
+			r.schedules[n], r.err = append(r.schedules[n], thread), cmp.Or(r.err, err)
+		}
+	}
+	return r.schedules[n]
 }
 
 func (r *reader) unfold(n *yaml.Node, items string) []lts.Value {

@@ -19,7 +19,7 @@ func WriteYAML(w io.Writer, tests []lts.Test) error {
 	if len(tests) == 0 {
 		opening = "format: %d\ntests: []\n"
 	}
-	_, err := fmt.Fprintf(w, opening, Format)
+	_, err := fmt.Fprintf(w, opening, formatOf(tests))
 	for i := 0; i < len(tests) && err == nil; i++ {
 		_, err = fmt.Fprintf(w, "  - %s\n", strings.Join(yamlFields(tests[i]), "\n    "))
 	}
@@ -42,6 +42,12 @@ func yamlFields(t lts.Test) []string {
 	}
 	if len(t.Cycle) > 0 {
 		fields = append(fields, "cycle: "+yamlList(t.Cycle))
+	}
+	if len(t.Schedule) > 0 {
+		fields = append(fields, "schedule: "+strings.ReplaceAll(fmt.Sprint(t.Schedule), " ", ", "))
+	}
+	if len(t.ScheduleCycle) > 0 {
+		fields = append(fields, "schedule_cycle: "+strings.ReplaceAll(fmt.Sprint(t.ScheduleCycle), " ", ", "))
 	}
 	if t.Steps > 0 {
 		fields = append(fields, fmt.Sprintf("steps: %d", t.Steps))

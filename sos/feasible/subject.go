@@ -6,6 +6,7 @@ import (
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/lang/while"
 	"github.com/sempath/sempath/internal/program"
+	"github.com/sempath/sempath/internal/program/concurrent"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 	"github.com/sempath/sempath/sos"
@@ -29,11 +30,12 @@ type Options struct {
 
 // Subject is a program under test. It may be used from many goroutines.
 // The zero value is not ready for use; call [New].
-type Subject struct{ inner *program.Subject }
+type Subject struct{ inner program.Interface }
 
-// New returns the subject for a program. It fails only if the solver cannot be had.
+// New returns the subject for a program. It fails if the solver cannot be had,
+// or if the alphabet is [lts.Shared] and the program has no threads.
 func New(p *sos.Program, opts Options) (*Subject, error) {
-	inner, err := program.New((*while.Lowered)(p).IR(), program.Options{Alphabet: opts.Alphabet, Solver: program.Solver(opts.Solver), Trace: p.Trace})
+	inner, err := concurrent.Open((*while.Lowered)(p), program.Options{Alphabet: opts.Alphabet, Solver: program.Solver(opts.Solver), Trace: p.Trace})
 	if err != nil {
 		return nil, err
 	}

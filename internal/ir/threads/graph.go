@@ -64,7 +64,7 @@ func (s *System) lines(c control) string {
 	for _, t := range s.ready(control{c.at, nobody}) {
 		lines = append(lines, strconv.Itoa(s.Nodes[c.at[t]].Pos.Line))
 	}
-	return strings.Join(lines, " ‖ ")
+	return "lines " + strings.Join(lines, " ‖ ")
 }
 
 // Interleavings returns a graph that allows every sequence of labels that a run

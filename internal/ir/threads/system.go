@@ -18,6 +18,12 @@ import (
 // MaxThreads keeps a set of threads within a machine word.
 const MaxThreads = 60
 
+// Deadlocked is how a lowering fails where no thread can move, as it does at a false assertion.
+var Deadlocked = ir.Failure{Cause: ir.FalseAssertion}
+
+// DeadlockSite names the label deadlock.fault.
+const DeadlockSite = "deadlock"
+
 // System is a program with threads.
 type System struct {
 	// Program has the steps of all the threads, and is not linked. A thread ends at lts.Exit.

@@ -14,6 +14,8 @@ type Program struct {
 	Vars         []ir.Var
 	Inputs       []ir.Input // the declared ones; Lower finds the rest
 	Body         []*Stmt
+	Threads      int              // how many the pars have
+	Parallel     bool             // it has a par, an await or an atomic
 	Brackets     map[*ir.Expr]int // the pairs of parentheses that were written around an expression
 }
 
@@ -29,7 +31,14 @@ const (
 	Read   // Var in Range
 	If     // Expr, Body, Else
 	While  // Expr, Body
+	Await  // Expr
+	Atomic // Body
+	Par    // Body, which holds a Thread for each block
+	Thread // Body
 )
+
+// IsStep reports whether a statement of this kind is a step, and so has a label.
+func (k Kind) IsStep() bool { return k < Atomic }
 
 // Stmt is a statement.
 type Stmt struct {
@@ -38,6 +47,7 @@ type Stmt struct {
 	Expr       *ir.Expr
 	Range      arith.Range
 	Body, Else []*Stmt
+	Thread     int // the number of the thread that it is, or stands in; 0 outside any par
 
 	// What sempath:ignore comments leave out, with all that is nested in it.
 	Ignored, BodyIgnored, ElseIgnored bool

@@ -48,6 +48,9 @@ type parser struct {
 	err   error
 	depth int
 
+	thread   int // the one being read
+	inAtomic bool
+
 	program *Program
 	vars    map[string]ir.VarID
 }

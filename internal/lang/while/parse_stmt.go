@@ -16,11 +16,15 @@ func (p *parser) stmts() []*Stmt {
 
 func (p *parser) stmt() (s *Stmt) {
 	first := p.tok
-	switch first.text {
-	case "if":
+	switch {
+	case first.text == "if":
 		s = p.ifChain()
-	case "while":
+	case first.text == "while":
 		s = p.loop()
+	case first.text == "par" && p.peek() == "{":
+		s = p.par()
+	case first.text == "atomic" && p.peek() == "{":
+		s = p.atomic()
 	default:
 		s = p.simpleStmt()
 	}
@@ -48,7 +52,7 @@ func (p *parser) simpleStmt() *Stmt {
 
 func (p *parser) newStmt() *Stmt {
 	pos := p.tok.pos
-	return &Stmt{Pos: pos, Label: strconv.Itoa(pos.Line) + ":" + strconv.Itoa(pos.Col)}
+	return &Stmt{Pos: pos, Thread: p.thread, Label: strconv.Itoa(pos.Line) + ":" + strconv.Itoa(pos.Col)}
 }
 
 func (p *parser) simple(s *Stmt) {
@@ -62,6 +66,8 @@ func (p *parser) simple(s *Stmt) {
 	case p.accept("read"):
 		s.Kind = Read
 		s.Var, s.Range = p.decl()
+	case p.tok.text == "await" && p.peek() != ":=" && p.accept("await"):
+		s.Kind, s.Expr, p.program.Parallel = Await, p.expr(), true
 	case p.atName():
 		name := p.found()
 		s.Kind, s.Var = Assign, p.name()
@@ -70,7 +76,7 @@ func (p *parser) simple(s *Stmt) {
 	case p.tok.text == "input":
 		p.fail("inputs are declared before the first statement; move this up")
 	default:
-		p.fail("expected a statement, but found %s; one starts with a name, skip, print, assert, read, if or while", p.found())
+		p.fail("expected a statement, but found %s; one starts with a name, skip, print, assert, read, await, if, while, par or atomic", p.found())
 	}
 }
 

@@ -32,7 +32,7 @@ func (s *Stmt) Head(vars []ir.Var) string {
 	return keywordOf[s.Kind] + p.core(s)
 }
 
-var keywordOf = [...]string{If: "if ", While: "while "}
+var keywordOf = map[Kind]string{If: "if ", While: "while "}
 
 type printer struct {
 	strings.Builder
@@ -46,9 +46,22 @@ func (p *printer) line(text string) {
 
 func (p *printer) block(block []*Stmt) {
 	for _, s := range block {
-		if s.Kind == If || s.Kind == While {
+		switch s.Kind {
+		case If, While:
 			p.compound(s)
-		} else {
+		case Atomic:
+			p.line("atomic {")
+			p.nested(s.Body)
+			p.line("}")
+		case Par:
+			opening := "par {"
+			for _, thread := range s.Body {
+				p.line(opening)
+				p.nested(thread.Body)
+				opening = "} || {"
+			}
+			p.line("}")
+		case Assign, Skip, Print, Assert, Read, Await, Thread:
 			p.line(p.labelled(s) + ";")
 		}
 	}
@@ -96,7 +109,9 @@ func (p *printer) core(s *Stmt) string {
 		return "assert " + ir.Format(s.Expr, p.vars)
 	case Read:
 		return "read " + p.decl(s.Var, s.Range)
-	case If, While:
+	case Await:
+		return "await " + ir.Format(s.Expr, p.vars)
+	case If, While, Atomic, Par, Thread:
 	}
 	return ir.Format(s.Expr, p.vars)
 }

@@ -47,7 +47,10 @@ func TracesText(w io.Writer, g *lts.Graph, traces iter.Seq[Trace], opts render.O
 }
 
 func (p tracePage) transitions(g *lts.Graph, trace Trace, width int) error {
-	state := newShownState(trace.Run.Test)
+	state, lanes := newShownState(trace.Run.Test), newLanes(g)
+	if heading := lanes.heading(); heading != "" {
+		p.Line("%6s  %-*s  %s", "", width, "", p.Paint(render.Dim, heading))
+	}
 	step := 0
 	for t := range trace.Transitions {
 		step++
@@ -58,7 +61,7 @@ func (p tracePage) transitions(g *lts.Graph, trace Trace, width int) error {
 		if len(t.Output) > 0 {
 			after = strings.TrimSpace(after + "  " + p.Paint(render.Cyan, "output "+p.values(t.Output)))
 		}
-		p.Line("%6d  %-*s  %-34s  %s", step, width, text.Safe(g.Info(t.Edge.Label).Name()), text.Safe(text.Shorten(t.Edge.Text, 34)), after)
+		p.Line("%6d  %-*s  %s  %s", step, width, text.Safe(g.Info(t.Edge.Label).Name()), lanes.place(t), after)
 		if err := p.Flush(); err != nil {
 			return err
 		}
@@ -140,6 +143,7 @@ func TracesJSON(w io.Writer, g *lts.Graph, traces iter.Seq[Trace], cutoff func()
 	type jsonTransition struct {
 		Label   string                     `json:"label"`
 		Rule    string                     `json:"rule,omitzero"`
+		Thread  int                        `json:"thread,omitzero"`
 		Line    int                        `json:"line"`
 		Changed map[string]suite.JSONValue `json:"changed,omitempty"`
 		Output  []suite.JSONValue          `json:"output,omitzero"`
@@ -155,7 +159,7 @@ func TracesJSON(w io.Writer, g *lts.Graph, traces iter.Seq[Trace], cutoff func()
 	}
 	render.Nested(o, "runs", traces, head, func(trace Trace) {
 		render.List(o, "transitions", trace.Transitions, func(t lts.Transition) jsonTransition {
-			j := jsonTransition{g.Info(t.Edge.Label).Name(), t.Rule, t.Edge.Pos.Line, map[string]suite.JSONValue{}, suite.JSONValues(t.Output)}
+			j := jsonTransition{g.Info(t.Edge.Label).Name(), t.Rule, t.Thread, t.Edge.Pos.Line, map[string]suite.JSONValue{}, suite.JSONValues(t.Output)}
 			for _, b := range t.Changed {
 				j.Changed[b.Name] = suite.JSONValue(b.Value)
 			}
