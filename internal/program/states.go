@@ -176,7 +176,6 @@ func (l *layout) skipSilent(state *ir.State) {
 
 // place runs on over silent steps, and returns the node of the state that it comes to.
 func (l *layout) place(state *ir.State) (placed, bool) {
-	p := l.program
 	if l.skipSilent(state); state.At == lts.Exit {
 		return placed{state, lts.Exit}, true
 	}
@@ -199,7 +198,11 @@ func (l *layout) place(state *ir.State) (placed, bool) {
 
 func (l *layout) name(s *ir.State) string {
 	const width = 120
-	line := lts.Pos{Line: l.program.Nodes[s.At].Pos.Line}
+	n := &l.program.Nodes[s.At]
+	where := "line " + lts.Pos{Line: n.Pos.Line}.String()
+	if n.Source == ir.FromSchedule && n.Pos.Line == 0 {
+		where = n.Text // where each thread is
+	}
 	var shown []string
 	for v, variable := range l.program.Vars {
 		if s.Has[v] && !variable.Hidden && len(shown) < width {

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sempath/sempath/kwords"
@@ -9,12 +10,16 @@ import (
 )
 
 // Remarks gives, for each label of a word but ε, what its line of source does
-// not tell: "new turn" of a loop, "new call" of a handler, "err from conn.Write".
+// not tell: "new turn" of a loop, "new call" of a handler, "thread 2", "err from conn.Write".
 func (k *Ranker) Remarks(w kwords.Word) []string {
 	w = w.Unpadded()
 	remarks := make([]string, len(w))
 	for i, label := range w {
 		g := k.cfgOf(label)
+		if thread := k.report.Graph.Info(label).Thread; thread > 0 { // the loops of a product are not those of the source
+			remarks[i] = "thread " + strconv.Itoa(thread)
+			continue
+		}
 		if g == nil || len(g.arcs[label]) == 0 {
 			continue
 		}

@@ -3,6 +3,7 @@ package suite_test
 import (
 	"encoding/json"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -166,4 +167,33 @@ tests:
 		_, err := suite.Parse("s", source, suite.Integers)
 		require.ErrorContains(t, err, want)
 	}
+}
+
+func TestSchedules(t *testing.T) {
+	want := lts.Test{Inputs: map[string]lts.Value{"x": "1"}, Stream: []lts.Value{"5"}, Cycle: []lts.Value{"6"}, Schedule: []int{1, 2}, ScheduleCycle: []int{2, 1}}
+	for _, line := range []string{want.String(), "x=1 @1 5 @2 (@2 6 @1)*", "x=1 @1 @2 (@2 @1)* 5 (6)*"} {
+		got, err := suite.ParseTest(line, suite.Integers)
+		require.NoError(t, err)
+		require.Equal(t, want, unplaced(got)[0], line)
+	}
+	stored, err := suite.ReadFile("../../testdata/formats/suite-2-threads.yaml", suite.Integers)
+	require.NoError(t, err)
+	require.Equal(t, want, unplaced(stored...)[0])
+
+	long := lts.Test{Schedule: slices.Repeat([]int{1, 12}, 200)}
+	for _, write := range []func(io.Writer, []lts.Test) error{suite.WriteYAML, suite.WriteJSON} {
+		var written strings.Builder
+		require.NoError(t, write(&written, []lts.Test{want, long}))
+		require.Regexp(t, `format"?: 2`, written.String())
+		got, err := suite.Parse("s", written.String(), suite.Integers)
+		require.NoError(t, err)
+		require.Equal(t, []lts.Test{want, long}, unplaced(got...))
+	}
+	for line, want := range map[string]string{"@0": "names no thread", "@x": "names no thread", "(@1)* @2": "nothing can follow a cycle"} {
+		_, err := suite.ParseTest(line, suite.Integers)
+		require.ErrorContains(t, err, want)
+	}
+	event, err := suite.ParseTest("@1", suite.Names)
+	require.NoError(t, err)
+	require.Equal(t, []lts.Value{"@1"}, event.Stream)
 }

@@ -1,6 +1,7 @@
 package threads
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 	"strconv"
@@ -24,7 +25,7 @@ func (s *System) newProduct() *product {
 	p := &product{System: s, places: make([]control, 1), nodes: map[string]lts.Node{}}
 	p.node(s.start())
 	for at := lts.Node(1); int(at) < len(p.places); at++ {
-		if len(p.places) > maxPlaces {
+		if len(p.places) > cmp.Or(s.MaxPlaces, maxPlaces) {
 			return nil
 		}
 		for _, t := range s.ready(p.places[at]) {

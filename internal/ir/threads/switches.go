@@ -7,8 +7,11 @@ import (
 	"github.com/sempath/sempath/internal/ir"
 )
 
-// maxReordered bounds the moves that are reordered, since every pair is compared.
-const maxReordered = 2000
+const (
+	// maxReordered bounds the moves that are reordered, since every pair is compared.
+	maxReordered = 1000
+	beamWidth    = 16
+)
 
 // block is moves of one thread between which no other can move.
 type block struct {
@@ -36,32 +39,43 @@ func (s *System) FewerSwitches(inputs []arith.Int, moves []Move) []Move {
 			}
 		}
 	}
-	// run returns the blocks that a thread can take in a row.
-	run := func(t int) (run []int) {
-		for i, b := range blocks {
-			if done[i] || b.thread != t {
-				continue
+	// A beam search, with one more switch in each round. A thread loses nothing by running on.
+	beam := []ordering{{done: done}}
+	for slices.Contains(beam[0].done, false) {
+		var next []ordering
+		for _, o := range beam {
+			for t := range s.Threads {
+				if longer := o.run(blocks, t); len(longer.moves) > len(o.moves) {
+					next = append(next, longer)
+				}
 			}
-			if slices.ContainsFunc(b.needs, func(earlier int) bool { return !done[earlier] && blocks[earlier].thread != t }) {
-				break
-			}
-			run = append(run, i)
 		}
-		return run
+		slices.SortStableFunc(next, func(a, b ordering) int { return len(b.moves) - len(a.moves) })
+		next = slices.CompactFunc(next, func(a, b ordering) bool { return slices.Equal(a.done, b.done) })
+		beam = next[:min(len(next), beamWidth)]
 	}
-	var reordered []Move
-	for slices.Contains(done, false) {
-		var longest []int
-		for t := range s.Threads {
-			if r := run(t); len(r) > len(longest) {
-				longest = r
-			}
+	return beam[0].moves
+}
+
+// ordering is the start of a new order of the blocks.
+type ordering struct {
+	done  []bool
+	moves []Move
+}
+
+// run adds the blocks that a thread can take in a row.
+func (o ordering) run(blocks []block, t int) ordering {
+	o = ordering{slices.Clone(o.done), slices.Clip(o.moves)}
+	for i, b := range blocks {
+		if o.done[i] || b.thread != t {
+			continue
 		}
-		for _, i := range longest {
-			done[i], reordered = true, append(reordered, blocks[i].moves...)
+		if slices.ContainsFunc(b.needs, func(earlier int) bool { return !o.done[earlier] }) {
+			break
 		}
+		o.done[i], o.moves = true, append(o.moves, b.moves...)
 	}
-	return reordered
+	return o
 }
 
 func (s *System) blocks(inputs []arith.Int, moves []Move) (blocks []block, deadlocks bool) {
@@ -108,4 +122,3 @@ func (s *System) concurrent(a, b int) bool {
 	}
 	return false
 }
-

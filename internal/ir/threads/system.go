@@ -31,6 +31,8 @@ type System struct {
 	Threads  []Thread // Threads[0] is the main one, which moves only when no other runs
 	Sites    []Site   // by node
 	Deadlock lts.Label
+	// MaxPlaces, unless 0, bounds the product of the control flows in place of the usual limit.
+	MaxPlaces int
 }
 
 // Thread is where a thread starts, and the node that starts it.

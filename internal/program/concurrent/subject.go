@@ -27,7 +27,7 @@ func Open(p Program, opts program.Options) (program.Interface, error) {
 	if p.System() == nil {
 		return program.New(p.IR(), opts)
 	}
-	return newSubject(p.System(), (*threads.System).Search, opts)
+	return newSubject(p.System(), opts)
 }
 
 type subject struct {
@@ -37,9 +37,9 @@ type subject struct {
 	searched *program.Subject
 }
 
-func newSubject(whole *threads.System, lower func(*threads.System) *threads.Search, opts program.Options) (*subject, error) {
+func newSubject(whole *threads.System, opts program.Options) (*subject, error) {
 	system := whole.Project(opts.Alphabet)
-	s := &subject{Runner: NewRunner(system), graph: system.Interleavings(), search: lower(system)}
+	s := &subject{Runner: NewRunner(system), graph: system.Interleavings(), search: system.Search()}
 	var err error
 	opts.Alphabet = lts.AllLabels // what is left of them
 	s.searched, err = program.New(s.search.Program, opts)
