@@ -83,7 +83,7 @@ func TestBadSuites(t *testing.T) {
 		"":                                          `1:1: the suite is empty`,
 		"- stream: [1]":                             `1:1: expected a suite`,
 		"format: 1":                                 `1:1: expected a suite`,
-		"new: 1\nformat: 2":                         `2:9: this suite has format "2"`,
+		"new: 1\nformat: 3":                         `2:9: this suite has format "3"`,
 		"tests:\n  - steam: [1]":                    `2:5: unknown key "steam"; the keys here are name, inputs,`,
 		"tests:\n  - inputs: {x: 1.5}":              `2:17: "1.5" is not an integer`,
 		"tests:\n  - inputs:\n      x:\n":           `3:9: the value is empty`,

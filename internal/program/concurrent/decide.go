@@ -3,7 +3,9 @@ package concurrent
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/program"
@@ -56,7 +58,7 @@ func (s *subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
 	for length := 1; length <= report.K; length++ {
 		for e := range report.Level(length) {
 			if e.Status == coverage.Infeasible {
-				ledger.Refute(e.Word, e.Reason)
+				ledger.Refute(e.Word, s.reword(e))
 			} else if e.Status == coverage.Missing && !ledger.Feasible(e.Word) {
 				if shows[e.Witness] = append(shows[e.Witness], e.Word); len(shows[e.Witness]) == 1 {
 					found = append(found, e.Witness)
@@ -80,6 +82,17 @@ func (s *subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
 	for i := 0; i < len(tests) && replays.Err() == nil; i++ {
 		ledger.Witness(replays, tests[i])
 	}
+}
+
+// unreachedNode is how the prover speaks of a node. Many of the search's stand for one statement.
+var unreachedNode = regexp.MustCompile(`no run gets to this statement at line \d+: `)
+
+// reword makes a reason one about the program, and not about its lowering.
+func (s *subject) reword(e coverage.Entry) string {
+	if len(e.Word) == 1 && e.Word[0] == s.system.Deadlock && strings.Contains(e.Reason, ";") {
+		return "wherever every thread is at an await, the invariants there show that one of the conditions holds"
+	}
+	return unreachedNode.ReplaceAllString(e.Reason, "")
 }
 
 // witnesses converts a test of the search, as far as it takes to show some words.
