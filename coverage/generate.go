@@ -20,7 +20,10 @@ type Generated struct {
 	// neither run nor proved infeasible.
 	Gained int
 	Left   []kwords.Word
-	Notes  []string
+	// TooLong counts the words left whose witnesses pass [Options.MaxLength],
+	// which are not listed. Longest is the length that would take them all.
+	TooLong, Longest int
+	Notes            []string
 }
 
 // Generate returns tests that, added to the given ones, run every k-word that
@@ -68,6 +71,8 @@ func Generate(ctx context.Context, s Subject, given []lts.Test, opts Options) (*
 		case e.Status != Missing && e.Status != Unknown:
 		case c.index.words.Has(e.Word):
 			g.Gained++
+		case opts.MaxLength > 0 && e.Witness != nil && e.Witness.NumEvents() > opts.MaxLength:
+			g.TooLong, g.Longest = g.TooLong+1, max(g.Longest, e.Witness.NumEvents())
 		default:
 			g.Left = append(g.Left, e.Word)
 		}
@@ -97,7 +102,7 @@ func (c *candidates) run(ctx context.Context, test lts.Test, k int) (lts.Run, *k
 }
 
 func (c *candidates) add(ctx context.Context, test lts.Test) {
-	if ctx.Err() != nil || c.subject.Check(test) != nil {
+	if ctx.Err() != nil || c.subject.Check(test) != nil || c.opts.MaxLength > 0 && test.NumEvents() > c.opts.MaxLength {
 		return
 	}
 	c.opts.Progress(fmt.Sprintf("replaying new test %d", len(c.runs)+1))

@@ -44,6 +44,8 @@ type Options struct {
 	// AnyPaths lets a [PathFinder] with more paths than the limit return the
 	// first that it finds, and not go on to look for shorter ones.
 	AnyPaths bool
+	// MaxLength, if not 0, is the most events in a test that [Generate] makes.
+	MaxLength int
 	// Progress, if not nil, is told now and then what is being done. It may
 	// be called from many goroutines.
 	Progress func(doing string)

@@ -22,6 +22,7 @@ var generateCommand = command{
 
 func setupGenerate(inv *invocation) func([]string) error {
 	j, out := newJob(inv).withPassingOnly().withNotes().hiding("func"), newOutput(inv, yamlFormat, jsonFormat, stdinFormat)
+	inv.flags.Var(wholeFlag(&j.opts.MaxLength, 1, 1_000_000_000), "max-length", "give no new test more than this many events, so that an early mismatch wastes little")
 
 	return func(operands []string) error {
 		// A suite may be written over, since all of it is kept.

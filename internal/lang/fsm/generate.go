@@ -17,7 +17,7 @@ import (
 // fewest events, and then the fewest tests. Its note says whether that is proved.
 func (s *Subject) Generate(ctx context.Context, report *coverage.Report, opts coverage.Options) ([]lts.Test, []string) {
 	if !s.isDeterministic() {
-		return s.chooseWitnesses(ctx, report), []string{
+		return s.chooseWitnesses(ctx, report, opts), []string{
 			"the model is nondeterministic, so these tests are not shown to be the shortest, and a system may go another way than they foresee",
 		}
 	}
@@ -25,6 +25,9 @@ func (s *Subject) Generate(ctx context.Context, report *coverage.Report, opts co
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(opts.Timeout, coverage.DefaultTimeout))
 	defer cancel()
 	tour := postman.Solve(ctx, g.nodes, g.arcs)
+	if opts.MaxLength > 0 {
+		tour = tour.Split(g.nodes, g.arcs, opts.MaxLength)
+	}
 	var tests []lts.Test
 	for _, walk := range tour.Walks {
 		events := make([]event, len(walk))
@@ -47,6 +50,8 @@ func describeTour(tour postman.Tour, narrowed, timedOut bool) string {
 	size := text.Count(tour.Length, "event") + " in " + text.Count(len(tour.Walks), "test")
 	why := "the words that are left lie apart"
 	switch {
+	case tour.WasSplit:
+		return "the tour is split by --max-length into " + size
 	case narrowed:
 		return "the tour has " + size + ", and is not shown to be the shortest"
 	case tour.Shortest:
@@ -121,10 +126,10 @@ func (a *automaton) newWordGraph(report *coverage.Report) *wordGraph {
 }
 
 // chooseWitnesses takes the witnesses, longest first, whose words are not yet shown.
-func (s *Subject) chooseWitnesses(ctx context.Context, report *coverage.Report) []lts.Test {
+func (s *Subject) chooseWitnesses(ctx context.Context, report *coverage.Report, opts coverage.Options) []lts.Test {
 	var missing []coverage.Entry
 	for entry := range report.Words(report.K) {
-		if entry.Status == coverage.Missing {
+		if entry.Status == coverage.Missing && (opts.MaxLength == 0 || entry.Witness.NumEvents() <= opts.MaxLength) {
 			missing = append(missing, entry)
 		}
 	}

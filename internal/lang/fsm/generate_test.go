@@ -121,3 +121,29 @@ func TestANondeterministicSuiteClaimsNoOptimum(t *testing.T) {
 	require.Positive(t, size[1])
 	require.Contains(t, note, "not shown to be the shortest")
 }
+
+func TestNoTestPassesTheMaxLengthAndNoWordWithinItIsLeft(t *testing.T) {
+	tooLong := 0
+	for seed := range 150 {
+		random := rand.New(rand.NewPCG(9, uint64(seed)))
+		s, opts := build(t, randomEdges(random, 1+random.IntN(8), 3, 1+seed%4/3)), coverage.Options{K: 1 + seed%3, MaxLength: 1 + random.IntN(9)}
+		if seed%5 == 0 {
+			s = read(t, "m.mmd", inEveryNotation(randomChart(random))["m.mmd"])
+		}
+		g, err := coverage.Generate(t.Context(), s, nil, opts)
+		require.NoError(t, err)
+		for _, test := range g.Tests {
+			require.LessOrEqual(t, test.NumEvents(), opts.MaxLength)
+		}
+		after, err := coverage.Measure(t.Context(), s, g.Tests, opts)
+		require.NoError(t, err)
+		require.Equal(t, g.TooLong, after.Counts(opts.K).Missing)
+		for e := range after.Words(opts.K) {
+			if e.Status == coverage.Missing {
+				require.Greater(t, e.Witness.NumEvents(), opts.MaxLength)
+			}
+		}
+		tooLong += g.TooLong
+	}
+	require.Positive(t, tooLong)
+}

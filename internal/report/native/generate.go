@@ -31,6 +31,9 @@ func GenerateSummary(g *coverage.Generated) []string {
 	case r.TimedOut:
 		say("time ran out; a longer --timeout may find more")
 	}
+	if g.TooLong > 0 {
+		say("no test within --max-length was found for %s; --max-length %d takes them all", text.Count(g.TooLong, "feasible word"), g.Longest)
+	}
 	if len(g.Left) > 0 {
 		say("%s stayed unknown, with neither a test nor a proof:", text.Count(len(g.Left), "word"))
 	}

@@ -24,7 +24,8 @@ type description struct {
 var (
 	entryOrExit = regexp.MustCompile(`(?i)^(?:on[ _]?)?(entry|enter|entering|exit|leaving)\s*(\[.*?\])?\s*[/:]\s*(.*)$`)
 	// behaviour has the line without a leading "on", and then its event.
-	behaviour = regexp.MustCompile(`^(?:(?i:on|event)\s+)?((?:\d+\.\s*)?(` + namePattern + `(?:\(.*?\))?|\([\pL\d_, ]+\))\s*(?:\[.*\])?\s*/(?:\s.*|$))`)
+	behaviour = regexp.MustCompile(`^(?i:on\s+|event\s+|internal\s*:\s*)?((?:\d+\.\s*)?(` + namePattern + `(?: ` + namePattern + `){0,2}(?:\(.*?\))?|\([\pL\d_, ]+\))` +
+		`\s*(?:\[.*\])?\s*/(?:\s.*|$|` + namePattern + `\(.*))`)
 	// activity is what stands before a slash and is no event.
 	activity = regexp.MustCompile(`(?i)^(?:do|activity|comment|include)$`)
 	deferral = regexp.MustCompile(`(?i)/\s*defer\s*$`)
@@ -63,7 +64,7 @@ func (b *builder) internalTransition(d description, line string) string {
 		return m[1]
 	case b.mentionsVariable(line) && changeOrTest.MatchString(line):
 		b.leaveOut("the text in these states names a variable, which has no effect unless it is written entry / ACTION, exit / ACTION or EVENT / ACTION", line, d.pos)
-	case !isActivity && (m != nil || d.isUML && indexOutside(line, " / ") >= 0) && b.dialect != stateless:
+	case !isActivity && (m != nil || d.isUML && indexOutside(line, "/") >= 0) && b.dialect != stateless:
 		b.note("these lines within states are read as prose, and not as internal transitions", line, d.pos).advice = "draw a loop for one that is"
 	}
 	return ""

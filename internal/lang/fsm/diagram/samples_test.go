@@ -74,7 +74,7 @@ var plantSamples = []sample{
 	{"deep history", lines("[*] --> P|state P {|[*] --> Q|state Q {|[*] --> a|a --> b : x|}|}|P --> z : out|z --> P[H*] : deep|z --> P[H] : shallow"),
 		"a: a <x> b; a <out> z; b <out> z; z <deep> a; z <deep> b; z <shallow> a", ""},
 	{"regions, where first named", lines("[*] --> z|state P {|[*] --> a|a --> z : out|¦¦|[*] --> b|}|z --> P : in"), "z: a+b <out> z; z <in> a+b", ""},
-	{"internal transitions", lines("[*] --> a : [ready]|a : on set(v) [v > 0] / keep|a : comment / idle|a : do / blink"), "a: a <set(v)→keep> a", "read as internal transitions"},
+	{"internal transitions", lines("[*] --> a : [ready]|a : on set(v) [v > 0] / keep|a : comment / idle|a : do / blink|a:Internal: tick/poll()|a : key down / beep"), "a: a <set(v)→keep> a; a <tick→poll()> a; a <key down→beep> a", "read as internal transitions"},
 	{"any state", lines("[*] --> a|AnyState --> b : x"), "a: AnyState <x> b", "seem to stand for other states"},
 	{"points", lines("[*] --> z|state P {|state in <<entryPoint>>|in --> a|a --> out <<exitPoint>> : y|}|z --> in : x|out --> z"), "z: a <y> z; z <x> a", ""},
 	{"ignored", lines("[*] --> a|' sempath:ignore|a --> b : x|a --> b : y /' sempath:ignore '/|a --> b : z"), "a: a <x ignored> b; a <y ignored> b; a <z> b", ""},

@@ -28,6 +28,7 @@ type Tour struct {
 	Length   int64
 	AtLeast  int64 // no tour is shorter
 	Shortest bool  // none is shorter, nor as short with fewer walks
+	WasSplit bool
 }
 
 // Solve returns a tour of a graph in which node 0 reaches every node. If ctx
