@@ -46,6 +46,15 @@ type Description struct {
 	// runs, such as "the select at a.go:3", or returns "". If it gives labels too,
 	// then all that it can do is to run one of those instead.
 	Unordered func(w kwords.Word) (cause string, instead []lts.Label)
+	// Crashes has the panics, fatal errors and hangs that generated tests have found, one for each cause.
+	Crashes []Crash
+}
+
+// Crash is a way in which a generated test brings a program down, or keeps it from ending.
+type Crash struct {
+	What    string
+	At      lts.Pos
+	Witness lts.Test
 }
 
 // TakesTests reports whether the subject can be given tests to run.

@@ -25,6 +25,8 @@ type Test struct {
 	Steps  int64 // if not 0, this test's own bound on steps
 	Expect *Expect
 	Pos    Pos // where the test was written
+	// Go, if not empty, is the whole test: a _test.go file with a function called Name.
+	Go string
 }
 
 // Expect is what a run should do.

@@ -15,10 +15,11 @@ import (
 )
 
 var goCommand = command{
-	name: "go", operands: "[FLAGS] build|install|run|test [GO-ARGS...]", setup: setupGo,
+	name: "go", operands: "[FLAGS] build|install|run|test|explore [GO-ARGS...]", setup: setupGo,
 	summary: "Build, run or test a Go program so that it records its words, even if it is killed",
 	details: "All that follows the verb goes to the go command, whose output and exit status pass through.\n" +
-		"run and test end with the report. A built binary adds to DIR, or to $SEMPATH_DIR, each time it runs.",
+		"run and test end with the report. A built binary adds to DIR, or to $SEMPATH_DIR, each time it runs.\n" +
+		"explore runs the packages' tests, and then searches for tests of what they leave, and for crashes.",
 	examples: []string{
 		"cd examples/cart",
 		"sempath go test ./...",
@@ -43,6 +44,7 @@ func setupGo(inv *invocation) func([]string) error {
 	f.BoolVar(&opts.Check, "self-check", false, "also check, as the program runs, that each label may follow the last; slower")
 	perTest := f.Bool("per-test", false, "run each top-level test in a process of its own, and record its words and its verdict")
 	f.BoolVar(&opts.Quiet, "quiet", false, "write no report after run or test")
+	exploring := addExploreFlags(f)
 	asRunner := f.Bool(runnerFlag, false, "")
 	f.Lookup(runnerFlag).Hidden = true
 
@@ -51,11 +53,15 @@ func setupGo(inv *invocation) func([]string) error {
 			status, err := pertest.Run(inv.ctx, operands[0], operands[1:], inv.stdout)
 			return cmp.Or(err, error(exitStatus(status)))
 		}
-		if len(operands) == 0 || !slices.Contains([]string{"build", "install", "run", "test"}, operands[0]) {
-			return inv.usageError("go needs one of the verbs build, run and test, or install, after its own flags")
+		if len(operands) == 0 || !slices.Contains([]string{"build", "install", "run", "test", "explore"}, operands[0]) {
+			return inv.usageError("go needs one of the verbs build, run and test, or install or explore, after its own flags")
+		}
+		operands, err := exploring.parse(inv, operands)
+		if err != nil {
+			return err
 		}
 		opts.Packages = strings.Fields(strings.Join(*packages, " "))
-		if operands[0] == "run" || operands[0] == "test" { // the report must be read where the program writes
+		if operands[0] != "build" && operands[0] != "install" { // the report must be read where the program writes
 			opts.Dir = cmp.Or(opts.Dir, os.Getenv("SEMPATH_DIR"))
 		}
 		opts.Dir = cmp.Or(opts.Dir, ".sempath")
@@ -66,6 +72,9 @@ func setupGo(inv *invocation) func([]string) error {
 			}
 			opts.PerTest = []string{self, "go", "--" + runnerFlag}
 		}
+		if operands[0] == "explore" {
+			return exploring.run(inv, opts, operands[1:])
+		}
 		outcome, err := gocmd.Run(inv.ctx, opts, operands[0], operands[1:])
 		if err != nil {
 			return err
@@ -73,7 +82,7 @@ func setupGo(inv *invocation) func([]string) error {
 		inv.keepsStatus = outcome.Terminated
 		if outcome.Ran && !opts.Quiet {
 			// The exit status is the go command's, whatever becomes of the report.
-			if err := inv.reportAfterGo(opts, outcome); err != nil {
+			if err := inv.reportAfterGo(opts, outcome, nil); err != nil {
 				inv.notify("no report: %v", err)
 			}
 		}
@@ -81,7 +90,7 @@ func setupGo(inv *invocation) func([]string) error {
 	}
 }
 
-func (inv *invocation) reportAfterGo(opts gocmd.Options, outcome gocmd.Outcome) error {
+func (inv *invocation) reportAfterGo(opts gocmd.Options, outcome gocmd.Outcome, excludes []string) error {
 	s, err := inv.openRecordings([]string{opts.Dir}, nil)
 	if err != nil || outcome.Status != 0 && !s.Ran() {
 		return err
@@ -91,7 +100,9 @@ func (inv *invocation) reportAfterGo(opts gocmd.Options, outcome gocmd.Outcome) 
 	if ctx.Err() != nil {
 		ctx = context.WithoutCancel(ctx)
 	}
-	report, err := coverage.Measure(ctx, s, nil, coverage.Options{K: min(opts.K, s.Describe().RecordedK), Progress: inv.progress.show})
+	j := job{invocation: inv, subject: s, excludes: excludes, opts: coverage.Options{K: min(opts.K, s.Describe().RecordedK), Progress: inv.progress.show}}
+	j.exclude()
+	report, err := coverage.Measure(ctx, s, nil, j.opts)
 	if err != nil {
 		return err
 	}

@@ -22,6 +22,7 @@ type Folder struct {
 	// Recordings come newest first, with equal versions merged. They have the words of the tests too.
 	Recordings []*Recording
 	Tests      []*Test // the last run of each, by package and name
+	Findings   []*Findings
 	Damaged    []error // one for each file that was left out
 }
 
@@ -54,6 +55,7 @@ func Read(dirs ...string) (*Folder, error) {
 		if len(names)+len(running) == 0 {
 			return nil, fmt.Errorf("%s: %w; make some with: sempath go test ./...", dir, ErrEmpty) //nolint:staticcheck // the dots are a pattern
 		}
+		f.readFindings(dir)
 		for _, name := range names {
 			if strings.HasSuffix(name, testExtension) {
 				testFiles = append(testFiles, name)
@@ -100,6 +102,11 @@ func (f *Folder) AddTo(dir string) error {
 	}
 	for _, t := range f.Tests {
 		if err := t.AddTo(dir); err != nil {
+			return err
+		}
+	}
+	for _, found := range f.Findings {
+		if err := found.AddTo(dir); err != nil {
 			return err
 		}
 	}

@@ -143,7 +143,7 @@ func unlessInUse(name string, act func() error) error {
 // stored lists what sempath has written in dir. It knows a file by its first
 // bytes as well as by its name.
 func stored(dir string) []string {
-	names, _ := list(dir, Extension, Extension+".tmp", testExtension, runningExtension) // what cannot be listed is in no report
+	names, _ := list(dir, Extension, Extension+".tmp", testExtension, findingsExtension, runningExtension) // what cannot be listed is in no report
 	return slices.DeleteFunc(names, func(name string) bool { return !isOurs(name) })
 }
 
@@ -160,5 +160,5 @@ func isOurs(name string) bool {
 	start, err := io.ReadAll(io.LimitReader(f, int64(len(family))))
 	// A crash may leave a file that is cut short, or that holds only zeros.
 	written := strings.TrimRight(string(start), "\x00")
-	return err == nil && (strings.HasPrefix(family, written) || strings.HasPrefix(testFamily, written))
+	return err == nil && (strings.HasPrefix(family, written) || strings.HasPrefix(testFamily, written) || strings.HasPrefix(findingsFamily, written))
 }

@@ -48,6 +48,7 @@ type Subject struct {
 	units       []Unit
 	tests       []*Test
 	rest        cells // those of no test
+	witnesses   []witness
 }
 
 // Unit is a function with its place in the graph.
@@ -99,6 +100,7 @@ func Open(language Language, dirs []string, only *regexp.Regexp) (*Subject, erro
 	}
 	s.rest = s.outsideTests()
 	s.description.Notes = s.notes(packages, unbuilt)
+	s.addFindings(folder)
 	solved := sync.OnceValue(func() *unordered { return s.solveOrder(orders) })
 	s.description.Unordered = func(w kwords.Word) (string, []lts.Label) { return solved().of(w) }
 	if len(s.units) == 0 { // a score of nothing would pass any gate
@@ -167,16 +169,20 @@ func (s *Subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
 	for _, p := range slices.Concat(proofs...) {
 		ledger.Refute(p.Word, p.Reason)
 	}
+	s.offerWitnesses(ctx, ledger)
 }
 
-// Check refuses every test.
-func (s *Subject) Check(lts.Test) error {
+// Check refuses every test but those in Go, which only its own witnesses are.
+func (s *Subject) Check(test lts.Test) error {
+	if test.Go != "" {
+		return nil
+	}
 	return lts.Pos{File: s.description.Name}.Errorf("recordings take no -t or -s; to add runs, run the program again, or use sempath go --append")
 }
 
-// Run implements [coverage.Subject]. No test passes Check, so it rejects each.
+// Run implements [coverage.Subject]. It cannot run anything, so it rejects each test.
 func (s *Subject) Run(_ context.Context, test lts.Test, opts lts.RunOptions) (lts.Run, *kwords.Set) {
-	return lts.Run{Test: test, End: lts.Truncated, Rejected: true, Reason: s.Check(test).Error()}, kwords.NewSet(opts.K)
+	return lts.Run{Test: test, End: lts.Truncated, Rejected: true, Reason: s.Check(lts.Test{}).Error()}, kwords.NewSet(opts.K)
 }
 
 // Ran reports whether any word was recorded.

@@ -104,38 +104,48 @@ func (t *Test) Collect(own, dir string) error {
 }
 
 // AddTo writes the test to the folder dir, under a name that only an equal one has.
-func (t *Test) AddTo(dir string) error {
+func (t *Test) AddTo(dir string) error { return writeZipped(dir, t.Name, testExtension, testMagic, t) }
+
+// writeZipped writes magic and then a value as gzipped JSON, under a name that only an equal value has.
+func writeZipped[T any](dir, name, extension, magic string, value *T) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return writeError(dir, err)
 	}
-	content, _ := json.Marshal(t) // plain data always encodes
-	name := fmt.Sprintf("%s-%.8x%s", plainName(t.Name), sha256.Sum256(content), testExtension)
+	content, _ := json.Marshal(value) // plain data always encodes
+	name = fmt.Sprintf("%s-%.8x%s", plainName(name), sha256.Sum256(content), extension)
 	return safefile.Write(filepath.Join(dir, name), func(w io.Writer) error {
-		_, _ = io.WriteString(w, testMagic) // an error comes again from Close
+		_, _ = io.WriteString(w, magic) // an error comes again from Close
 		zipped := gzip.NewWriter(w)
 		_, _ = zipped.Write(content)
 		return zipped.Close()
 	})
 }
 
-func decodeTest(data []byte) (t *Test, err error) {
-	if !bytes.HasPrefix(data, []byte(testFamily)) {
-		return nil, errors.New("it does not start as a test's recording does")
-	}
-	if !bytes.HasPrefix(data, []byte(testMagic)) {
-		return nil, otherFormat(data, "format 1")
-	}
-	unzipped, err := gzip.NewReader(bytes.NewReader(data[len(testMagic):]))
+// readZipped reads what follows the magic of such a file.
+func readZipped[T any](data []byte, makesSense func(*T) bool) (value *T, err error) {
+	unzipped, err := gzip.NewReader(bytes.NewReader(data))
 	if err == nil {
 		data, err = io.ReadAll(io.LimitReader(unzipped, maxDescription))
 	}
 	if err != nil {
 		return nil, errors.New("it fails its checksum")
 	}
-	if json.Unmarshal(data, &t) != nil || t == nil || t.Name == "" || !slices.Contains([]Verdict{Pass, Fail, Skip, Interrupted}, t.Verdict) {
+	if json.Unmarshal(data, &value) != nil || value == nil || !makesSense(value) {
 		return nil, errors.New("it makes no sense")
 	}
-	return t, nil
+	return value, nil
+}
+
+func decodeTest(data []byte) (*Test, error) {
+	if !bytes.HasPrefix(data, []byte(testFamily)) {
+		return nil, errors.New("it does not start as a test's recording does")
+	}
+	if !bytes.HasPrefix(data, []byte(testMagic)) {
+		return nil, otherFormat(data, "format 1")
+	}
+	return readZipped(data[len(testMagic):], func(t *Test) bool {
+		return t.Name != "" && slices.Contains([]Verdict{Pass, Fail, Skip, Interrupted}, t.Verdict)
+	})
 }
 
 // addCells sets the test's cells in the recordings, which are given by digest.

@@ -18,6 +18,7 @@ type JSONTest struct {
 	ScheduleCycle []int                `json:"schedule_cycle,omitempty"`
 	Steps         int64                `json:"steps,omitzero"`
 	Expect        *jsonExpect          `json:"expect,omitzero"`
+	Go            string               `json:"go,omitzero"`
 }
 
 type jsonExpect struct {

@@ -36,6 +36,12 @@ type jsonWord struct {
 	Unordered string          `json:"unordered,omitzero"`
 }
 
+type jsonCrash struct {
+	What    string          `json:"what"`
+	At      string          `json:"at"`
+	Witness *suite.JSONTest `json:"witness"`
+}
+
 type jsonNext struct {
 	Word  []string `json:"word"`
 	Kind  string   `json:"kind"`
@@ -65,6 +71,9 @@ func CoverJSON(w io.Writer, r *coverage.Report, change *baseline.Change) error {
 	render.Member(o, "score", counts.Score())
 	render.Member(o, "counts", jsonCounts(counts))
 	SubjectMembers(o, r)
+	render.List(o, "crashes", slices.Values(r.Subject.Crashes), func(c coverage.Crash) jsonCrash {
+		return jsonCrash{c.What, c.At.String(), render.Witness(&c.Witness)}
+	})
 	render.List(o, "faults", slices.Values(r.Faults()), word)
 	render.List(o, "next", slices.Values(rank.New(r).Next()), func(it rank.Item) jsonNext { return jsonNext{g.Names(it.Word), it.Kind(), it.Why, it.Minor()} })
 	render.List(o, "words", r.Words(r.K), word)

@@ -47,6 +47,7 @@ func CoverText(w io.Writer, r *coverage.Report, opts Options) error {
 
 func (p ReportPage) findings(change *baseline.Change) {
 	r := p.report
+	p.crashes()
 	p.Contradictions()
 	p.faults()
 	p.Failures(r.Runs)
@@ -187,6 +188,18 @@ func (p ReportPage) Contradictions() {
 	p.Line("\n%s", p.Paint(render.Red, "SEMPATH HAS A BUG: these words ran, and it had thought them impossible. Please report it."))
 	for w := range render.Listed(p.Page, words, render.RoomForProblems) {
 		p.Line("  %s", p.word(w))
+	}
+}
+
+func (p ReportPage) crashes() {
+	crashes := p.report.Subject.Crashes
+	if len(crashes) == 0 {
+		return
+	}
+	p.Line("\n%s", p.Paint(render.Red, "Crashes"))
+	for c := range render.Listed(p.Page, crashes, render.RoomForProblems) {
+		p.Line("  %s  %s", p.Paint(render.Bold, p.place(c.At)), p.Shorten(c.What, 200))
+		p.witness(c.Witness)
 	}
 }
 

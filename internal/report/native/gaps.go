@@ -60,7 +60,7 @@ func capitalized(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
 
 func (g *Gap) lines() int {
 	if g.Cause.Witness != nil {
-		return len(g.Cause.Word) + 3
+		return len(g.Cause.Word) + 2 + max(len(g.Cause.Witness.GoBody()), 1)
 	}
 	return len(g.Cause.Word) + 2
 }
@@ -194,7 +194,17 @@ func (p ReportPage) explained(e coverage.Entry, remark, why string) {
 		p.Line("    %s", p.Paint(render.Dim, "why: "+text.Safe(why)))
 	}
 	if e.Witness != nil {
-		p.Line("    %s", p.Paint(render.Cyan, p.Flags(*e.Witness)))
+		p.witness(*e.Witness)
+	}
+}
+
+// witness shows a test as flags, or as its statements if it is written in Go.
+func (p ReportPage) witness(t lts.Test) {
+	if t.Go == "" {
+		p.Line("    %s", p.Paint(render.Cyan, p.Flags(t)))
+	}
+	for _, line := range t.GoBody() {
+		p.Line("    %s", p.Paint(render.Cyan, p.Shorten(strings.ReplaceAll(line, "\t", "    "), 400)))
 	}
 }
 

@@ -117,5 +117,8 @@ func Witness(t *lts.Test) *suite.JSONTest {
 	if t == nil {
 		return nil
 	}
+	if t.Go != "" {
+		return &suite.JSONTest{Go: t.Go}
+	}
 	return new(suite.ToJSON(*t))
 }

@@ -104,6 +104,9 @@ func (p *Page) Flags(t lts.Test) string {
 
 // Flags spells a test as flags to paste into a shell.
 func Flags(t lts.Test) string {
+	if t.Go != "" { // no flag takes it
+		return text.Safe(t.Name)
+	}
 	flags := "-t '" + strings.ReplaceAll(text.Safe(t.String()), "'", `'\''`) + "'"
 	if t.Steps > 0 {
 		flags += fmt.Sprintf(" --steps %d", t.Steps)

@@ -30,8 +30,8 @@ type listed struct {
 	Imports                                              []string
 	ImportMap                                            map[string]string
 	Module                                               *struct {
-		Path, Dir string
-		Main      bool
+		Path, Dir, GoVersion string
+		Main                 bool
 	}
 
 	// unbuilt says why the command does not build a package that was asked for.

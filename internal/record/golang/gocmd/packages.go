@@ -28,6 +28,7 @@ import (
 // measured is a package that has been through the instrumenter, or been refused.
 type measured struct {
 	*instrument.Result
+	source   instrument.Source
 	path, id string
 	changed  time.Time // when its newest file was
 }
@@ -93,6 +94,7 @@ func (b *build) instrument(p *listed, root probe.Root, cache cache) (m measured,
 		}
 		src.Files = append(src.Files, f)
 	}
+	m.source = src
 	m.Result, err = cache.instrument(p.BuildID, src, instrument.Options{K: b.K, Handlers: b.handlers, Cells: root.Cells(m.id), Check: b.Check})
 	return m, err
 }

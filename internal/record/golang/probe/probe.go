@@ -86,6 +86,17 @@ func (r Root) Source(dir string, packages []Package) Files {
 	return files
 }
 
+// InMemory returns the probe for a program that reads one package's cells
+// itself, and records nothing. Its Forget drops the windows of the handlers.
+func (r Root) InMemory(p Package) Files {
+	files, forget := r.Source("", []Package{p}), "package cells\nfunc Forget() {}\n"
+	if len(p.Handlers) > 0 {
+		forget = fmt.Sprintf("package cells\nimport _ %q\nfunc Forget() { for i := range Handlers { Handlers[i].table = nil } }\n", r+"/objects")
+	}
+	files["cells/"+p.ID+"/forget.go"] = forget
+	return files
+}
+
 func (p Package) data() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "package cells\nvar Early [%d]byte\nvar Head = %+q\n", p.Cells, p.Head)

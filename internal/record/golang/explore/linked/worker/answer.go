@@ -1,0 +1,142 @@
+package worker
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/sempath/sempath/internal/record/golang/explore/linked/trial"
+	"github.com/sempath/sempath/internal/record/golang/explore/linked/watch"
+)
+
+func (w *worker) answer(request *trial.Request) {
+	for _, known := range request.Known {
+		if best := &w.best[known.Feature]; *best == 0 || int32(known.Size) < *best {
+			*best = int32(known.Size)
+		}
+	}
+	w.patience = max(request.Patience, 1)
+	wantsKills := slices.ContainsFunc(request.Need, w.isKill)
+	for i, t := range request.Trials {
+		r := w.run(i, t, request.Mode == trial.Observe || request.Flips > 0 || wantsKills, nil)
+		w.collectFeatures(r)
+		switch request.Mode {
+		case trial.Search:
+			w.tryMutants(r, request.Flips)
+			if r.Results = nil; w.improves(r) || r.End != trial.Done {
+				w.reply(&r.Outcome)
+			}
+		case trial.First:
+			if w.satisfies(r, request) {
+				r.Results = nil
+				w.reply(&r.Outcome)
+				return
+			}
+		case trial.Observe:
+			for ; t.Again > 0 && r.End != trial.Unsteady; t.Again-- {
+				t.Seed++
+				again := w.run(i, t, true, nil)
+				w.collectFeatures(again)
+				r.Meet(&again.Outcome)
+			}
+			w.reply(&r.Outcome)
+		}
+	}
+}
+
+func (w *worker) isKill(f trial.Feature) bool {
+	return w.layout.Kill(0) <= f && f < w.layout.Kind(0, 0)
+}
+
+// collectFeatures lists the features of the run that has just ended, in order.
+func (w *worker) collectFeatures(r *run) {
+	switch {
+	case r.End == trial.Done && r.Traits&trial.Unfit == 0:
+		r.Features = appendSet(nil, w.Cells, 0)
+		r.Features = appendSet(r.Features, watch.Hit[:w.Sites*watch.Outcomes], w.layout.Outcome(0))
+		slices.Sort(r.kinds)
+		r.Features = append(r.Features, slices.Compact(r.kinds)...)
+	case r.End == trial.Done, r.End == trial.Panicked:
+		r.Features = appendSet(nil, w.Cells, w.layout.Unfit(0))
+	}
+}
+
+func appendSet(features []trial.Feature, cells []byte, first trial.Feature) []trial.Feature {
+	for i := 0; ; i++ {
+		skipped := bytes.IndexByte(cells[i:], 1)
+		if skipped < 0 {
+			return features
+		}
+		i += skipped
+		features = append(features, first+trial.Feature(i))
+	}
+}
+
+// improves reports whether the run is worth keeping. If not, its features are not worth sending.
+func (w *worker) improves(r *run) (improves bool) {
+	size := r.steps[:min(r.Steps+1, len(r.steps))].Size()
+	if r.End == trial.Done {
+		size = r.steps[:r.Steps].Size()
+	}
+	for _, f := range r.Features {
+		if trial.Improves(size, int(w.best[f])) {
+			w.best[f], improves = int32(size), true
+		}
+	}
+	if !improves {
+		r.Features = nil
+	}
+	return improves
+}
+
+func (w *worker) satisfies(r *run, request *trial.Request) bool {
+	if request.Like != nil {
+		return r.Resembles(request.Like)
+	}
+	for _, f := range request.Need {
+		if !r.Has(f) && !w.isKill(f) {
+			return false
+		}
+	}
+	for _, f := range request.Need {
+		if w.isKill(f) && !w.kills(r, int(f-w.layout.Kill(0))) {
+			return false
+		}
+	}
+	return r.End != trial.Done || r.Steps == len(r.steps)
+}
+
+// tryMutants is strong mutation testing: it flips some outcomes that the run
+// had and no test has killed, the least tried first. It tries all once it has killed one.
+func (w *worker) tryMutants(r *run, flips int) {
+	if flips == 0 || r.End != trial.Done {
+		return
+	}
+	var open []int
+	for _, f := range r.Features {
+		if outcome := int(f - w.layout.Outcome(0)); 0 <= outcome && outcome < len(w.flips) && w.best[w.layout.Kill(outcome)] == 0 {
+			open = append(open, outcome)
+		}
+	}
+	slices.SortStableFunc(open, func(a, b int) int { return int(w.flips[a] - w.flips[b]) })
+	var killed []trial.Feature
+	for i, outcome := range open {
+		if i >= flips && len(killed) == 0 {
+			break
+		}
+		if w.flips[outcome]++; w.kills(r, outcome) {
+			killed = append(killed, w.layout.Kill(outcome))
+		}
+	}
+	// Results that differ with no flip at all would seem to kill every mutant.
+	if len(killed) > 0 && !w.kills(r, -1) {
+		r.Features = append(r.Features, killed...)
+		slices.Sort(r.Features)
+	}
+}
+
+// kills reports whether a test that asserts the run's results fails when an outcome is flipped.
+func (w *worker) kills(r *run, outcome int) bool {
+	m := w.run(r.Trial, trial.Trial{Steps: r.steps[:r.Steps], Seed: r.seed}, true, &mutant{outcome, r.ticks})
+	return m.End != trial.Done || m.Log != r.Log ||
+		!slices.EqualFunc(m.Results, r.Results, func(a, b []trial.Value) bool { return slices.EqualFunc(a, b, trial.Value.Equal) })
+}

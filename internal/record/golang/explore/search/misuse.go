@@ -1,0 +1,101 @@
+package search
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sempath/sempath/internal/record/golang/explore/api"
+	"github.com/sempath/sempath/internal/record/golang/explore/linked/trial"
+	"github.com/sempath/sempath/internal/record/golang/explore/mutator"
+)
+
+// bigNumber is the greatest size or count that a caller may be thought to mean.
+const bigNumber = 1 << 12
+
+var (
+	aboutNil   = regexp.MustCompile(`\bnil\b`)
+	aboutTypes = regexp.MustCompile(`interface conversion|reflect|unhashable|uncomparable`)
+	aboutRange = regexp.MustCompile(`out of range`)
+)
+
+// misuse counts the things in a sequence that a maintainer would blame for how it ended.
+// Shrinking removes those that play no part, and a crash is shown only if none is left.
+func (s *searcher) misuse(steps trial.Sequence, o *trial.Outcome) (count int) {
+	m := s.Model
+	if m.Ops[steps[0].Op].Role == api.Fuzz {
+		return 0
+	}
+	nilMatters := aboutNil.MatchString(o.What) || o.End != trial.Panicked && o.End != trial.Died
+	blame := func(misused bool) {
+		if misused {
+			count++
+		}
+	}
+	for i := range steps {
+		op := m.Ops[steps[i].Op]
+		blame(op.Role == api.Assign && op.Params[1].Type.Class != api.Bool && op.Params[0].Type.Elem.Constructed)
+		blame(isForeignFake(op))
+		// Go's habit is to panic at a bad index or a short buffer, in a function that has no other way to say so.
+		last := i == len(steps)-1 && aboutRange.MatchString(o.What) && !reportsFailure(op)
+		m.Walk(&steps[i], func(v *trial.Value, slot api.Slot) {
+			t := m.Table[v.Type]
+			blame(!slot.Receiver && op.OnVariable() && mutator.SameVariable(*v, steps[i].Args[0]))
+			blame(slot.Type.IsAny() && slot.Op.Role != api.Declare && aboutTypes.MatchString(o.What))
+			blame(last && slot.Op == op && !slot.Receiver && (isIndex(slot, o.What) || mutator.IsOutput(slot) && op.Name != "Read"))
+			switch v.Kind { //exhaustive:ignore the rest are what any caller might pass
+			case trial.Zero:
+				blame(nilMatters && t.Class != api.Slice && t.Class != api.Bytes && !t.IsError() || t.Class == api.Struct)
+			case trial.Number:
+				blame(isOdd(v, t))
+			case trial.Float:
+				f := math.Float64frombits(uint64(v.Int))
+				blame(f < 0 || f > bigNumber)
+			case trial.Struct:
+				blame(t.Constructed && len(t.Methods) > 0 && (!t.Whole || nilMatters) || nilMatters && leavesNil(v, t))
+			case trial.Call:
+				blame(isForeignFake(m.Ops[v.Int]))
+			case trial.Func:
+				blame(len(v.Do) > 0 && (o.End != trial.Panicked || slices.ContainsFunc(v.Do, reenters)))
+			case trial.Deref: // a copy of an object
+				blame(!slot.Receiver && !t.Whole)
+			}
+		})
+	}
+	return count
+}
+
+// isForeignFake reports whether an op implements an interface of another package, whose contract its callbacks do not know.
+func isForeignFake(op *api.Op) bool { return op.Role == api.Fake && !op.Results[0].Type.Own }
+
+func reenters(call trial.Value) bool { return api.VariableOf(call.Elems[0]).Kind == trial.Result }
+
+func reportsFailure(op *api.Op) bool {
+	return slices.ContainsFunc(op.Results, func(r api.Param) bool { return r.Type.IsError() || r.Type.Class == api.Bool && len(op.Results) > 1 })
+}
+
+var indexName = regexp.MustCompile(`(?i)^([ijkn]|.*(index|idx|pos|offset|off|start|end|from|to|lo|hi))$`)
+
+func isIndex(slot api.Slot, what string) bool {
+	return slot.Type.Class == api.Int && slot.Type == slot.Op.Params[slot.Arg].Type && indexName.MatchString(slot.Name) && !strings.Contains(what, "makeslice")
+}
+
+// isOdd reports whether a number is negative, huge, or none of its type's constants.
+func isOdd(v *trial.Value, t *api.Type) bool {
+	switch {
+	case len(t.Constants) > 1:
+		return !slices.ContainsFunc(t.Constants, func(c api.Constant) bool { return c.Int == v.Int })
+	case t.Class == api.Uint:
+		return t.Bits > 16 && uint64(v.Int) > bigNumber
+	}
+	return v.Int < 0 || v.Int > bigNumber && !t.Is("time", "Duration")
+}
+
+// leavesNil reports whether a struct literal leaves out a field that may have to be set.
+func leavesNil(v *trial.Value, t *api.Type) bool {
+	return !t.Whole || slices.ContainsFunc(t.Fields, func(f api.Param) bool {
+		needed := f.Type.Nilable() && f.Type.Class != api.Slice && f.Type.Class != api.Bytes || f.Type.Class == api.Struct
+		return needed && !slices.ContainsFunc(v.Elems, func(set trial.Value) bool { return set.Field == f.Index })
+	})
+}

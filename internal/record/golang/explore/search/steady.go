@@ -1,0 +1,80 @@
+package search
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sempath/sempath/internal/record/golang/explore/linked/trial"
+	"github.com/sempath/sempath/internal/record/golang/explore/pool"
+)
+
+// A test for the suite runs alone in a new process, and then in each of some
+// rounds, which have a process and an order of tests of their own.
+const (
+	// rounds is as many as a small map has orders, for the maps that are ranged over as a process starts.
+	rounds = 8
+	// reruns is how often a test runs in each round, if it has met with chance or with goroutines.
+	// A third of its seeds make it change goroutines often, and half are skewed in one of 9 ways.
+	reruns = 27
+)
+
+// steady gives each test the outcome that all its runs agree on, and drops those that end in different ways.
+func (s *searcher) steady(ctx context.Context, tests []Kept, suite bool) ([]Kept, error) {
+	tests = slices.DeleteFunc(tests, func(k Kept) bool { return len(k.Steps) == 0 })
+	err := s.each(ctx, len(tests), func(w *pool.Worker, i int) error {
+		if suite {
+			w.Close()
+		}
+		outcomes, err := w.Do(ctx, trial.Request{Mode: trial.Observe, Trials: []trial.Trial{{Steps: tests[i].Steps, Seed: tests[i].seed}}})
+		if err == nil {
+			tests[i].Outcome = outcomes[0].Outcome
+		}
+		return err
+	})
+	n := 1
+	if suite {
+		n = rounds
+	}
+	orders, all := make([][]int, n), make([][]pool.Outcome, n)
+	for round := range n {
+		orders[round] = s.rng.Perm(len(tests))
+	}
+	if err == nil {
+		err = s.each(ctx, n, func(_ *pool.Worker, round int) (err error) {
+			w := s.Binary.Worker(trial.Early, 1+round)
+			defer w.Close()
+			request := trial.Request{Mode: trial.Observe}
+			for _, i := range orders[round] {
+				t := trial.Trial{Steps: tests[i].Steps, Seed: uint64(1 + round*reruns)}
+				if tests[i].Outcome.Traits&(trial.Chancy|trial.Concurrent) != 0 {
+					t.Again = reruns - 1
+				}
+				request.Trials = append(request.Trials, t)
+			}
+			all[round], err = w.Do(ctx, request)
+			return err
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	for round, outcomes := range all {
+		for _, o := range outcomes {
+			tests[orders[round][o.Trial]].Outcome.Meet(&o.Outcome)
+		}
+	}
+	for i := range tests {
+		if k := &tests[i]; !suite {
+			k.Outcome.Results = nil
+			k.Repeat = k.Outcome.End == trial.Done && k.Outcome.Traits&trial.Leaks == 0 && k.Outcome.Traits&trial.Chancy != 0 &&
+				slices.ContainsFunc(k.For, func(f trial.Feature) bool { return !k.Outcome.Has(f) })
+		}
+	}
+	return slices.DeleteFunc(tests, func(k Kept) bool {
+		o := k.Outcome
+		if o.End == trial.Panicked && !suite {
+			return o.Steps != len(k.Steps)-1
+		}
+		return o.End != trial.Done || o.Steps != len(k.Steps) || suite && o.Traits&trial.Unfit != 0
+	}), nil
+}
