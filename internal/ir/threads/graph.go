@@ -191,7 +191,7 @@ func (s *System) Flow() *lts.Graph {
 			add(site.Thread, e)
 		}
 		if site.Guard != nil {
-			g.AddEdge(s.deadlockEdge(lts.Node(at)))
+			g.AddEdge(lts.Edge{From: lts.Node(at), Label: s.Deadlock, Pos: s.Nodes[at].Pos, Text: s.Nodes[at].Text})
 		}
 	}
 	return g

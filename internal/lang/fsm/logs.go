@@ -1,12 +1,14 @@
 package fsm
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/eventlog"
@@ -141,8 +143,8 @@ func (r *reading) readAll(ctx context.Context, midway bool) (err error) {
 // take gives one record to its run.
 func (r *reading) take(record *eventlog.Record) error {
 	e := r.names.Find(record.Event)
-	if e == unknownEvent && r.prefixes {
-		e = r.lookup(string(record.Event))
+	if e == unknownEvent && (r.prefixes || bytes.ContainsFunc(record.Event, unicode.IsSpace)) {
+		e = r.lookup(strings.Join(strings.Fields(string(record.Event)), " ")) // as a diagram's labels are read
 	}
 	if record.Open != eventlog.NoField && r.looksCut(record, e) {
 		return eventlog.ErrHalfWritten

@@ -85,8 +85,8 @@ func identifier(event string) string {
 // escape writes as Mermaid's entity codes the characters that would be syntax or markup.
 func escape(event string) string {
 	var escaped strings.Builder
-	for i, r := range event {
-		if strings.ContainsRune("#;:%&<>{}\\`\"", r) || !unicode.IsPrint(r) || r == ' ' && i > 0 && event[i-1] == ' ' {
+	for _, r := range strings.Join(strings.Fields(event), " ") {
+		if strings.ContainsRune("#;:%&<>{}\\`\"", r) || !unicode.IsPrint(r) {
 			fmt.Fprintf(&escaped, "#%d;", r)
 		} else {
 			escaped.WriteRune(r)

@@ -28,6 +28,7 @@ var (
 	mermaidLongDescr   = regexp.MustCompile(`(?i)^accDescr\s*\{`)
 	mermaidEndNote     = regexp.MustCompile(`(?i)^end\s+note\b`)
 	mermaidDirective   = regexp.MustCompile(`%%\s*sempath:.*`)
+	endsInEntity       = regexp.MustCompile(`[#&]\w+;$`)
 	mermaidEntity      = regexp.MustCompile(`#(\w+);`)
 	mermaidNextArrow   = regexp.MustCompile(`;\s*\S+\s*-->`)
 	mermaidChartHeader = regexp.MustCompile(`(?im)^\s*stateDiagram\b`)
@@ -239,11 +240,14 @@ func (r *mermaidReader) arrow(from, to, label string, pos lts.Pos) {
 // mermaidText returns a label as it is drawn, with \n between its lines.
 func mermaidText(s string) string {
 	s = lineBreak.ReplaceAllString(strings.ReplaceAll(s, `\n`, "\n"), "\n")
+	if s = strings.TrimSpace(s); !endsInEntity.MatchString(s) {
+		s = strings.TrimSuffix(s, ";") // which ends the statement
+	}
 	s = unescapeEntities(mermaidEntity.ReplaceAllStringFunc(s, func(code string) string {
 		if strings.Trim(code, "#;0123456789") == "" {
 			return "&" + code
 		}
 		return "&" + code[1:]
 	}))
-	return strings.TrimSpace(strings.TrimSuffix(strings.ReplaceAll(s, "&&#", "&#"), ";"))
+	return strings.TrimSpace(strings.ReplaceAll(s, "&&#", "&#"))
 }
