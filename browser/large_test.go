@@ -64,7 +64,11 @@ type visit struct {
 
 func openAndClick(b *testing.B, file string) visit {
 	p := newPage(b)
-	_, err := chromedp.Call(p.ctx, performance.Enable, performance.EnableParams{})
+	chromium, ok := p.tab.(chromiumTab)
+	if !ok {
+		b.Skip("only Chromium tells the time of a page's process")
+	}
+	_, err := chromedp.Call(chromium.ctx, performance.Enable, performance.EnableParams{})
 	require.NoError(b, err)
 	start := time.Now()
 	p.visit(address(file))
@@ -72,7 +76,7 @@ func openAndClick(b *testing.B, file string) visit {
 	v := visit{wall: time.Since(start).Seconds(), words: p.text("[data-show=all] .tally")}
 	require.NotEmpty(b, p.texts(".detail .witness"))
 
-	result, err := chromedp.Call(p.ctx, performance.GetMetrics, cdp.Empty{})
+	result, err := chromedp.Call(chromium.ctx, performance.GetMetrics, cdp.Empty{})
 	require.NoError(b, err)
 	for _, metric := range result.Metrics {
 		if metric.Name == "ProcessTime" {

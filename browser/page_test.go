@@ -1,7 +1,7 @@
 package browser
 
 import (
-	"context"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -11,22 +11,39 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/require"
 )
 
-var chromium = flag.String("chromium", "chromium", "the browser's program")
+var program = flag.String("browser", "chromium", "the browser's `program`: Firefox if its name says so, and else a build of Chromium")
+
+// patience is how long a browser may take to start, and a test with it.
+const patience = 3 * time.Minute
+
+// A tab is one page of a browser. It fails its test on any error, and if the page logs anything or makes a request.
+type tab interface {
+	navigate(address string)
+	// evaluate returns the value of an expression, which must be a string or a promise of one.
+	evaluate(expression string) string
+	clickAt(x, y int)
+	press(key rune)
+	resize(width, height int, scale float64)
+	screenshot() []byte
+}
+
+// The keys that type nothing.
+const (
+	enter     = "\r"
+	escape    = "\x1b"
+	tabKey    = "\t"
+	arrowDown = "↓"
+)
 
 var (
-	sempath string          // the command, built from this checkout
-	browser context.Context // nil if there is none
+	sempath string               // the command, built from this checkout
+	newTab  func(testing.TB) tab // nil if there is no browser
 )
 
 func TestMain(m *testing.M) {
@@ -37,7 +54,7 @@ func TestMain(m *testing.M) {
 }
 
 func withBrowser(m *testing.M) error {
-	path, err := exec.LookPath(*chromium)
+	path, err := exec.LookPath(*program)
 	if err != nil {
 		m.Run() // each test skips
 		return nil
@@ -51,19 +68,16 @@ func withBrowser(m *testing.M) error {
 	if out, err := exec.Command("go", "-C", "..", "build", "-o", sempath, "./cmd/sempath").CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, out)
 	}
-
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.StartTimeout(2*time.Minute),
-		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0)) // as root it will not start otherwise
-	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
-	defer stop()
-	browser, stop = chromedp.NewContext(allocator)
-	defer stop()
-	if err := chromedp.Do(browser); err != nil {
-		return err
+	start := startChromium
+	if strings.Contains(strings.ToLower(filepath.Base(path)), "firefox") {
+		start = startFirefox
 	}
-	m.Run()
-	return nil
+	stop, err := start(path, dir)
+	defer stop()
+	if err == nil {
+		m.Run()
+	}
+	return err
 }
 
 // run runs sempath from the repository's root. A test of the subject's may fail.
@@ -71,8 +85,8 @@ func run(t testing.TB, args ...string) string { return runIn(t, "..", args...) }
 
 func runIn(t testing.TB, dir string, args ...string) string {
 	t.Helper()
-	if browser == nil {
-		t.Skip("Chromium is not installed; name another build of it with -chromium")
+	if newTab == nil {
+		t.Skip(*program + " is not installed; name another browser with -browser")
 	}
 	var stderr strings.Builder
 	command := exec.Command(sempath, args...)
@@ -99,39 +113,16 @@ func writeFile(t testing.TB, name, content string) string {
 	return file
 }
 
-// A page is a tab. Its test fails if the page logs anything or makes a request.
+// A page is a tab that shows a report.
 type page struct {
-	t   testing.TB
-	ctx context.Context
+	tab
+	t testing.TB
 }
 
 func newPage(t testing.TB) page {
-	tab, closeTab := chromedp.NewContext(browser)
-	require.NoError(t, chromedp.Do(tab, chromedp.EmulateViewport(1280, 800)))
-	ctx, cancel := context.WithTimeout(tab, 2*time.Minute)
-
-	var listening sync.WaitGroup
-	messages, requests := chromedp.Console(ctx), chromedp.Events(ctx, network.RequestWillBeSent)
-	listening.Go(func() {
-		for message, err := range messages {
-			if err == nil {
-				t.Errorf("the console says: %s", message)
-			}
-		}
-	})
-	listening.Go(func() {
-		for sent, err := range requests {
-			if err == nil && sent.Type != network.ResourceTypeDocument && !strings.HasPrefix(sent.Request.URL, "data:") {
-				t.Errorf("the page asked for %s", sent.Request.URL)
-			}
-		}
-	})
-	t.Cleanup(func() {
-		cancel()
-		listening.Wait()
-		closeTab()
-	})
-	return page{t, ctx}
+	p := page{newTab(t), t}
+	p.resize(1280, 800, 1)
+	return p
 }
 
 func open(t testing.TB, file string) page {
@@ -144,50 +135,48 @@ func address(file string) string {
 	return (&url.URL{Scheme: "file", Path: filepath.ToSlash(file)}).String()
 }
 
-func (p page) do(actions ...chromedp.Action[chromedp.Void]) {
-	p.t.Helper()
-	require.NoError(p.t, chromedp.Do(p.ctx, actions...))
-}
-
 func (p page) visit(address string) {
 	p.t.Helper()
-	p.do(chromedp.Navigate(address), chromedp.WaitVisible(chromedp.CSS("header")))
+	p.navigate(address)
+	evaluate[bool](p, `new Promise(function wait(done) { document.querySelector("header") ? done(true) : setTimeout(wait, 10, done) })`)
+	p.settle()
 }
 
-func evaluate[T any](p page, expression string) T {
+func evaluate[T any](p page, expression string) (value T) {
 	p.t.Helper()
-	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
-	require.NoError(p.t, err)
+	require.NoError(p.t, json.Unmarshal([]byte(p.evaluate(`Promise.resolve(`+expression+`).then((value) => JSON.stringify(value ?? null))`)), &value))
 	return value
 }
 
 // settle waits until the page has drawn what an input asked for.
 func (p page) settle() {
 	p.t.Helper()
-	evaluate[bool](p, `new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))`)
+	evaluate[bool](p, `new Promise((done) => setTimeout(() => requestAnimationFrame(() => requestAnimationFrame(() => done(true)))))`)
 }
 
 // click presses the mouse on the first element that matches.
 func (p page) click(selector string) {
 	p.t.Helper()
-	require.NotEmpty(p.t, evaluate[int](p, fmt.Sprintf(`document.querySelectorAll(%q).length`, selector)), "nothing is %s", selector)
-	p.do(chromedp.Click(chromedp.CSS(selector)))
+	at := evaluate[[]float64](p, fmt.Sprintf(`[...document.querySelectorAll(%q)].slice(0, 1).flatMap((element) => {
+		element.scrollIntoView({ block: "nearest", inline: "nearest" });
+		return [...element.getClientRects()].slice(0, 1).flatMap((box) => [box.x + box.width / 2, box.y + box.height / 2]);
+	})`, selector))
+	require.NotEmpty(p.t, at, "nothing that is shown is %s", selector)
+	p.clickAt(int(at[0]), int(at[1]))
 	p.settle()
 }
 
-// press types as a keyboard does. chromedp.KeyEvent sends a key's text apart
-// from the key, where the page cannot hold it back.
 func (p page) press(keys string) {
 	p.t.Helper()
 	for _, key := range keys {
-		events := kb.Encode(key)
-		down, up := events[0], events[len(events)-1]
-		down.Text = events[1].Text
-		for _, event := range []*input.DispatchKeyEventParams{down, up} {
-			_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, *event)
-			require.NoError(p.t, err)
-		}
+		p.tab.press(key)
 	}
+	p.settle()
+}
+
+func (p page) back() {
+	p.t.Helper()
+	evaluate[bool](p, `new Promise((done) => { addEventListener("hashchange", () => done(true)); history.back() })`)
 	p.settle()
 }
 

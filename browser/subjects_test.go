@@ -69,9 +69,10 @@ func TestInstructionSequence(t *testing.T) {
 
 func TestC(t *testing.T) {
 	p := open(t, report(t, charger...))
-	p.click(".finding:nth-child(2) .head")
+	p.press("/idle recharge false")
 	require.Equal(t, "case IDLE|if volts < RECHARGE", p.text(".detail .steps code"))
 	require.Equal(t, "1◐ chosen|2◐ false", p.text(".chip.lit"))
+	p.press(escape)
 	p.requireTheCountsOfJSON(charger)
 
 	require.NotContains(t, p.texts(".line .number"), "1")
@@ -90,14 +91,15 @@ func TestGo(t *testing.T) {
 	p.click(".data th:nth-child(2) button")
 
 	p.click(firstFunction)
-	require.Equal(t, "? not covered", p.text(".detail .badge"))
+	p.click(".list li:not(:has(.then ~ .then)) a") // the one word of two labels
+	require.Equal(t, "○ not covered", p.text(".detail .badge"))
 	require.Equal(t, `case "coupon"|case "coupon"`, p.text(".detail .steps code"))
 	require.Equal(t, "1,2", p.text(".line.lit .gutter"))
 	require.Contains(t, p.text(".line.lit code"), `case "coupon":`)
 
 	p.click("[data-key=grid]")
 	require.Len(t, p.texts(".cell"), 9)
-	require.Equal(t, "?", p.text(".cell.lit"))
+	require.Equal(t, "○", p.text(".cell.lit"))
 	require.Len(t, p.texts(".cell.unknown"), 1)
 
 	p.click(".scope")
@@ -130,10 +132,10 @@ func TestALargeModelShowsTheWordsNeighbourhood(t *testing.T) {
 	require.ElementsMatch(t, []string{"1", "2", "3"}, p.texts(".event .step"))
 	require.Contains(t, p.texts(".node.lit text"), "s150")
 	require.Contains(t, p.text(".diagram .lead"), "of 400 transitions")
-	require.False(t, evaluate[bool](p, `{
+	require.False(t, evaluate[bool](p, `(() => {
 		const boxes = [...document.querySelectorAll(".node rect, .event")].map((each) => each.getBoundingClientRect());
-		boxes.some((a) => boxes.some((b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom));
-	}`), "states or events overlap")
+		return boxes.some((a) => boxes.some((b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom));
+	})()`), "states or events overlap")
 }
 
 func TestFaultsFailuresAndLossesComeFirst(t *testing.T) {
@@ -154,6 +156,8 @@ func TestSuspects(t *testing.T) {
 	require.Equal(t, "2|sold.T|0.707|1|1", p.text(".data tbody tr:nth-child(2) td"))
 	p.click(".action")
 	require.Equal(t, []string{"4=2", "6=3", "11=1"}, p.litLines())
+	require.Equal(t, "! suspect", p.text(".detail .badge"))
+	require.NotContains(t, p.text(".list .mark, .chip.lit"), "✓")
 	p.press("j")
 	require.Equal(t, []string{"11=1"}, p.litLines())
 	require.Contains(t, p.text(".detail"), "scores 0.707 as a suspect, being in 1 failing run and 1 passing run")
@@ -168,7 +172,7 @@ func TestInstructionsOnOneLine(t *testing.T) {
 
 func TestEveryPageOfAnEmptyProgramOpens(t *testing.T) {
 	p := open(t, report(t, "cover", writeFile(t, "empty.while", ""), "-k", "1"))
-	require.Equal(t, "100%", p.text(".score"))
+	require.Equal(t, "–", p.text(".score"))
 	p.press("2")
 	require.Equal(t, "No word matches.", p.text(".list .empty"))
 	p.press("3")

@@ -8,8 +8,6 @@ import (
 	"os/exec"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/require"
 )
 
@@ -17,7 +15,7 @@ var screenshot = flag.String("screenshot", "", "write the picture for the docs t
 
 // catchCopies stands in for the clipboard, which a headless browser does not share.
 func (p page) catchCopies() {
-	evaluate[bool](p, `navigator.clipboard.writeText = async (text) => { window.copied = text }; true`)
+	evaluate[bool](p, `!!(navigator.clipboard.writeText = async (text) => { window.copied = text })`)
 }
 
 func TestTheKeysAloneFindAndCopyAWitness(t *testing.T) {
@@ -28,9 +26,9 @@ func TestTheKeysAloneFindAndCopyAWitness(t *testing.T) {
 	p.press(" nowhere")
 	require.Equal(t, "No word matches.", p.text(".list .empty"))
 
-	p.press(kb.Escape)
+	p.press(escape)
 	require.Len(t, p.texts(".list li"), 19)
-	p.press(kb.ArrowDown + kb.Enter + "jjk")
+	p.press(arrowDown + enter + "jjk")
 	require.Equal(t, "3 of 19", p.text(".detail .buttons .quiet"))
 	require.Equal(t, "true", evaluate[string](p, `document.activeElement.ariaCurrent`))
 	p.press("c")
@@ -74,7 +72,7 @@ func TestAMarkOnTheSourceListsTheWordsThroughIt(t *testing.T) {
 func TestNothingIsWiderThanAPhone(t *testing.T) {
 	for _, args := range [][]string{charger, spool} {
 		p := open(t, report(t, args...))
-		p.do(chromedp.EmulateViewport(360, 740))
+		p.resize(360, 740, 1)
 		for _, selector := range []string{".brand", ".action", ".back", "header .tabs :nth-child(3)", "header .tabs :nth-child(4)"} {
 			p.click(selector)
 			require.LessOrEqual(t, evaluate[int](p, "document.documentElement.scrollWidth"), 360, selector)
@@ -126,14 +124,12 @@ func TestHostileTextStaysText(t *testing.T) {
 // TestScreenshot goes to the view that the README shows, and with -screenshot keeps the picture.
 func TestScreenshot(t *testing.T) {
 	p := open(t, report(t, vending...))
-	p.do(chromedp.EmulateViewport(1080, 606, chromedp.EmulateScale(1.5)))
+	p.resize(1080, 640, 1.5)
 	p.click(".finding:nth-child(2) .head")
 	p.click("[data-show=all]")
 	p.click(".list li:has(.missing) ~ li:has(.missing) a")
-	picture, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
-	require.NoError(t, err)
 	require.Contains(t, p.text("body"), "-t '1 2 0'")
 	if *screenshot != "" {
-		require.NoError(t, os.WriteFile(*screenshot, picture, 0o644))
+		require.NoError(t, os.WriteFile(*screenshot, p.screenshot(), 0o644))
 	}
 }

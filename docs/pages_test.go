@@ -4,6 +4,7 @@ package docs_test
 import (
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -57,6 +58,23 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestWorkflowsPassActionlint(t *testing.T) {
+	if _, err := exec.LookPath("actionlint"); err != nil {
+		t.Skip("actionlint is not installed")
+	}
+	checked := 0
+	for _, block := range fence.FindAllStringSubmatch(pages(t)["docs/ci.md"], -1) {
+		if strings.Contains(block[2], "runs-on:") {
+			lint := exec.Command("actionlint", "-")
+			lint.Stdin = strings.NewReader(block[2])
+			said, err := lint.CombinedOutput()
+			assert.NoError(t, err, "%s", said)
+			checked++
+		}
+	}
+	require.NotZero(t, checked)
 }
 
 func anchors(page string) (names []string) {

@@ -70,18 +70,13 @@ func lcovUnits(p *render.Page, units []*sourceUnit) {
 	if len(units) == 0 {
 		return
 	}
-	names, seen := map[*sourceUnit]string{}, map[string]int{}
+	name := func(u *sourceUnit) string { return strings.ReplaceAll(text.Safe(u.name), ",", ";") } // a comma ends a name
 	for _, u := range units {
-		name := strings.ReplaceAll(text.Safe(u.name), ",", ";") // a comma ends a name
-		if seen[name]++; seen[name] > 1 {                       // as of a second init
-			name += "#" + strconv.Itoa(seen[name])
-		}
-		names[u] = name
-		p.Line("FN:%d,%s", u.line, name)
+		p.Line("FN:%d,%s", u.line, name(u))
 	}
 	var called share
 	for _, u := range units {
-		p.Line("FNDA:%d,%s", len(u.hits), names[u])
+		p.Line("FNDA:%d,%s", len(u.hits), name(u))
 		called.add(len(u.hits))
 	}
 	p.Line("FNF:%d\nFNH:%d", called.total, called.covered)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
@@ -65,7 +66,7 @@ func isObligation(e coverage.Entry) bool {
 func sourceFiles(r *coverage.Report, paths Paths, wanted func(coverage.Entry) bool) []*sourceFile {
 	b := fileBuilder{
 		report: r, wanted: wanted, files: map[string]*sourceFile{}, sources: sources{r.Graph, map[string][]string{}},
-		lines: map[lts.Pos]*sourceLine{}, units: map[int]*sourceUnit{},
+		lines: map[lts.Pos]*sourceLine{}, units: map[lts.Pos]*sourceUnit{}, names: render.UnitNames(r.Graph),
 	}
 	decisionOf := decisions(r.Graph)
 	var all [][]coverage.Entry // the outcomes of each decision
@@ -119,9 +120,10 @@ type fileBuilder struct {
 	report  *coverage.Report
 	wanted  func(coverage.Entry) bool
 	sources sources
+	names   []string // of the units
 	files   map[string]*sourceFile
 	lines   map[lts.Pos]*sourceLine
-	units   map[int]*sourceUnit
+	units   map[lts.Pos]*sourceUnit
 }
 
 func (b *fileBuilder) addDecision(number int, outcomes []coverage.Entry) {
@@ -182,10 +184,10 @@ func (b *fileBuilder) hitUnit(info lts.LabelInfo, hits runSet, wanted bool) {
 		return
 	}
 	b.hit(info, unit.Pos.Line, hits, wanted)
-	if b.units[info.Unit] == nil {
-		b.units[info.Unit] = &sourceUnit{name: unit.Name, line: unit.Pos.Line}
+	if b.units[unit.Pos] == nil {
+		b.units[unit.Pos] = &sourceUnit{name: b.names[info.Unit], line: unit.Pos.Line}
 	}
-	u := b.units[info.Unit]
+	u := b.units[unit.Pos]
 	if u.hits = u.hits.with(hits); wanted && !u.listed {
 		u.listed, b.files[info.Pos.File].units = true, append(b.files[info.Pos.File].units, u)
 	}

@@ -2,10 +2,13 @@ package html
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/criteria/locate"
+	"github.com/sempath/sempath/internal/rank"
 	"github.com/sempath/sempath/internal/report/native"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -21,6 +24,8 @@ type document struct {
 	TakesTests bool     `json:"takesTests"`
 	KeepsPaths bool     `json:"keepsPaths"`
 	Remarks    []string `json:"remarks,omitempty"`
+	Unmeasured []string `json:"unmeasured,omitempty"`
+	Partial    []string `json:"partial,omitempty"` // those of the remarks that say so
 
 	Edges  score         `json:"edges"`
 	Scores []score       `json:"scores"` // for each k from 1
@@ -52,44 +57,63 @@ type run struct {
 type gap struct {
 	Word     kwords.Word `json:"word"`
 	Explains int         `json:"explains"`
+	Why      string      `json:"why,omitempty"`
+	Remarks  []string    `json:"remarks,omitempty"` // by step
 }
 
 const maxSuspects = 200
 
 type change struct {
-	Lost   []kwords.Word `json:"lost"`
-	Gained []kwords.Word `json:"gained"`
-	Gone   int           `json:"gone"`
+	Lost      []kwords.Word `json:"lost"`
+	Gained    []kwords.Word `json:"gained"`
+	Unordered []kwords.Word `json:"unordered"`
+	Gone      int           `json:"gone"`
 }
 
 func newDocument(r *coverage.Report, opts Options) *document {
 	doc := &document{
 		Name: text.Safe(r.Subject.Name), K: r.K, Alphabet: r.Subject.Alphabet.String(),
 		Unknown: r.Subject.StatusName(coverage.Unknown), TakesTests: r.Subject.TakesTests(), KeepsPaths: r.Subject.KeepsPaths(),
-		Edges: scoreOf(r.EdgeCounts()), Parts: partsOf(r), Curves: curvesOf(r), Runs: runsOf(r),
+		Edges: scoreOf(r.EdgeCounts()), Curves: curvesOf(r), Runs: runsOf(r),
+		Remarks: safeAll(native.Remarks(r)), Partial: render.CutoffOf(r).Remarks(), Unmeasured: safeAll(r.Unmeasured),
 		layout: newLayout(r),
 	}
 	for k := 1; k <= r.K; k++ {
 		doc.Scores = append(doc.Scores, scoreOf(r.Counts(k)))
 	}
+	doc.Scores[r.K-1].Verdict, doc.Parts = r.Verdict(), partsOf(r, doc.Units)
 	doc.Words = newWordTable(r, doc.layout, maxListed)
-	for _, g := range native.Gaps(r) {
-		if len(g.Cause.Word) <= doc.Words.Longest {
-			doc.Gaps = append(doc.Gaps, gap{g.Cause.Word, g.Folded})
-		}
-	}
-	for _, remark := range native.Remarks(r) {
-		doc.Remarks = append(doc.Remarks, text.Safe(remark))
-	}
+	doc.Gaps = gapsOf(r, doc.Words.Longest)
 	doc.Faults = wordsOf(r.Faults())
 	if ranking := opts.Ranking; ranking != nil {
 		leads := ranking.Leads()
 		doc.Suspects, doc.Evidence = leads[:min(len(leads), maxSuspects)], text.Safe(ranking.Evidence())
 	}
 	if c := opts.Change; c != nil {
-		doc.Change = &change{wordsOf(c.Lost), wordsOf(c.Gained), c.Gone}
+		doc.Change = &change{wordsOf(c.Lost), wordsOf(c.Gained), wordsOf(c.Unordered), c.Gone}
 	}
 	return doc
+}
+
+func gapsOf(r *coverage.Report, longest int) (gaps []gap) {
+	ranker := rank.New(r)
+	for _, g := range native.Gaps(r) {
+		if w := g.Cause.Word; len(w) <= longest {
+			remarks := safeAll(ranker.Remarks(w))
+			if strings.Join(remarks, "") == "" {
+				remarks = nil
+			}
+			gaps = append(gaps, gap{w, g.Folded, text.Safe(g.Why), remarks})
+		}
+	}
+	return gaps
+}
+
+func safeAll(texts []string) (safe []string) {
+	for _, s := range texts {
+		safe = append(safe, text.Safe(s))
+	}
+	return safe
 }
 
 func wordsOf(entries []coverage.Entry) []kwords.Word {

@@ -37,8 +37,8 @@ var assets embed.FS
 // The scripts share one scope, and the last starts the page.
 var (
 	scripts = []string{
-		"dom.js", "report.js", "route.js", "word.js", "curve.js", "overview.js", "source.js",
-		"layout.js", "diagram.js", "grid.js", "explorer.js", "pages.js", "main.js",
+		"dom.js", "report.js", "route.js", "word.js", "curve.js", "findings.js", "overview.js", "syntax.js", "source.js",
+		"layout.js", "diagram.js", "grid.js", "list.js", "explorer.js", "pages.js", "main.js",
 	}
 	styles = []string{"base.css", "overview.css", "explorer.css"}
 )

@@ -25,7 +25,7 @@ import (
 	"github.com/sempath/sempath/sos/feasible"
 )
 
-// What the page does with its document is tested in Chromium, in the module browser.
+// What the page does with its document is tested in real browsers, in the module browser.
 
 const coin = "while [true]w {\n read e in 0..1;\n if [e]b skip\n}"
 
@@ -82,7 +82,7 @@ func TestTheTableHoldsEveryWordWithItsEvidence(t *testing.T) {
 				case coverage.Covered:
 					require.Equal(t, cover{e.Runs, len(e.Runs)}, table.Covers[evidence])
 				case coverage.Missing:
-					require.Equal(t, render.Flags(*e.Witness), table.Witnesses[evidence])
+					require.Equal(t, render.Flags(*e.Witness), table.Witnesses[evidence].Paste)
 					require.Equal(t, r.Cause(e).Word, table.word(cmp.Or(table.Cause[row], row)))
 				case coverage.Infeasible:
 					require.Equal(t, e.Reason, table.Reasons[evidence])

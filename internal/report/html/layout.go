@@ -7,6 +7,7 @@ import (
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/report/native"
+	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -59,6 +60,8 @@ type unit struct {
 	Name  string `json:"name"`
 	Group string `json:"group,omitempty"`
 	MaxK  int    `json:"maxK,omitempty"`
+	File  string `json:"file,omitempty"`
+	Line  int    `json:"line,omitempty"`
 }
 
 type file struct {
@@ -84,8 +87,9 @@ func newLayout(r *coverage.Report) *layout {
 			l.place(e)
 		}
 	}
-	for _, u := range g.Units() {
-		l.Units = append(l.Units, unit{text.Safe(u.Name), text.Safe(u.Group), u.MaxK})
+	for i, name := range render.UnitNames(g) {
+		u := g.Units()[i]
+		l.Units = append(l.Units, unit{text.Safe(name), text.Safe(u.Group), u.MaxK, text.Safe(u.Pos.File), u.Pos.Line})
 	}
 	if slices.ContainsFunc(l.Places, func(p place) bool { return g.NodeName(p.From) != "" }) {
 		l.nameStates()

@@ -23,25 +23,25 @@ func scoreOf(c coverage.Counts) score {
 type part struct {
 	Kind     string `json:"kind"`
 	Name     string `json:"name"`
-	Within   string `json:"within,omitempty"` // a function's package
+	Unit     int    `json:"unit"` // the first in it
 	Words    score  `json:"words"`
 	Branches score  `json:"branches"`
 
+	group           string
 	words, branches coverage.Counts
 }
 
-func partsOf(r *coverage.Report) []part {
+func partsOf(r *coverage.Report, units []unit) []part {
 	var parts []part
 	index, byLabel := map[part]int{}, map[lts.Label][]int{}
 	for e := range r.Level(1) {
 		info := r.Graph.Info(e.Word[0])
 		holders := []part{{Kind: "file", Name: text.Safe(info.Pos.File)}}
-		if u := r.Graph.Units()[info.Unit]; u.Group != "" {
-			group := text.Safe(u.Group)
-			holders = append(holders, part{Kind: "package", Name: group}, part{Kind: "function", Name: text.Safe(u.Name), Within: group})
+		if u := units[info.Unit]; u.Group != "" {
+			holders = append(holders, part{Kind: "package", Name: u.Group}, part{Kind: "function", Name: u.Name, group: u.Group})
 		}
 		for _, p := range holders {
-			i := intern(index, &parts, p, func() part { return p })
+			i := intern(index, &parts, p, func() part { return part{Kind: p.Kind, Name: p.Name, Unit: info.Unit} })
 			parts[i].branches.Add(e.Status)
 			byLabel[e.Word[0]] = append(byLabel[e.Word[0]], i)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/report/native"
 	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/kwords"
@@ -34,9 +35,13 @@ type wordTable struct {
 	// Evidence is an index into Covers, Witnesses or Reasons, as the status has it.
 	Evidence []int `json:"evidence"`
 
-	Covers    []cover  `json:"covers"`
-	Witnesses []string `json:"witnesses"`
-	Reasons   []string `json:"reasons"`
+	Covers    []cover   `json:"covers"`
+	Witnesses []witness `json:"witnesses"`
+	Reasons   []string  `json:"reasons"`
+	// Uncounted gives, by row, an index into Covers for a word that only runs which do not count have.
+	Uncounted map[int32]int `json:"uncounted"`
+	// Unordered gives, by row, an index into Reasons of what may choose the order of a word.
+	Unordered map[int32]int `json:"unordered"`
 	// Routes gives, by row, the places of a word with a label that several statements share.
 	Routes map[int32][]int `json:"routes"`
 }
@@ -46,13 +51,24 @@ type cover struct {
 	Count int   `json:"count"`
 }
 
+// A witness is flags to paste into a shell, or else a Go test.
+type witness struct {
+	Paste string   `json:"paste"`
+	Name  string   `json:"name,omitempty"`
+	Body  []string `json:"body,omitempty"` // the statements of a Go test
+}
+
+func witnessOf(t lts.Test) witness {
+	return witness{Paste: render.Flags(t)}
+}
+
 // statuses has the order of STATUSES in report.js.
 var statuses = []coverage.Status{coverage.Covered, coverage.Missing, coverage.Unknown, coverage.Infeasible, coverage.Excluded}
 
 func newWordTable(r *coverage.Report, l *layout, room int) *wordTable {
 	t := &wordTable{
 		Prefix: []int32{0}, Last: []lts.Label{lts.Silent}, Status: []int{0}, Cause: []int32{0}, Evidence: []int{0},
-		Routes: map[int32][]int{},
+		Uncounted: map[int32]int{}, Unordered: map[int32]int{}, Routes: map[int32][]int{},
 	}
 	words, rows := kwords.NewSet(r.K), map[kwords.ID]int32{}
 	evidence := evidenceOf(t)
@@ -77,6 +93,12 @@ func newWordTable(r *coverage.Report, l *layout, room int) *wordTable {
 			t.Prefix, t.Last = append(t.Prefix, rows[words.Prefix(id)]), append(t.Last, words.Last(id))
 			t.Status, t.Evidence = append(t.Status, slices.Index(statuses, e.Status)), append(t.Evidence, evidence(e))
 			t.Cause = append(t.Cause, causeOf(e))
+			if runs := r.UncountedRunsOf(e.Word); len(runs) > 0 && e.Status != coverage.Covered {
+				t.Uncounted[row] = evidence(coverage.Entry{Status: coverage.Covered, Runs: runs})
+			}
+			if cause := native.Unordered(r, e.Word); cause != "" {
+				t.Unordered[row] = evidence(coverage.Entry{Status: coverage.Infeasible, Reason: cause})
+			}
 			if l.isAmbiguous(e.Word) {
 				for _, edge := range r.EdgesOf(e.Word) {
 					t.Routes[row] = append(t.Routes[row], l.place(edge))
@@ -97,7 +119,7 @@ func evidenceOf(t *wordTable) func(coverage.Entry) int {
 			c := cover{e.Runs[:min(len(e.Runs), maxNamedRuns)], len(e.Runs)}
 			return intern(covers, &t.Covers, fmt.Sprint(c), func() cover { return c })
 		case coverage.Missing:
-			return intern(witnesses, &t.Witnesses, e.Witness, func() string { return render.Flags(*e.Witness) })
+			return intern(witnesses, &t.Witnesses, e.Witness, func() witness { return witnessOf(*e.Witness) })
 		case coverage.Infeasible:
 			return intern(reasons, &t.Reasons, e.Reason, func() string { return text.Safe(e.Reason) })
 		case coverage.Unknown, coverage.Excluded:

@@ -58,7 +58,7 @@ func CoverJSON(w io.Writer, r *coverage.Report, change *baseline.Change) error {
 	}
 	word := func(e coverage.Entry) jsonWord {
 		j := jsonWord{Word: g.Names(e.Word), Status: e.Status, Witness: render.Witness(e.Witness), Reason: e.Reason}
-		j.Unordered = unordered(r, e.Word)
+		j.Unordered = Unordered(r, e.Word)
 		for _, run := range e.Runs {
 			j.Tests = append(j.Tests, titles[run])
 		}

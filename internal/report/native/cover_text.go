@@ -294,8 +294,8 @@ func (p ReportPage) change(c *baseline.Change) {
 	}
 }
 
-// unordered says what may choose the order of a word, or returns "".
-func unordered(r *coverage.Report, w kwords.Word) string {
+// Unordered says what may choose the order of a word, or returns "".
+func Unordered(r *coverage.Report, w kwords.Word) string {
 	if r.Subject.Unordered != nil {
 		if cause, instead := r.Subject.Unordered(w); len(instead) == 0 {
 			return cause

@@ -55,9 +55,8 @@ func Write(w io.Writer, s *record.Subject, r *coverage.Report, opts Options) err
 	for _, u := range s.Units() {
 		for i, l := range u.Labels {
 			at := spot{lts.Pos{File: u.Pos.File, Line: l.Line, Col: l.Col}, record.Kinds[l.Kind]}
-			if !u.Events {
-				labels[at] = recorded{l, u.IDs[i], u.Handler && l.Next == u.Start}
-			}
+			// A marked event is described twice, and last as it is in the real flow.
+			labels[at] = recorded{l, u.IDs[i], u.Handler && l.Next == u.Start, labels[at].overlaps || u.Events && u.Handler}
 			if e, _ := r.Lookup(u.IDs[i : i+1]); e.Status != coverage.Excluded && e.Status != coverage.Infeasible {
 				wanted[u.Pos] = true
 			}

@@ -29,6 +29,7 @@ type recorded struct {
 	record.Label
 	id       lts.Label
 	restarts bool // it may end a call of a handler
+	overlaps bool // the next label of its words may come from another call, at any time
 }
 
 func (e *evidence) ran(labels ...lts.Label) bool { return e.words.Has(labels) }
@@ -108,7 +109,7 @@ func (e *evidence) surelyPassed(label *flow.Label) []*flow.Point {
 	comm, _ := label.Clause.(*ast.CommClause)
 	opensWithComm := comm != nil && comm.Comm != nil // which is over when the label is emitted
 	arrived := l.Final || e.ran(l.id, lts.Epsilon)
-	if stop != nil && stop.Kind == flow.Decide {
+	if stop != nil && stop.Kind == flow.Decide && !l.overlaps {
 		arrived = arrived || slices.ContainsFunc(stop.Labels, func(next *flow.Label) bool { return e.ran(l.id, e.labels[next].id) })
 	}
 	// The flow here was built without types, so it runs on past a call that never

@@ -31,7 +31,7 @@ function captionOf(bundle, steps) {
   const shown = bundle.length <= MOST_EVENTS ? bundle : [...bundle].sort((a, b) => urgency(a) - urgency(b)).slice(0, room);
   const lines = shown.map((place) => {
     const numbers = numbersOf(steps, (step) => step === place).map((i) => i + 1).join(",");
-    const text = `${MARKS[standingOf(place.label)]} ${shorten(eventOf(place), 28)}`;
+    const text = `${MARKS[standingIn(place.label, numbers)]} ${shorten(eventOf(place), 28)}`;
     return { place, numbers, text, indent: numbers ? numbers.length * CHARACTER + 16 : 0 };
   });
   if (shown.length < bundle.length) lines.push({ text: `+ ${number(bundle.length - shown.length)} more`, indent: 0 });
@@ -107,7 +107,7 @@ function captionShape({ lines, height }, x, middle) {
   return lines.map(({ place, numbers, text, indent }, i) => {
     const y = middle - height / 2 + (i + 0.5) * TEXT_LINE;
     if (!place) return svg("text.quiet", { x, y: y + 4 }, text);
-    const standing = standingOf(place.label);
+    const standing = standingIn(place.label, numbers);
     return svg(`a.event.${standing}.${numbers && "lit"}.${numbers.split(",")[0] === "1" ? "anchor" : ""}`, { href: throughLink(place.label) },
       svg("title", `${nameOf(place.label)}: ${standingName(standing)}`),
       numbers && svg("g.step", svg("rect", { x, y: y - 9, width: indent - 5, height: 18, rx: 9 }), svg("text", { x: x + 5.5, y: y + 4 }, numbers)),

@@ -50,7 +50,8 @@ function paged(container, items, render, size) {
   return more;
 }
 
-// sortableTable takes columns of {title, key, cell, numeric}. Without a cell, the key is shown.
+// sortableTable takes columns of {title, key, cell, numeric, main}. Without a cell, the key is
+// shown. On a narrow screen each row is a card, headed by its main column.
 function sortableTable(columns, rows, sortedBy = -1, descending = false) {
   const body = h("tbody");
   const foot = h("div");
@@ -58,7 +59,7 @@ function sortableTable(columns, rows, sortedBy = -1, descending = false) {
     h(column.numeric ? "th.numeric" : "th", { scope: "col" },
       h("button", { onclick: () => sort(i, i === sortedBy && !descending) }, column.title)));
   const cell = (column, row) =>
-    h(column.numeric ? "td.numeric" : "td", column.cell?.(row) ?? column.key(row).toLocaleString("en-US"));
+    h(column.numeric ? "td.numeric" : "td", { "data-title": column.title, "data-main": !!column.main }, column.cell?.(row) ?? column.key(row).toLocaleString("en-US"));
 
   function sort(index, down) {
     [sortedBy, descending] = [index, down];

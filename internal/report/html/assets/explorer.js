@@ -1,7 +1,5 @@
 // The page of words: a list to search and filter, and the chosen word on the source.
 
-const suspectsByRow = new Map((suspects ?? []).map((suspect) => [findWord(suspect.word), suspect]).filter(([row]) => row));
-
 // Each narrows the list to the words that start in a part.
 const SCOPES = {
   package: (label) => units[labels[label].unit].group,
@@ -27,89 +25,104 @@ function listsFor(params, k) {
   ];
   const passes = (row) => tests.every((test) => test(row));
   const all = rowsWhere((row) => isAskedAt(row, k) && passes(row));
+  const toTest = gaps.filter((row) => lengths[row] <= k && passes(row));
   return new Map([
     ["suspects", [...suspectsByRow.keys()].filter(passes)],
-    ["gaps", gaps.filter((row) => lengths[row] <= k && passes(row))],
+    ["gaps", toTest],
+    ...groupBy(toTest, kindOf),
     ...groupBy(all, statusOf),
     ["all", all],
   ]);
 }
 
-const filterName = (name) => (name === "gaps" ? "To test" : capital(statusName(name)));
+const filterName = (name) => (name === "gaps" ? "To test" : capital(kindName(statusName(name))));
+const LISTS_KEPT = 20;
+const phone = matchMedia("(max-width: 760px)");
 
 class Explorer {
-  search = h("input", { type: "search", placeholder: "Search words  ( / )", "aria-label": "Search", oninput: () => this.narrow({ q: this.search.value }) });
+  search = h("input", { type: "search", placeholder: "Search words  ( / )", "aria-label": "Search", oninput: () => this.narrow({ q: this.search.value }, route().has("q")) });
   length = h("select", { "aria-label": "Length of words", onchange: () => this.narrow({ k: this.length.value }) },
     range(words.longest).map((i) => h("option", { value: i + 1 }, `k = ${i + 1}`)));
   filters = h("div.filters");
-  list = h("div.list");
+  scroller = h("div.list", { tabindex: -1 });
   stage = h("div.stage");
-  element = h("main.explorer", h("div.side", h("div.tools", this.search, this.length), this.filters, this.list), this.stage);
+  element = h("main.explorer", h("div.side", h("div.tools", this.search, this.length), this.filters, this.scroller), this.stage);
+  lists = new Map(); // the latest, by address, so that Back finds each as it was left
 
-  narrow(changes) {
-    go(link({ ...changes, w: null }, route()));
+  get rows() {
+    return this.list.rows;
+  }
+
+  // narrow changes the list, and stays with the chosen word if the new list has it.
+  narrow(changes, inPlace = false) {
+    const params = new URLSearchParams(link(changes, route()).slice(1));
+    go(link(this.listFor(params).rows.includes(wordIn(params)) ? {} : { w: null }, params), inPlace);
+  }
+
+  listFor(params) {
+    const address = link({ w: null, pane: null }, params);
+    if (!this.lists.has(address)) {
+      const k = range(words.longest).map((i) => i + 1).find((each) => each === Number(params.get("k"))) ?? words.longest;
+      const lists = listsFor(params, k);
+      const show = params.get("show") ?? ["suspects", "gaps"].find((name) => lists.get(name).length > 0) ?? "all";
+      const sizes = new Map([...lists].map(([name, rows]) => [name, rows.length]));
+      this.lists.set(address, Object.assign(new WordList(lists.get(show) ?? [], (row) => this.linkTo(row)), { k, show, sizes }));
+      if (this.lists.size > LISTS_KEPT) this.lists.delete(this.lists.keys().next().value);
+    }
+    return this.lists.get(address);
+  }
+
+  // leave notes how far the list is scrolled, which a browser forgets once it is hidden.
+  leave() {
+    if (this.list && this.scroller.offsetParent) this.list.scrolled = phone.matches ? scrollY : this.scroller.scrollTop;
   }
 
   update(params) {
-    const listAddress = link({ w: null, pane: null }, params);
-    if (listAddress !== this.listAddress) {
-      this.listAddress = listAddress;
-      this.showList(params);
+    const [list, focused] = [this.listFor(params), this.scroller.contains(document.activeElement)];
+    if (list !== this.list) {
+      this.list = list;
+      this.showFilters(params);
+      refill(this.scroller, list.element);
     }
     this.element.classList.toggle("chosen", params.has("w"));
-    this.chosen = params.has("w") ? wordIn(params) : this.rows[0];
-    this.markChosen();
+    const [left, named] = [this.chosen, params.has("w")];
+    this.chosen = named ? wordIn(params) : phone.matches && list.rows.includes(left) ? left : list.rows[0];
+    const item = list.choose(this.chosen);
     this.showWord(params);
+    if (phone.matches) scrollTo(0, named ? 0 : list.scrolled);
+    else this.scroller.scrollTop = list.scrolled;
+    if (phone.matches ? !named && this.wasNamed : named) item?.scrollIntoView({ block: "nearest" });
+    this.wasNamed = named;
+    if (focused) item?.focus({ preventScroll: true });
   }
 
-  showList(params) {
-    const k = range(words.longest).map((i) => i + 1).find((each) => each === Number(params.get("k"))) ?? words.longest;
-    const lists = listsFor(params, k);
-    const show = params.get("show") ?? ["suspects", "gaps"].find((name) => lists.get(name).length > 0) ?? "all";
-    this.rows = lists.get(show) ?? [];
+  showFilters(params) {
+    const { k, show, sizes } = this.list;
     this.length.value = k;
     if (this.search.value !== (params.get("q") ?? "")) this.search.value = params.get("q");
-
-    const offered = ["suspects", "gaps", ...STATUSES, "all"].filter((name) => name === show || lists.get(name)?.length > 0);
+    const kinds = sizes.has("sequences") && sizes.has("branches");
+    const offered = ["suspects", "gaps", "sequences", "branches", ...STATUSES, "all"].filter((name) =>
+      name === "sequences" || name === "branches" ? kinds || name === show : name === show || sizes.get(name) > 0);
     const focused = this.filters.contains(document.activeElement);
     refill(this.filters,
       h("div.choices", offered.map((name) => h("button", { "aria-pressed": String(name === show), "data-show": name, onclick: () => this.narrow({ show: name }) },
-        filterName(name), h("span.tally", number(lists.get(name)?.length ?? 0))))),
+        filterName(name), h("span.tally", number(sizes.get(name) ?? 0))))),
       [...Object.keys(SCOPES), "through"].filter((name) => params.has(name)).map((name) =>
         h("button.scope", { title: "Remove this filter", onclick: () => this.narrow({ [name]: null }) }, h("span.quiet", name), h("code", params.get(name)), "×")));
     if (focused) this.filters.querySelector("[aria-pressed=true]")?.focus();
-
-    const items = h("ul");
-    this.more = paged(items, this.rows, (row) => this.item(row), 100);
-    refill(this.list, items, this.more, this.rows.length === 0 && h("p.lead.empty", "No word matches.")).scrollTop = 0;
-  }
-
-  item(row) {
-    const suspect = suspectsByRow.get(row);
-    const remark = suspect ? `score ${suspectScore(suspect)}` : remarksOn(row);
-    const choose = (event) => (event.currentTarget.href = this.linkTo(row)); // with the pane of that moment
-    return h("li", h("a", { href: this.linkTo(row), "data-row": row, onclick: choose },
-      mark(statusOf(row)), h("span", wordLine(labelsOf(row)), remark && h("span.where", remark))));
   }
 
   linkTo(row) {
     return link({ w: namesOf(row) }, route());
   }
 
-  markChosen() {
-    const focused = this.list.contains(document.activeElement);
-    this.list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    const item = this.list.querySelector(`[data-row="${this.chosen}"]`);
-    item?.setAttribute("aria-current", "true");
-    item?.scrollIntoView({ block: "nearest" });
-    if (focused) item?.focus();
-  }
-
   move(by) {
     const row = this.rows[this.rows.indexOf(this.chosen) + by];
-    if (!row) return;
-    if (this.list.querySelector("li:last-child [aria-current]")) this.more.click();
-    go(this.linkTo(row));
+    if (row) go(this.linkTo(row), true);
+  }
+
+  focusList() {
+    (this.list.stop ?? this.scroller).focus();
   }
 
   showWord(params) {
@@ -140,13 +153,14 @@ class Explorer {
     const [cause, suspect, index] = [words.cause[row], suspectsByRow.get(row), this.rows.indexOf(row)];
     const mover = (by, key, text) => h("button", { "data-key": key, "aria-label": `${key} word`, disabled: !this.rows[index + by], onclick: () => this.move(by) }, text);
     return h("div.detail",
-      h("div.head", badge(statusOf(row)), h("span.quiet", [`${lengths[row]}-word`, remarksOn(row)].filter(Boolean).join(" · ")),
+      h("div.head", badge(lookOf(row)), home(unitOf(row)), h("span.quiet", [`${lengths[row]}-word`, explains(row)].filter(Boolean).join(" · ")),
         h("span.buttons", index >= 0 && h("span.quiet", `${number(index + 1)} of ${number(this.rows.length)}`),
           mover(-1, "previous", "‹"), mover(1, "next", "›"), copyButton("Copy link", () => new URL(wordLink(row), location.href).href))),
       stepList(row),
+      whyLine(row), orderLine(row),
       h("div.evidence", evidenceOf(row)),
       suspect && h("p", standingAsSuspect(suspect)),
-      cause > 0 && h("p", "Already this part of it never ran: ", linkedWord(labelsOf(cause))));
+      cause > 0 && h("p", "Already this part of it is not covered: ", linkedWord(labelsOf(cause))));
   }
 }
 

@@ -23,6 +23,13 @@ function followGrid(unit, word, linkTo) {
     const title = `${caption(first)}, then ${caption(then)}: ${statusName(status)}`;
     return h("td", h(`a.cell.${status}.${lit ? "lit" : ""}`, { href: linkTo(row), title, "aria-label": title }, MARKS[status]));
   }
+  // Without these, a row whose pairs have no column would read as if nothing could follow it.
+  const elsewhere = (first) => pairsAfter(first).filter((row) => !thens.includes(words.last[row]));
+  const narrowed = shown.length < pairs.length;
+  function rest(first) {
+    const left = elsewhere(first);
+    return h("td.rest", left.length > 0 && h("a", { href: link({ view: "words", show: "all", k: 2, through: nameOf(first) }) }, `+${number(left.length)}`));
+  }
   function head(label, scope) {
     const { unnamed, outcome } = labels[label] ?? {};
     const text = scope === "col" && unnamed && tells(outcome) ? outcome : caption(label, scope === "col" ? 16 : 26);
@@ -30,11 +37,12 @@ function followGrid(unit, word, linkTo) {
   }
   return h("div.follow",
     h("table",
-      h("thead", h("tr", h("td.corner", "first ↓  then →"), thens.map((label) => head(label, "col")))),
+      h("thead", h("tr", h("td.corner", "first ↓  then →"), thens.map((label) => head(label, "col")), narrowed && h("th", { scope: "col" }, h("span", "not shown")))),
       h("tbody", firsts.map((first) => {
         const rows = new Map(pairsAfter(first).map((row) => [words.last[row], row]));
-        return h("tr", head(first, "row"), thens.map((then) => cell(first, then, rows.get(then))));
+        return h("tr", head(first, "row"), thens.map((then) => cell(first, then, rows.get(then))), narrowed && rest(first));
       }))),
+    firsts.length < own.length && h("p.lead", `and ${count(own.length - firsts.length, "more row")}`),
     h("p.legend", STATUSES.filter((status) => shown.some((row) => statusOf(row) === status)).map((status) => h("span", mark(status), statusName(status))),
-      h("span", "blank: cannot follow"), shown.length < total && h("b", `${number(shown.length)} of ${number(total)} pairs are shown`)));
+      h("span", "blank: that column cannot follow that row"), shown.length < total && h("b", `${number(shown.length)} of ${number(total)} pairs are shown`)));
 }

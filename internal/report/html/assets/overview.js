@@ -1,32 +1,45 @@
-// The first page: the verdict, what went wrong, and what to test next.
+// The first page: the verdict, the findings, and the scores of the parts.
 
 const VERDICT_STATUS = { adequate: "covered", inadequate: "missing", undecided: "unknown" };
 const finalScore = report.scores.at(-1);
-const wentWrong = (run) => run.verdict === "fail" || run.verdict === "error";
+const scoresNothing = obligations(finalScore) === 0;
 
 function verdictBadge() {
+  if (scoresNothing && !report.unmeasured) return h("span.badge.excluded", "nothing to cover");
   const status = VERDICT_STATUS[finalScore.verdict];
-  return h(`span.badge.${status}`, `${MARKS[status]} ${finalScore.verdict}`);
+  return h(`span.badge.${status}`, `${status === "unknown" ? "?" : MARKS[status]} ${finalScore.verdict}`);
 }
 
 function overviewPage() {
   return h("main.page",
     h("div.hero", h("div", suspects ? accusation() : summary()), scoreTable()),
-    report.remarks?.map((remark) => h("p.remark", capital(remark))),
-    suspectSection(), faultSection(), failureSection(), changeSection(), gapSection(), partSection(),
+    remarkList(), crashSection(), suspectSection(), faultSection(), failureSection(), changeSection(), nextSection(), foundSection(), partSection(),
     h("div.pair", gridSection(), curveSection()));
+}
+
+// remarkList folds notes that would push the findings off the screen, but never that the report is partial.
+function remarkList() {
+  const paragraph = (remark) => h("p.remark", capital(remark));
+  const { partial = [], remarks = [] } = report;
+  const urgent = (remark) => partial.includes(remark) || remark.startsWith("SEMPATH");
+  const notes = remarks.filter((remark) => !urgent(remark));
+  const brief = notes.length <= 2 && notes.join().length <= 160;
+  return [remarks.filter(urgent).map(paragraph),
+    brief ? notes.map(paragraph) : h("details.notes", h("summary", `${count(notes.length, "note")} on what was measured`), notes.map(paragraph))];
 }
 
 function summary() {
   const [covered, , , infeasible, excluded] = finalScore.counts;
   const open = uncovered(finalScore);
   const sequences = count(open, report.k > 1 ? "sequence" : "step") + (report.k > 1 ? ` of ${report.k} steps` : "");
-  let story = `${sequences} never ran.`;
-  if (runs.length === 0) story = "No tests were given, so this lists what they would have to cover.";
+  let story = `${sequences} ${Object.keys(words.uncounted).length > 0 ? "ran in no test that passed" : "never ran"}.`;
+  if (report.unmeasured) story = `Changed source was not measured: ${shorten(report.unmeasured.join(", "), 200)}.`;
+  else if (scoresNothing) story = excluded > 0 ? "Every word is excluded, so there is no score." : "There is no word to cover, and so no score.";
+  else if (runs.length === 0) story = "No tests were given, so this lists what they would have to cover.";
   else if (open === 0) story = "Every word that is asked for and can run has run.";
   else if (report.edges.verdict === "adequate" && report.k > 1) story = `Every edge is covered, and yet ${story}`;
   return [
-    h("h1", h("span.score", `${finalScore.percent}%`), h("span.criterion", verdictBadge(), ` for All-${report.k}-words`)),
+    h("h1", h("span.score", percent(finalScore)), h("span.criterion", verdictBadge(), ` for All-${report.k}-words`)),
     h("p.story", story),
     h("p.lead", [
       `${number(covered)} of ${count(obligations(finalScore), "word")} covered`,
@@ -35,7 +48,7 @@ function summary() {
       hasTests && count(runs.length, "test"),
       report.alphabet === "decisions" && "decisions only",
     ].filter(Boolean).join(" · ")),
-    gaps.length > 0 && h("a.action", { href: wordLink(gaps[0]) }, `Show one on the ${states ? "diagram" : "source"}`),
+    gaps.length > 0 && h("a.action", { href: wordLink(gaps.find((row) => lengths[row] > 1) ?? gaps[0]) }, `Show one on the ${states ? "diagram" : "source"}`),
   ];
 }
 
@@ -59,7 +72,7 @@ function bar(score) {
 
 function scoreTable() {
   const line = (name, score) => h(score === finalScore ? "tr.final" : "tr",
-    h("th", { scope: "row" }, name), h("td.wide", bar(score)), h("td.numeric", `${score.percent}%`),
+    h("th", { scope: "row" }, name), h("td.wide", bar(score)), h("td.numeric", percent(score)),
     h("td.numeric.quiet", `${number(score.counts[0])} of ${number(obligations(score))}`));
   const name = (k) => (k > words.longest ? `All-${k}-words` : h("a", { href: link({ view: "words", show: "all", k }) }, `All-${k}-words`));
   const used = STATUSES.slice(0, 3).filter((_, i) => report.scores.some((score) => score.counts[i] > 0));
@@ -67,62 +80,6 @@ function scoreTable() {
     h("div.scroll", h("table", line(h("span", { title: "The edges that are not proved infeasible" }, "All-edges"), report.edges), report.scores.map((score, i) => line(name(i + 1), score)))),
     h("p.legend", used.map((status) => h("span", h("span.bar", h(`span.${status}`)), statusName(status)))),
     words.longest < report.k && h("p.lead", `Words of more than ${count(words.longest, "label")} are counted, but are too many to list.`));
-}
-
-function wordCard(row) {
-  return h("li.card.finding",
-    h("a.head", { href: wordLink(row) }, badge(statusOf(row)), h("span.quiet", explains(row)), h("span.open", "Show ›")),
-    unitOf(row).group && h("b", unitOf(row).name),
-    stepList(row, 6),
-    statusOf(row) === "missing" && witnessBox(row),
-    statusOf(row) === "covered" && coveringRuns(row));
-}
-
-function wordCards(rows) {
-  const list = h("ul.cards");
-  return [list, paged(list, rows, wordCard, 6)];
-}
-
-function linkedWord(word, changes) {
-  const row = findWord(word);
-  return row ? h("a.plain", { href: wordLink(row, changes) }, wordLine(word)) : wordLine(word);
-}
-
-function suspectSection() {
-  const ranked = suspects?.map((suspect, i) => ({ ...suspect, rank: i + 1 }));
-  return ranked && section("Suspects", `These are ${report.evidence}. One that scores no better than a shorter word within it is left out.`, sortableTable([
-    { title: "Rank", key: (s) => s.rank, numeric: true },
-    { title: "Word", key: (s) => s.word.map(nameOf).join(" "), cell: (s) => linkedWord(s.word, { show: "suspects", k: null }) },
-    { title: "Score", key: (s) => s.score, cell: suspectScore, numeric: true },
-    { title: "Failing runs", key: (s) => s.failing, numeric: true },
-    { title: "Passing runs", key: (s) => s.passing, numeric: true },
-  ], ranked, 0));
-}
-
-function faultSection() {
-  return report.faults && section("Reachable faults", "A test or a witness ends in each of these.", wordCards(report.faults.map(findWord)));
-}
-
-function failureSection() {
-  const failures = runs.filter(wentWrong);
-  const list = h("ul.failures");
-  const item = (run) => h("li", runVerdict(run), h("b", run.name), h("span.quiet", run.why));
-  return failures.length > 0 && section("Tests that went wrong", "", list, paged(list, failures, item, 5));
-}
-
-function changeSection() {
-  if (!report.change) return false;
-  const { lost, gained, gone } = report.change;
-  const changes = [...lost.map((word) => ["missing", "✗ lost", word]), ...gained.map((word) => ["covered", "✓ gained", word])];
-  const list = h("ul.failures");
-  return section("Since the baseline",
-    `${count(lost.length, "word")} lost, ${number(gained.length)} gained` + (gone > 0 ? `, ${number(gone)} no longer asked for.` : "."),
-    list, paged(list, changes, ([status, what, word]) => h("li", h(`span.badge.${status}`, what), linkedWord(word)), 10));
-}
-
-function gapSection() {
-  return gaps.length > 0 && !suspects && section("What to test next",
-    "The shortest words that never ran. Between them they explain all the rest.", wordCards(gaps));
 }
 
 function partSection() {
@@ -140,13 +97,19 @@ function partSection() {
 }
 
 function partTable(kind, parts) {
-  const name = (part) => h("a", { href: link({ view: "words", package: part.within, [kind]: part.name }), title: part.within }, part.name);
+  function name(part) {
+    const unit = units[part.unit];
+    const anchor = h("a", { href: link({ view: "words", package: kind === "function" ? unit.group : null, [kind]: part.name }) }, part.name);
+    return kind === "function" ? home(unit, anchor) : [anchor, kind === "file" && h("span.within", unit.group)];
+  }
+  const gauge = ({ words: score }) =>
+    obligations(score) > 0 ? h("span.gauge", bar(score), percent(score)) : h("span.quiet", score.counts[4] > 0 ? "excluded" : "nothing to cover");
   return sortableTable([
-    { title: capital(kind), key: (part) => part.name, cell: name },
-    { title: `${report.k}-words`, key: (part) => part.words.percent, cell: (part) => h("span.gauge", bar(part.words), `${part.words.percent}%`) },
+    { title: capital(kind), main: true, key: (part) => part.name, cell: name },
+    { title: `${report.k}-words`, key: (part) => percentOf(part.words), cell: gauge },
     { title: "Covered", key: (part) => part.words.counts[0], numeric: true },
     { title: "Left", key: (part) => uncovered(part.words), numeric: true },
-    { title: "Branches", key: (part) => part.branches.percent, cell: (part) => `${part.branches.percent}%`, numeric: true },
+    { title: "Branches", key: (part) => percentOf(part.branches), cell: (part) => percent(part.branches), numeric: true },
   ], parts, 3, true);
 }
 

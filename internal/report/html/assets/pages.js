@@ -8,7 +8,7 @@ function runVerdict(run) {
 function testsPage() {
   return h("main.page", section("Tests", `“New words” counts the ${report.k}-words that no test above it ran.`, sortableTable([
     { title: "#", key: (run) => run.position, numeric: true },
-    { title: "Test", key: (run) => run.name, cell: (run) => [run.name, run.why && h("span.within", run.why)] },
+    { title: "Test", main: true, key: (run) => run.name, cell: (run) => [run.name, run.why && h("span.within", run.why)] },
     { title: "Verdict", key: (run) => run.verdict, cell: runVerdict },
     ...(!report.keepsPaths ? [] : [
       { title: "End", key: (run) => run.end, cell: (run) => [run.end, run.flag && h("span.within", run.flag)] },

@@ -18,13 +18,16 @@ const hasTests = runs.length > (report.takesTests ? 0 : 1) || runs.some((run) =>
 
 const EPSILON = 1;
 const STATUSES = ["covered", "missing", "unknown", "infeasible", "excluded"];
-const MARKS = { covered: "✓", missing: "✗", unknown: "?", infeasible: "∅", excluded: "–", partial: "◐" };
+const MARKS = { covered: "✓", missing: "✗", unknown: report.takesTests ? "?" : "○", infeasible: "∅", excluded: "–", partial: "◐", suspect: "!" };
 
 const statusName = (status) => (status === "unknown" ? report.unknown : status);
 const statusOf = (row) => STATUSES[words.status[row]];
 const isOpen = (row) => statusOf(row) === "missing" || statusOf(row) === "unknown";
 const obligations = ({ counts }) => counts[0] + counts[1] + counts[2];
 const uncovered = ({ counts }) => counts[1] + counts[2];
+// A score over nothing is no achievement, and sorts below all others.
+const percentOf = (score) => (obligations(score) > 0 ? score.percent : -1);
+const percent = (score) => (obligations(score) > 0 ? `${score.percent}%` : "–");
 
 const rowCount = words.last.length;
 const lengths = new Uint8Array(rowCount);
@@ -78,10 +81,15 @@ function isAskedAt(row, k) {
   return lengths[row] === k || (lengths[row] < k && (statusOf(row) === "infeasible" || lengths[row] >= unitOf(row).maxK));
 }
 
-// A gap is an uncovered word with no shorter one in it. Each explains so many k-words.
-const explained = new Map(report.gaps?.map((gap) => [findWord(gap.word), gap.explains]));
-const isGap = (row) => explained.has(row);
-const gaps = [...explained.keys()];
+// A gap is an uncovered word with no shorter one in it. They come best first.
+const gapsByRow = new Map(report.gaps?.map((gap) => [findWord(gap.word), gap]));
+const isGap = (row) => gapsByRow.has(row);
+const gaps = [...gapsByRow.keys()];
+const kindOf = (row) => (lengths[row] > 1 ? "sequences" : "branches");
+const kindName = (kind) => (kind === "branches" && states ? "transitions" : kind);
+const suspectsByRow = new Map((suspects ?? []).map((suspect) => [findWord(suspect.word), suspect]).filter(([row]) => row));
+// That a suspect has run is no good news.
+const lookOf = (row) => (suspectsByRow.has(row) ? "suspect" : statusOf(row));
 const labelsInGaps = new Set(gaps.flatMap(labelsOf));
 
 // A label that ran, but not in every order, is partial.

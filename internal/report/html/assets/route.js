@@ -18,12 +18,12 @@ const wordIn = (params) => findWord(params.getAll("w").map((name) => labelsByNam
 
 // wordLink leads to a word, within a list that holds it.
 function wordLink(row, changes = {}) {
-  const list = isGap(row) ? { show: "gaps" } : { show: statusOf(row), k: lengths[row] };
+  const list = isGap(row) ? { show: kindOf(row) } : { show: statusOf(row), k: lengths[row] };
   return link({ view: "words", ...list, ...changes, w: namesOf(row) });
 }
 
-// go changes the address without adding to the history.
-function go(address) {
-  history.replaceState(null, "", address);
+// go changes the address. Back returns to the one before, unless this is in its place.
+function go(address, inPlace = false) {
+  history[inPlace ? "replaceState" : "pushState"](null, "", address);
   render();
 }

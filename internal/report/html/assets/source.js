@@ -5,23 +5,6 @@ const [OUTER_CONTEXT, INNER_CONTEXT] = [40, 4];
 const UNFOLDED_AT_ONCE = 500;
 const MOST_JOINED = 8; // steps; more arrows would be a tangle
 
-const SYNTAX = new RegExp([
-  /(?<comment>\/\/.*|\/\*.*?(?:\*\/|$)|^\s*\*(?:\s.*|\/|$)|#(?![#\d]).*|%%.*)/,
-  /(?<string>"(?:\\.|[^"\\])*")/,
-  /\b(?<keyword>if|else|then|do|end|while|for|switch|select|case|default|return|break|continue|goto|func|go|defer|range|read|print|assert|input|skip)\b/,
-].map((part) => part.source).join("|"), "g");
-
-function highlight(line) {
-  const pieces = [];
-  let done = 0;
-  for (const match of line.matchAll(SYNTAX)) {
-    const kind = Object.keys(match.groups).find((name) => match.groups[name]);
-    pieces.push(line.slice(done, match.index), h(`span.${kind}`, match[0]));
-    done = match.index + match[0].length;
-  }
-  return [...pieces, line.slice(done)];
-}
-
 const placesByFile = groupBy(places, (place) => place.file);
 const numbersOf = (steps, passes) => range(steps.length).filter((i) => passes(steps[i]));
 
@@ -35,7 +18,8 @@ function fileView(file, steps, anchors) {
   const { name, lines } = files[file];
   if (!lines) return h("p.lead.empty", `The report has no source for ${name}.`);
   const byLine = groupBy(placesByFile.get(file), (place) => place.line);
-  const lineAt = (n) => lineView(n, lines[n - 1], byLine.get(n) ?? [], steps);
+  const tokens = (files[file].tokens ??= tokensOf(name, lines));
+  const lineAt = (n) => lineView(n, tokens[n - 1], byLine.get(n) ?? [], steps);
 
   // fold stands for the lines from first up to last, and opens next to what is shown.
   function fold(first, last) {
@@ -66,7 +50,7 @@ function fileView(file, steps, anchors) {
   return h("div.file", (files.length > 1 || name !== report.name) && h("h3", name), listing);
 }
 
-function lineView(n, text, here, steps) {
+function lineView(n, tokens, here, steps) {
   const numbers = numbersOf(steps, (place) => here.includes(place));
   // A statement that ran needs no mark.
   const marked = here.filter((place) =>
@@ -76,15 +60,22 @@ function lineView(n, text, here, steps) {
   return h(numbers.length > 0 ? "div.line.lit" : "div.line", { "data-line": n, "data-steps": numbers.length > 0 && numbers.join(" ") },
     h("span.number", n),
     h("span.gutter", numbers.length > 0 && h("span.step", numbers.length > 2 ? `${numbers[0] + 1}+` : numbers.map((i) => i + 1).join(","))),
-    h("span.text", h("code", highlight(text)), sites.map((site) => h("span.site",
+    h("span.text", h("code", coloured(tokens)), sites.map((site) => h("span.site",
       crowded && labels[site[0].label].outcome && h("span.quiet", shorten(site[0].text, 24)),
       site.map((place) => chip(place, numbersOf(steps, (step) => step === place)))))));
 }
 
+// NEVER_WAS words an outcome that has not happened.
+const NEVER_WAS = { true: "never true", false: "never false", chosen: "never chosen", called: "never called", "no case": "always a case", faults: "never faulted" };
+
+// standingIn is how a label looks as a step of the chosen word.
+const standingIn = (label, lit) => (lit && suspectsByRow.has(explorer.chosen) ? "suspect" : standingOf(label));
+
 function chip(place, numbers) {
   const { name, outcome, unnamed } = labels[place.label];
-  const standing = standingOf(place.label);
-  const text = states ? eventOf(place) : outcome ?? (unnamed ? place.text : name);
+  const standing = standingIn(place.label, numbers.length > 0);
+  const happened = !["missing", "unknown", "infeasible"].includes(standing) || rowOfLabel.get(place.label) in words.uncounted;
+  const text = states ? eventOf(place) : (happened ? outcome : NEVER_WAS[outcome]) ?? (unnamed ? place.text : name);
   return h(`a.chip.${standing}.${numbers.length > 0 ? "lit" : ""}`, { href: throughLink(place.label), title: `${name}: ${standingName(standing)}` },
     numbers.slice(0, 12).map(stepNumber), numbers.length > 12 && "… ", `${MARKS[standing]} ${shorten(text, 24)}`);
 }

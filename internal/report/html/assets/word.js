@@ -47,43 +47,50 @@ function whereIs({ file, line }) {
 }
 
 function stepList(row, room = Infinity) {
-  const steps = placesOf(row);
+  const [steps, remarks] = [placesOf(row), gapsByRow.get(row)?.remarks];
   const ends = steps.length < lengths[row] && labels[steps.at(-1).label].outcome !== "faults";
   return h("ol.steps",
     steps.slice(0, room).map((place, i) => {
       const { outcome, name, unnamed } = labels[place.label];
       const where = states ? `${states[place.from]} → ${states[place.to]}` : (unnamed ? "" : name + " · ") + whereIs(place).replace(/.*\//, "");
       return h("li", stepNumber(i),
-        h("span.what", h("code", shorten(place.text, 70)), tells(outcome) && h("b.outcome", outcome)), h("span.where", where));
+        h("span.what", h("code", shorten(place.text, 70)), tells(outcome) && h("b.outcome", outcome), remarks?.[i] && h("span.aside", remarks[i])), h("span.where", where));
     }),
     steps.length > room ? h("li.quiet", `and ${count(steps.length - room, "more step")}`) : ends && h("li", h("span.step.end", "ε"), h("span.what", unitOf(row).group ? "the call returns" : "the run ends")));
 }
 
-function witnessBox(row) {
-  const flags = words.witnesses[words.evidence[row]];
-  return h("div.witness", h("code", { tabindex: flags.length > 60 && 0 }, shorten(flags, 5000)), copyButton("Copy", () => flags));
+function witnessBox({ paste, body }) {
+  if (body) return h("div.witness.code", h("pre", { tabindex: 0 }, highlight("test.go", body).map((line) => [line, "\n"])), copyButton("Copy test", () => paste));
+  return h("div.witness", h("code", { tabindex: paste.length > 60 && 0 }, shorten(paste, 5000)), copyButton("Copy", () => paste));
 }
 
-function coveringRuns(row) {
-  const { runs: named, count: total } = words.covers[words.evidence[row]];
-  if (!hasTests) return h("p", "The recordings hold it.");
-  return h("p.runs", `Run by ${count(total, "test")}: `,
+const witnessOf = (row) => words.witnesses[words.evidence[row]];
+
+function runList(lead, { runs: named, count: total }) {
+  return h("p.runs", lead,
     named.map((i) => h("span.run", runs[i].verdict === "fail" && h("b.missing", "✗ failed: "), runs[i].name)),
     total > named.length && ` and ${number(total - named.length)} more`);
 }
+
+function coveringRuns(row) {
+  const cover = words.covers[words.evidence[row]];
+  return hasTests ? runList(`Run by ${count(cover.count, "test")}: `, cover) : h("p", "The recordings hold it.");
+}
+
+const uncountedRuns = (row) => row in words.uncounted && runList("It ran, but in no test that passed: ", words.covers[words.uncounted[row]]);
 
 function evidenceOf(row) {
   switch (statusOf(row)) {
     case "covered":
       return coveringRuns(row);
     case "missing":
-      return [h("p", "No test runs it. This one does:"), witnessBox(row)];
+      return [uncountedRuns(row) || h("p", "No test runs it. This one does:"), witnessBox(witnessOf(row))];
     case "infeasible":
       return h("p", "No run can have it: ", h("span.reason", words.reasons[words.evidence[row]]));
     case "excluded":
       return h("p", "It was left out on request, and does not count toward the score.");
     default:
-      return h("p", !report.takesTests
+      return uncountedRuns(row) || h("p", !report.takesTests
         ? "No recording holds it, and it was not proved impossible."
         : "No test runs it. Neither a witness nor a proof that there is none was found.");
   }
@@ -93,6 +100,9 @@ const suspectScore = ({ score }) => score.toFixed(3);
 const standingAsSuspect = (suspect) =>
   `It scores ${suspectScore(suspect)} as a suspect, being in ${count(suspect.failing, "failing run")} and ${count(suspect.passing, "passing run")}.`;
 
-const explains = (row) => explained.get(row) > 0 && `explains ${count(explained.get(row), "word")}`;
-const inFunction = (row) => unitOf(row).group && `in ${unitOf(row).name}`;
-const remarksOn = (row) => [inFunction(row), explains(row)].filter(Boolean).join(" · ");
+const explains = (row) => gapsByRow.get(row)?.explains > 0 && `explains ${count(gapsByRow.get(row).explains, "word")}`;
+const orderLine = (row) => row in words.unordered && h("p.quiet", `${capital(words.reasons[words.unordered[row]])} may choose this order, whatever the tests do.`);
+const whyLine = (row) => gapsByRow.get(row)?.why && h("p.why", capital(gapsByRow.get(row).why));
+
+// home names a function with its package and file.
+const home = (unit, name = h("b", unit.name)) => unit.group && h("span.home", name, h("span.within", `${unit.group} · ${unit.file}:${unit.line}`));
