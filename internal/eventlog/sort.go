@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"container/heap"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -72,7 +73,7 @@ func (s *sorter) add(k key, payload []byte) {
 func (s *sorter) isFull() bool { return entrySize*len(s.entries)+len(s.payloads) >= s.budget }
 
 func (s *sorter) inMemory(yield func(key, []byte) bool) {
-	slices.SortFunc(s.entries, func(a, b entry) int { return a.key.compare(b.key) })
+	slices.SortFunc(s.entries, func(a, b entry) int { return a.compare(b.key) })
 	for _, e := range s.entries {
 		if payload, _ := cutSized(s.payloads[e.offset:]); !yield(e.key, payload) {
 			return
@@ -156,7 +157,7 @@ type sortedRun struct {
 
 func (s *sorter) advance(run *sortedRun) bool {
 	b, err := run.in.Peek(keySize)
-	if len(b) == 0 && err == io.EOF {
+	if len(b) == 0 && errors.Is(err, io.EOF) {
 		return false
 	}
 	var size uint64
@@ -177,7 +178,7 @@ func (s *sorter) advance(run *sortedRun) bool {
 type sortedRuns []*sortedRun
 
 func (h sortedRuns) Len() int           { return len(h) }
-func (h sortedRuns) Less(i, j int) bool { return h[i].key.compare(h[j].key) < 0 }
+func (h sortedRuns) Less(i, j int) bool { return h[i].compare(h[j].key) < 0 }
 func (h sortedRuns) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
 func (h *sortedRuns) Push(any)          { panic("no run joins a merge under way") }
 func (h *sortedRuns) Pop() any          { *h = (*h)[:len(*h)-1]; return nil }
