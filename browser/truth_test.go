@@ -89,3 +89,30 @@ func TestATrimmedGridSaysWhatItLeavesOut(t *testing.T) {
 		row.querySelectorAll(".cell").length + Number(row.querySelector(".rest").textContent)))]`), "each row tells of all that can follow it")
 	require.Equal(t, "and 50 more rows", p.text(".follow .lead"))
 }
+
+func TestCrashesAndGeneratedTestsLead(t *testing.T) {
+	recordings := recordGo(t, `func Pick(list []int, first bool) int {
+	if first {
+		return list[0]
+	}
+	return 0
+}
+`, `func TestPick(t *testing.T) { Pick(nil, false) }`, "--timeout", "60s", "explore")
+	p := open(t, report(t, "cover", recordings))
+	p.catchCopies()
+	require.Equal(t, []string{"Crashes", "What to test next", "Tests to add"}, p.texts("main h2")[:3])
+	require.Contains(t, p.text(".still"), "index out of range")
+	require.Contains(t, p.text(".still"), "m.go:5return list[0]")
+	require.Contains(t, p.text(".still pre"), "Pick(")
+	p.click(".action")
+	p.press("c")
+	require.Regexp(t, `(?s)package m.*func Test.*Pick\(`, evaluate[string](p, "window.copied"))
+}
+
+func TestThreadsHaveLanes(t *testing.T) {
+	p := open(t, report(t, "cover", writeFile(t, "p.while", "x := 0; par { [x := 1]a } || { [x := 2]b }"), "-t", "@1"))
+	p.click(`.finding .head[href$="w=b&w=a"]`)
+	require.Equal(t, "thread 2|thread 1", p.text(".detail .lanes .thread"))
+	lefts := evaluate[[]float64](p, `[...document.querySelectorAll(".detail .lanes li")].map((step) => step.getBoundingClientRect().left)`)
+	require.Greater(t, lefts[0], lefts[1]+50)
+}

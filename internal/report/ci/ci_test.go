@@ -57,6 +57,17 @@ func TestFingerprintsSurviveMovedLinesAndTellWordsApart(t *testing.T) {
 	require.Equal(t, fingerprints(coin), fingerprints("// moved\n\nx := 1;   "+coin))
 }
 
+func TestACrashIsAResultWithItsTest(t *testing.T) {
+	r := measure(t, coin, 1)
+	test := lts.Test{Name: "TestF", Go: "package p\n\nfunc TestF(t *testing.T) {\n\tfor range 2 {\n\t\tF([]int{})\n\t}\n}\n"}
+	r.Subject.Crashes = []coverage.Crash{{What: "panic: boom", At: lts.Pos{File: "p.while", Line: 3}, Witness: test}, {What: "hang", Witness: test}}
+	results := sarifOf(t, r).Results
+	require.Equal(t, "panic: boom. This test shows it:\nfor range 2 {{\n    F(\\[\\]int{{}})\n}}", results[0].Message.Text)
+	require.Equal(t, 3, results[0].Locations[0].Physical.Region.Line)
+	require.Equal(t, "p.while", results[1].Locations[0].Physical.Artifact.URI)
+	require.NotEqual(t, results[0].Fingerprints, results[1].Fingerprints)
+}
+
 func TestSARIFStopsAtItsLimitAndSaysSo(t *testing.T) {
 	run := sarifOf(t, measure(t, "while (true) { read e in 0..1; if (e) skip }", 24))
 	require.Len(t, run.Results, maxResults)

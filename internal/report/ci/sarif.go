@@ -37,6 +37,9 @@ var sarifRules = []sarifRule{
 	rule("unknown-word", "No test runs this sequence, and it is not proved impossible",
 		"The control flow lets these steps run one straight after the other, and they do so in no test.",
 		"Add a test that runs them in this order. If none can, dismiss this, or leave the code out with a sempath:ignore comment."),
+	rule("crash", "A generated test crashes or hangs here",
+		"A search for tests has found calls that end in a panic or a fatal error, or that do not end.",
+		"Run the test that the message gives. Mend the code, or have it refuse such calls."),
 }
 
 // sarifWriter makes the results of one report.
@@ -47,13 +50,14 @@ type sarifWriter struct {
 	names   map[lts.Label]string
 }
 
-// SARIF writes each missing or unknown word as a result with its steps in
-// order. Where there are too many, those that end in a fault go first, and then
+// SARIF writes each crash as a result, and each missing or unknown word with its
+// steps in order. Where there are too many, those that end in a fault go first, and then
 // the missing ones.
 func SARIF(w io.Writer, r *coverage.Report, paths Paths) error {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	run.Tool.Driver.Name, run.Tool.Driver.Rules = "sempath", sarifRules
 	s := sarifWriter{r, paths, sources{r.Graph, map[string][]string{}}, baseline.StableNames(r)}
+	run.Results = append(run.Results, s.crashes()...)
 	left := 0
 	for rank := range 3 {
 		for e := range r.Words(r.K) {
@@ -129,13 +133,40 @@ func (s sarifWriter) word(e coverage.Entry) sarifResult {
 	}
 }
 
+func (s sarifWriter) crashes() (results []sarifResult) {
+	seen := map[[2]string]int{}
+	for _, c := range s.Subject.Crashes[:min(len(s.Subject.Crashes), maxResults)] {
+		at, code := c.At, ""
+		if at.File == "" { // a result needs some place
+			at = s.Graph.Units()[0].Pos
+		}
+		if lines := s.sources.lines(at.File); at.Line > 0 && at.Line <= len(lines) {
+			code = text.Excerpt(lines[at.Line-1])
+		}
+		seen[[2]string{at.File, code}]++
+		results = append(results, sarifResult{
+			Rule: "crash", Level: "error", Message: sarifMessage{sarifText(c.What).Text + ". This test shows it:" + witnessText(c.Witness)},
+			Locations:    []sarifLocation{s.location(at, c.What)},
+			Fingerprints: fingerprints("crash", at.File, code, fmt.Sprint(seen[[2]string{at.File, code}])),
+		})
+	}
+	return results
+}
+
 // witnessText keeps the log within what a service takes, however long its witnesses.
 func witnessText(t lts.Test) string {
 	const room = 4000
-	if flags := render.Flags(t); len(flags) <= room {
-		return " " + sarifText(flags).Text
+	spelled := " " + sarifText(render.Flags(t)).Text
+	if t.Go != "" {
+		spelled = ""
+		for _, line := range t.GoBody() {
+			spelled += "\n" + sarifText(strings.ReplaceAll(line, "\t", "    ")).Text
+		}
 	}
-	return fmt.Sprintf(" a test of %s, which sempath cover --all prints", text.Count(t.NumEvents(), "event"))
+	if len(spelled) > room {
+		return " a long test, which sempath cover --all prints"
+	}
+	return spelled
 }
 
 func (s sarifWriter) location(pos lts.Pos, what string) sarifLocation {

@@ -27,12 +27,13 @@ type document struct {
 	Unmeasured []string `json:"unmeasured,omitempty"`
 	Partial    []string `json:"partial,omitempty"` // those of the remarks that say so
 
-	Edges  score         `json:"edges"`
-	Scores []score       `json:"scores"` // for each k from 1
-	Parts  []part        `json:"parts,omitempty"`
-	Curves []curve       `json:"curves,omitempty"`
-	Runs   []run         `json:"runs,omitempty"`
-	Faults []kwords.Word `json:"faults,omitempty"`
+	Edges   score         `json:"edges"`
+	Scores  []score       `json:"scores"` // for each k from 1
+	Parts   []part        `json:"parts,omitempty"`
+	Curves  []curve       `json:"curves,omitempty"`
+	Runs    []run         `json:"runs,omitempty"`
+	Crashes []crash       `json:"crashes,omitempty"`
+	Faults  []kwords.Word `json:"faults,omitempty"`
 
 	*layout
 	Words    *wordTable       `json:"words"`
@@ -52,6 +53,13 @@ type run struct {
 	Steps   int64            `json:"steps"`
 	LastNew int64            `json:"lastNew"`
 	First   int              `json:"first"` // the words that no earlier run had
+}
+
+type crash struct {
+	What    string  `json:"what"`
+	File    int     `json:"file"`
+	Line    int     `json:"line"`
+	Witness witness `json:"witness"`
 }
 
 type gap struct {
@@ -84,6 +92,9 @@ func newDocument(r *coverage.Report, opts Options) *document {
 	doc.Scores[r.K-1].Verdict, doc.Parts = r.Verdict(), partsOf(r, doc.Units)
 	doc.Words = newWordTable(r, doc.layout, maxListed)
 	doc.Gaps = gapsOf(r, doc.Words.Longest)
+	for _, c := range r.Subject.Crashes {
+		doc.Crashes = append(doc.Crashes, crash{text.Safe(text.Shorten(c.What, 400)), doc.file(c.At.File), c.At.Line, witnessOf(c.Witness)})
+	}
 	doc.Faults = wordsOf(r.Faults())
 	if ranking := opts.Ranking; ranking != nil {
 		leads := ranking.Leads()

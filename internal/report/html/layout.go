@@ -39,6 +39,7 @@ type label struct {
 	Unnamed bool `json:"unnamed,omitempty"`
 	Unit    int  `json:"unit"`
 	Place   int  `json:"place"` // the first
+	Thread  int  `json:"thread,omitempty"`
 }
 
 type place struct {
@@ -78,7 +79,7 @@ func newLayout(r *coverage.Report) *layout {
 	for e := range r.Level(1) {
 		info := g.Info(e.Word[0])
 		l.Labels[e.Word[0]] = &label{
-			Name: text.Safe(info.Name()), Outcome: native.Outcome(info.Kind), Unit: info.Unit, Place: -1,
+			Name: text.Safe(info.Name()), Outcome: native.Outcome(info.Kind), Unit: info.Unit, Place: -1, Thread: info.Thread,
 			Unnamed: strings.Contains(info.Site, fmt.Sprintf("%d:%d", info.Pos.Line, info.Pos.Col)),
 		}
 	}
@@ -124,15 +125,20 @@ func (l *layout) file(name string) int {
 		source, _ := l.graph.Source(name)
 		f := file{Name: text.Safe(name)}
 		for line := range strings.Lines(source) {
-			cells := strings.Split(text.Shorten(strings.TrimRight(line, "\r\n"), longestLine), "\t")
-			for i, cell := range cells {
-				cells[i] = text.Safe(cell)
-			}
-			f.Lines = append(f.Lines, strings.Join(cells, "\t"))
+			f.Lines = append(f.Lines, text.Shorten(strings.TrimRight(line, "\r\n"), longestLine))
 		}
+		f.Lines = safeLines(f.Lines)
 		l.fileIndex[name], l.Files = len(l.Files), append(l.Files, f)
 	}
 	return l.fileIndex[name]
+}
+
+// safeLines makes lines of code safe in place, and keeps their tabs.
+func safeLines(lines []string) []string {
+	for i, line := range lines {
+		lines[i] = strings.Join(safeAll(strings.Split(line, "\t")), "\t")
+	}
+	return lines
 }
 
 func (l *layout) nameStates() {

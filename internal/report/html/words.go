@@ -3,6 +3,7 @@ package html
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/report/native"
@@ -54,11 +55,13 @@ type cover struct {
 // A witness is flags to paste into a shell, or else a Go test.
 type witness struct {
 	Paste string   `json:"paste"`
-	Name  string   `json:"name,omitempty"`
 	Body  []string `json:"body,omitempty"` // the statements of a Go test
 }
 
 func witnessOf(t lts.Test) witness {
+	if t.Go != "" {
+		return witness{strings.Join(safeLines(strings.Split(t.Go, "\n")), "\n"), safeLines(t.GoBody())}
+	}
 	return witness{Paste: render.Flags(t)}
 }
 

@@ -35,7 +35,8 @@ function wordLine(word) {
     const pieces = (part) => [...wordLine(part).children];
     return h("span.word", pieces(shown.slice(0, HEAD_LABELS)), h("span.then", `… ${hidden} more …`), pieces(shown.slice(-TAIL_LABELS)));
   }
-  const token = (label, text) => h(label === EPSILON ? "span.token.end" : "span.token", { title: nameOf(label) }, text);
+  const token = (label, text) => h(label === EPSILON ? "span.token.end" : "span.token", { title: nameOf(label) },
+    labels[label]?.thread && h("b.thread", `T${labels[label].thread}`), text);
   if (!states) return h("span.word", shown.map((label, i) => [i > 0 && h("span.then", "›"), token(label, caption(label))]));
   const state = (node) => h("span.state", shorten(states[node], 24));
   return h("span.word", state(homeOf(word[0]).from), shown.map((label) =>
@@ -46,15 +47,20 @@ function whereIs({ file, line }) {
   return files[file].name === report.name ? `line ${line}` : `${files[file].name}:${line}`;
 }
 
+const threadOf = (place) => labels[place.label].thread ?? 0;
+
+// stepList sets each thread's steps in a lane of their own.
 function stepList(row, room = Infinity) {
   const [steps, remarks] = [placesOf(row), gapsByRow.get(row)?.remarks];
   const ends = steps.length < lengths[row] && labels[steps.at(-1).label].outcome !== "faults";
-  return h("ol.steps",
+  const lanes = [...new Set(steps.map(threadOf))].sort((a, b) => a - b);
+  return h(lanes.at(-1) > 0 ? "ol.steps.lanes" : "ol.steps",
     steps.slice(0, room).map((place, i) => {
       const { outcome, name, unnamed } = labels[place.label];
       const where = states ? `${states[place.from]} → ${states[place.to]}` : (unnamed ? "" : name + " · ") + whereIs(place).replace(/.*\//, "");
-      return h("li", stepNumber(i),
-        h("span.what", h("code", shorten(place.text, 70)), tells(outcome) && h("b.outcome", outcome), remarks?.[i] && h("span.aside", remarks[i])), h("span.where", where));
+      const indent = { marginLeft: `${lanes.indexOf(threadOf(place)) * Math.min(18, 40 / lanes.length)}%` };
+      return h("li", { style: indent }, stepNumber(i),
+        h("span.what", threadOf(place) > 0 && h("b.thread", `thread ${threadOf(place)}`), h("code", shorten(place.text, 70)), tells(outcome) && h("b.outcome", outcome), remarks?.[i] && h("span.aside", remarks[i])), h("span.where", where));
     }),
     steps.length > room ? h("li.quiet", `and ${count(steps.length - room, "more step")}`) : ends && h("li", h("span.step.end", "ε"), h("span.what", unitOf(row).group ? "the call returns" : "the run ends")));
 }
