@@ -18,8 +18,9 @@ type Order struct {
 	Selects map[Taint]string `json:"selects,omitempty"`
 	// Implies lists the taints that follow from each.
 	Implies map[Taint][]Taint `json:"implies,omitempty"`
-	// Calls lists what each function, or variable that holds one, may call.
+	// Calls lists what each function calls, and Holds what each variable or abstract method may be.
 	Calls map[string][]string `json:"calls,omitempty"`
+	Holds map[string][]string `json:"holds,omitempty"`
 }
 
 // Taint is a [TaintKind] and the name of what has it.
@@ -28,15 +29,22 @@ type Taint string
 // TaintKind says what a chosen order does to something.
 type TaintKind string
 
-// The kinds of taint. Those that are of calls pass to all callees, except for Skipped.
+// The kinds of taint.
 const (
 	TaintOrder    TaintKind = "order"   // a loop, collection or iterator has its elements in a chosen order
 	TaintSequence TaintKind = "calls"   // a function's calls come in a chosen order
 	TaintState    TaintKind = "state"   // and they may share state
 	TaintReach    TaintKind = "reach"   // the order decides which of its calls are made
-	TaintSkipped  TaintKind = "skipped" // as TaintReach, but only if an error ends a loop
+	TaintSkipped  TaintKind = "skipped" // as TaintReach, but its callees are not affected
 	TaintCase     TaintKind = "case"    // a select's choice decides whether it is called
 )
+
+// ofCallees gives the taint that passes from a function to those that it calls.
+// Reach goes only one call further: what lies deeper is mostly shared with other
+// callers, and to excuse all its branches would blind a baseline.
+var ofCallees = map[TaintKind]TaintKind{
+	TaintSequence: TaintSequence, TaintState: TaintState, TaintCase: TaintCase, TaintReach: TaintSkipped,
+}
 
 // On returns the taint of this kind on what has the name.
 func (k TaintKind) On(name string) Taint { return Taint(string(k) + " " + name) }
@@ -54,17 +62,25 @@ type Unordered struct {
 	Rivals []int `json:"rivals,omitempty"`
 }
 
+// NewOrder returns one with no constraints.
+func NewOrder() *Order {
+	return &Order{map[Taint]string{}, map[Taint]string{}, map[Taint][]Taint{}, map[string][]string{}, map[string][]string{}}
+}
+
+func addEdges[Node comparable](all, edges map[Node][]Node) {
+	for from, to := range edges {
+		all[from] = append(all[from], to...)
+	}
+}
+
 func union(orders []*Order) *Order {
-	all := &Order{map[Taint]string{}, map[Taint]string{}, map[Taint][]Taint{}, map[string][]string{}}
+	all := NewOrder()
 	for _, o := range orders {
 		maps.Copy(all.Ranges, o.Ranges)
 		maps.Copy(all.Selects, o.Selects)
-		for from, to := range o.Implies {
-			all.Implies[from] = append(all.Implies[from], to...)
-		}
-		for from, to := range o.Calls {
-			all.Calls[from] = append(all.Calls[from], to...)
-		}
+		addEdges(all.Implies, o.Implies)
+		addEdges(all.Calls, o.Calls)
+		addEdges(all.Holds, o.Holds)
 	}
 	return all
 }
@@ -77,11 +93,14 @@ func (o *Order) spread(sources map[Taint]string) map[Taint]Taint {
 	}
 	for ; len(todo) > 0; todo = todo[1:] {
 		next := slices.Clip(o.Implies[todo[0]])
-		if kind, name, _ := strings.Cut(string(todo[0]), " "); kind != string(TaintOrder) && kind != string(TaintSkipped) {
-			for _, callee := range o.Calls[name] {
-				next = append(next, TaintKind(kind).On(callee))
+		prefix, name, _ := strings.Cut(string(todo[0]), " ")
+		pass := func(kind TaintKind, to []string) {
+			for i := 0; i < len(to) && kind != "" && kind != TaintOrder; i++ {
+				next = append(next, kind.On(to[i]))
 			}
 		}
+		pass(TaintKind(prefix), o.Holds[name])
+		pass(ofCallees[TaintKind(prefix)], o.Calls[name])
 		for _, t := range next {
 			if origins[t] == "" {
 				origins[t], todo = origins[todo[0]], append(todo, t)

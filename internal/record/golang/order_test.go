@@ -55,5 +55,4 @@ func TestUnordered(t *testing.T) {
 		require.Equal(t, []string{"main", "steadyBranch", "steadyCallee", "steadyExit", "steadySelect", "steadySlice", "steadySorted"}, slices.Sorted(maps.Keys(lost)))
 	}
 	assert.Greater(t, len(varied), 12, "the words must have had their chance to vary: %v", varied)
-	t.Log(slices.Sorted(maps.Keys(varied)))
 }

@@ -34,11 +34,8 @@ type Analysis struct {
 // New starts the analysis of the package with an import path. pos spells a place as labels do.
 func New(pkg *flow.Package, path string, pos func(token.Pos) lts.Pos) *Analysis {
 	a := &Analysis{
-		Order: record.Order{
-			Ranges: map[record.Taint]string{}, Selects: map[record.Taint]string{},
-			Implies: map[record.Taint][]record.Taint{}, Calls: map[string][]string{},
-		},
-		info: pkg.Info, path: path, pos: pos, params: map[types.Object]string{}, sorted: map[types.Object]bool{},
+		Order: *record.NewOrder(),
+		info:  pkg.Info, path: path, pos: pos, params: map[types.Object]string{}, sorted: map[types.Object]bool{},
 	}
 	for _, file := range pkg.Files {
 		ast.Inspect(file, a.declare)
@@ -60,10 +57,10 @@ func (a *Analysis) Func(fn *flow.Func) (name string, facts []record.Unordered) {
 	ast.PreorderStack(fn.Body, nil, func(n ast.Node, around []ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.FuncLit:
-			a.call(f.name, a.funcName(n)) // or hands it to what will
+			link(a.Calls, f.name, a.funcName(n)) // or hands it to what will
 			return false
 		case *ast.CallExpr:
-			a.call(f.name, a.callees(n)...)
+			link(a.Calls, f.name, a.callees(n)...)
 		case *ast.ReturnStmt:
 			for _, result := range n.Results {
 				a.assign(resultOf(f.name), result)
@@ -136,10 +133,10 @@ func (a *Analysis) taint(from record.Taint, kind record.TaintKind, names ...stri
 	}
 }
 
-func (a *Analysis) call(caller string, callees ...string) {
-	for _, callee := range callees {
-		if caller != "" && callee != "" && !slices.Contains(a.Calls[caller], callee) {
-			a.Calls[caller] = append(a.Calls[caller], callee)
+func link(edges map[string][]string, from string, names ...string) {
+	for _, to := range names {
+		if from != "" && to != "" && !slices.Contains(edges[from], to) {
+			edges[from] = append(edges[from], to)
 		}
 	}
 }

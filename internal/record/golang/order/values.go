@@ -68,7 +68,7 @@ func (a *Analysis) declareFunc(name string, signature *types.Signature) {
 // implement lets a call through an interface be one of the method.
 func (a *Analysis) implement(method *types.Func) {
 	abstract, concrete := methodName(method), a.name(method)
-	a.call(abstract, concrete)
+	link(a.Holds, abstract, concrete)
 	for i, param := range slices.Collect(method.Signature().Params().Variables()) {
 		a.flow(paramOf(concrete, i), param.Type(), paramOf(abstract, i))
 	}
@@ -114,7 +114,7 @@ func (a *Analysis) assign(to string, value ast.Expr) {
 
 func (a *Analysis) flow(to string, t types.Type, from ...string) {
 	if holds(t, isFunc) {
-		a.call(to, from...)
+		link(a.Holds, to, from...)
 	}
 	if holds(t, isOrdered) {
 		for _, name := range from {
