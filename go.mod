@@ -19,6 +19,8 @@ require (
 
 require github.com/yuin/goldmark v1.8.8
 
+require github.com/mattn/go-shellwords v1.0.17
+
 require (
 	github.com/go-faster/errors v0.7.1 // indirect
 	github.com/go-logfmt/logfmt v0.6.1

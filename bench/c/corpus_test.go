@@ -30,9 +30,9 @@ var (
 )
 
 func load(b *testing.B, file string, opts c.Options) *program.Subject {
-	code, err := c.Load(file, opts)
+	code, err := c.Load([]string{file}, opts)
 	require.NoError(b, err)
-	subject, err := program.New(code,
+	subject, err := program.New(code.Program,
 		program.Options{Alphabet: lts.Decisions, Solver: program.Solver(*solver)})
 	require.NoError(b, err)
 	return subject
@@ -147,7 +147,7 @@ func BenchmarkLoad(b *testing.B) {
 		b.Run(problemNumber(file), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				_, err := c.Load(file, c.Options{})
+				_, err := c.Load([]string{file}, c.Options{})
 				require.NoError(b, err)
 			}
 		})

@@ -74,9 +74,9 @@ func measure(b *testing.B, fill func(*size)) {
 func BenchmarkRERS(b *testing.B) {
 	for problem := 1; problem <= 6; problem++ {
 		b.Run(fmt.Sprintf("Problem%02d", problem), func(b *testing.B) {
-			lowered, err := c.Load(harness.RERS(b, fmt.Sprintf("%02d", problem))[0], c.Options{})
+			lowered, err := c.Load(harness.RERS(b, fmt.Sprintf("%02d", problem))[:1], c.Options{})
 			require.NoError(b, err)
-			measure(b, func(z *size) { z.add(b, lowered, lts.Decisions, 8) })
+			measure(b, func(z *size) { z.add(b, lowered.Program, lts.Decisions, 8) })
 		})
 	}
 }

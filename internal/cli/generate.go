@@ -12,7 +12,8 @@ var generateCommand = command{
 	summary: "Write a suite that covers every word known to be feasible",
 	details: "The suite holds the given tests, unchanged, and then new ones for the words that they lack.\n" +
 		"Each new test expects what it did. With --format stdin, -o names a folder, which gets\n" +
-		"one file for each test, to feed to the compiled program.",
+		"one file for each test, to feed to the compiled program. With --format c, a C program's suite is\n" +
+		"one C file, which replays it when compiled together with the program.",
 	examples: []string{
 		"sempath generate examples/vending.while --labels decisions -k 3",
 		"sempath generate examples/vending.while -s examples/vending.yaml -k 4 -o suite.yaml",
@@ -21,7 +22,7 @@ var generateCommand = command{
 }
 
 func setupGenerate(inv *invocation) func([]string) error {
-	j, out := newJob(inv).withPassingOnly().withNotes().hiding("func"), newOutput(inv, yamlFormat, jsonFormat, stdinFormat)
+	j, out := newJob(inv).withPassingOnly().withNotes().hiding("func"), newOutput(inv, yamlFormat, jsonFormat, stdinFormat, cFormat)
 	inv.flags.Var(wholeFlag(&j.opts.MaxLength, 1, 1_000_000_000), "max-length", "give no new test more than this many events, so that an early mismatch wastes little")
 
 	return func(operands []string) error {
@@ -35,11 +36,17 @@ func setupGenerate(inv *invocation) func([]string) error {
 		if !j.subject.Describe().TakesTests() {
 			return j.cannot("be given generated tests, since it is only watched")
 		}
+		replayer, err := j.replayer(out)
+		if err != nil {
+			return err
+		}
 		g, err := coverage.Generate(inv.ctx, j.subject, j.tests, j.opts)
 		if err != nil {
 			return err
 		}
-		if out.format == stdinFormat.name {
+		if replayer != nil {
+			err = j.writeReplay(out, replayer, slices.Concat(j.tests, g.Tests))
+		} else if out.format == stdinFormat.name {
 			err = j.writeStreams(out.file, slices.Concat(j.tests, g.Tests), operands)
 		} else {
 			err = j.writeExtended(out, g.Tests)

@@ -32,7 +32,7 @@ type opener func(j *job, operands []string) (coverage.Subject, error)
 // frontEnds is in the order of the help. The first to claim the operands gets them.
 var frontEnds = []frontEnd{
 	{noun: "a While program", spelling: ".while", claims: oneFileWith(".while"), setup: noFlags(openWhile)},
-	{noun: "a C program", spelling: ".c", claims: oneFileWith(".c"), setup: setupC},
+	{noun: "a C program", spelling: ".c files, or compile_commands.json", claims: allC, setup: setupC},
 	{noun: "an instruction sequence", spelling: ".pga", claims: oneFileWith(".pga"), setup: noFlags(openInstructions)},
 	{noun: "a state machine", spelling: ".mmd, .puml, .dot, .scxml, .aut, .md", claims: oneFileWith(diagram.Extensions()...), setup: setupModel},
 	{noun: "a Go program's recordings", spelling: "folders that `sempath go` wrote", claims: allFolders, grows: true, setup: setupRecordings},

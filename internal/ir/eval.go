@@ -32,6 +32,7 @@ const (
 	Overlap
 	BadLength
 	BadConversion
+	Unreachable
 	// TooBig is a limit of ours and no fault of the program: it truncates the
 	// run, and says nothing of what the program would do next.
 	TooBig
@@ -56,6 +57,7 @@ func (p *Program) Explain(f Failure) string {
 		Overlap:        "memcpy is given bytes that overlap",
 		BadLength:      "an array's length is negative",
 		BadConversion:  "a floating-point number is out of the integer type's range",
+		Unreachable:    "__builtin_unreachable is reached",
 		TooBig:         "an integer passed the limit of 2^20 bits",
 	}[f.Cause]
 }

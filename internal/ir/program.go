@@ -39,6 +39,8 @@ type Program struct {
 	Inputs []Input
 	Nodes  []Node // Nodes[0] stands for lts.Exit and is never run
 	Entry  lts.Node
+	// Symbols names the events of the reads from the schedule, in ascending order.
+	Symbols []Symbol
 
 	notation notation
 }

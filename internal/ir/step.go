@@ -63,8 +63,9 @@ type Effect struct {
 func (p *Program) Step(s *State, event arith.Int) Effect {
 	n := &p.Nodes[s.At]
 	effect := Effect{Label: n.Label, Value: event, Written: n.Var}
-	if n.AtEOF != RefusesEOF && event.Cmp(eof) == 0 {
-		if effect.Value = n.Range.Lo; n.AtEOF == EOFKeeps {
+	if n.AtEOF != RefusesEOF && !n.Range.Contains(event) {
+		ending, _ := n.Ending(event)
+		if effect.Value = ending.Event; n.AtEOF == EOFKeeps {
 			effect.Value = s.Values[n.Var]
 		}
 	}

@@ -60,7 +60,7 @@ func (p *Program) Decode(t lts.Test) (Test, error) {
 		return Test{}, t.Pos.Errorf("%s has no input %q; %s", p.Name, slices.Min(slices.Collect(maps.Keys(surplus))), has)
 	}
 	if i := slices.Index(values, ""); i >= 0 {
-		return Test{}, t.Pos.Errorf("the test gives no value for the input %s; add one (%s)", names[i], Takes(p.Inputs[i].Range))
+		return Test{}, t.Pos.Errorf("the test gives no value for the input %s; add one (%s)", names[i], p.Takes(p.Inputs[i].Range))
 	}
 	var parts [3][]arith.Int
 	for i, part := range [][]lts.Value{values, t.Stream, t.Cycle} {
@@ -68,8 +68,11 @@ func (p *Program) Decode(t lts.Test) (Test, error) {
 		for j, value := range part {
 			var ok bool
 			if parts[i][j], ok = p.notation.parse(value); !ok {
-				if value == "EOF" {
-					return Test{}, t.Pos.Errorf("EOF is for scanf and getchar, and %s calls neither", p.Name)
+				if string(value) == eof.Name || string(value) == bad.Name {
+					return Test{}, t.Pos.Errorf("%s is for scanf, which %s does not call; remove it", value, p.Name)
+				}
+				if p.notation.floats || len(p.Symbols) > 0 {
+					return Test{}, t.Pos.Errorf("%q is no number that %s takes, and no interrupt handler of its; correct it", text.Shorten(string(value), 40), p.Name)
 				}
 				return Test{}, t.Pos.Errorf("%q is not an integer of at most 2^20 bits; a program takes only those", text.Shorten(string(value), 40))
 			}

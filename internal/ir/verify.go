@@ -47,7 +47,7 @@ func (p *Program) verifyNode(n *Node) error {
 		return errors.New("it has the wrong operands for its action")
 	case n.Action.Writes() && !p.hasVars(n.Var, 1), n.Action == Store && !p.hasVars(n.Var, n.Len):
 		return errors.New("it writes no variable")
-	case n.AtEOF == EOFIsLeast && !n.Range.Bounded:
+	case (n.AtEOF == EOFIsLeast || n.AtEOF == EOFOrBad) && !n.Range.Bounded:
 		return errors.New("it has no least value for EOF")
 	case n.Action == Read && isEmpty(n.Range):
 		return errors.New("it reads from an empty range")

@@ -33,7 +33,7 @@ type Values uint8
 const (
 	Integers Values = iota
 	Names
-	// Numbers are C's: integers, floating-point numbers, and EOF.
+	// Numbers are C's: integers, floating-point numbers, and names such as EOF.
 	Numbers
 )
 
@@ -47,10 +47,7 @@ func (kind Values) parse(pos lts.Pos, s string) (lts.Value, error) {
 		if f, ok := arith.ParseFloat(s); ok {
 			return lts.Value(arith.FormatFloat(f)), nil
 		}
-		if s != "EOF" {
-			return "", pos.Errorf("%q is not a number; write one such as 3, 1.5, 0.1f, inf or nan, or EOF", text.Shorten(s, 40))
-		}
-		return "EOF", nil
+		return lts.Value(s), nil // the program knows its own names
 	}
 	if !ok {
 		return "", pos.Errorf("%q is not an integer; write one in decimal digits, of at most 2^20 bits", text.Shorten(s, 40))

@@ -61,7 +61,7 @@ func rejected(test lts.Test, reason string, at lts.Pos) lts.Run {
 
 func (m *Machine) outOfRange(role string, v ir.VarID, value arith.Int, r arith.Range) string {
 	return fmt.Sprintf("%s is out of range for %s %s, which takes %s",
-		text.Shorten(string(m.program.SpellEvent(value)), 40), role, m.program.Vars[v].Name, text.Shorten(ir.Takes(r), 100))
+		text.Shorten(string(m.program.SpellEvent(value)), 40), role, m.program.Vars[v].Name, text.Shorten(m.program.Takes(r), 100))
 }
 
 // runner runs one test, several times over if its path needs that.

@@ -105,7 +105,7 @@ func (m *domains) read(at lts.Node) *domain {
 func (m *domains) choose(o origin, all arith.Range) *domain {
 	classes := m.split(o, all)
 	if ir.IsFloatEvents(all) && (len(classes) > 1 || !classes[0].alike) {
-		return m.floats()
+		return m.floats(all)
 	}
 	c := &domain{exact: true}
 	var long []arith.Range

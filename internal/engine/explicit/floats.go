@@ -11,7 +11,7 @@ import (
 
 // floats samples the values of a floating-point input: round numbers of several
 // sizes, the program's constants, and a short number between each two of those.
-func (m *domains) floats() *domain {
+func (m *domains) floats(all arith.Range) *domain {
 	var marks []float64
 	for _, bits := range m.constants {
 		width := ir.F64
@@ -42,6 +42,9 @@ func (m *domains) floats() *domain {
 		} else {
 			events = append(events, arith.FloatCode(f))
 		}
+	}
+	for x := all.Lo; x.Cmp(ir.FloatEvents.Lo) < 0; x = x.Add(arith.Of(1)) { // the failures of a scanf
+		events = append(events, x)
 	}
 	events = simplestFirst(events)
 	return &domain{listed: events, count: int64(len(events))}

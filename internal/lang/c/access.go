@@ -13,6 +13,9 @@ func (l *lowerer) load(p place) value {
 	if !p.typ.Scalar() {
 		return value{place: &p}
 	}
+	if l.isStatusRegister(p) {
+		return l.saved(l.readStatus())
+	}
 	list := l.locations(p, false)
 	v := l.cases(len(list), func(i int) value { return list[i].guard }, func(i int) value {
 		pieces, possible := l.reach(list[i], p.typ)
@@ -20,6 +23,7 @@ func (l *lowerer) load(p place) value {
 		case !possible:
 			return zero
 		case pieces == nil:
+			l.noteVolatile(list[i].block, false)
 			return l.input(p.typ)
 		}
 		return l.gather(list[i].block, pieces, p.typ)
@@ -38,6 +42,10 @@ func (l *lowerer) store(p place, v value) {
 		l.copy(l.pinned(p), from, s, 0, s.bits, false)
 		return
 	}
+	if l.isStatusRegister(p) {
+		l.writeStatus(v)
+		return
+	}
 	list, first := l.locations(p, true), len(l.steps)
 	if len(list) > 1 {
 		v = l.shareable(v)
@@ -52,6 +60,7 @@ func (l *lowerer) store(p place, v value) {
 		} else if pieces != nil {
 			l.scatter(at.block, pieces, v, p.typ)
 		} else if possible {
+			l.noteVolatile(at.block, true)
 			l.discard(v)
 		}
 		return value{}
@@ -149,6 +158,7 @@ func (l *lowerer) scatter(b *block, pieces []piece, v value, t *syntax.Type) {
 func (l *lowerer) storeBits(b *block, p piece, v value, from *syntax.Type) bool {
 	c := l.storage(b).types[p.column]
 	if l.isInput(b, c) {
+		l.noteVolatile(b, true)
 		l.discard(v)
 		return true
 	}
@@ -197,6 +207,7 @@ func (l *lowerer) loadCell(b *block, p piece) value {
 	v := value{span: l.span(c.cell), points: l.recall(b, p.column, row)}
 	switch {
 	case l.isInput(b, c):
+		l.noteVolatile(b, false)
 		return l.input(c.cell)
 	case c.padding && !l.padded[b.Object]:
 		return zero
@@ -212,6 +223,10 @@ func (l *lowerer) loadCell(b *block, p piece) value {
 	}
 	v.expr = reference(l.column(b, s, p.column), p.row)
 	v.risky = p.row.risky || !p.row.within(below(c.rows))
+	if l.races(b, p.column, handlerReads) {
+		l.mayBeInterrupted()
+		return l.saved(v)
+	}
 	return v
 }
 
@@ -226,6 +241,10 @@ func (l *lowerer) storeCell(b *block, p piece, v value) {
 		l.padded[b.Object], l.again = true, true
 	}
 	l.record(b, p.column, rowOf(p, c), v.points)
+	if l.races(b, p.column, handlerWrites) {
+		l.mayBeInterrupted()
+		defer l.mayBeInterrupted()
+	}
 	if b.phase != storing {
 		l.write(reference(l.column(b, s, p.column), p.row), v.expr)
 	} else if !v.is(zero) || f.initial != nil {

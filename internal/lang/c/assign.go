@@ -12,7 +12,7 @@ func (l *lowerer) evaluateInto(p place, e *syntax.Expr) (v value) {
 	case e.Kind == syntax.Call:
 		l.call(e, &p)
 	case e.Kind == syntax.Input:
-		l.inputInto(p)
+		l.nondet(e, func() { l.inputInto(p) })
 	case isRead(e):
 		v = l.value(e)
 		l.storeRead(p, v)

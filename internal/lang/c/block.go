@@ -21,6 +21,9 @@ type block struct {
 	holders        []holder
 	enteredIn      int // the last pass in which its life began
 
+	inHandler bool // it is a local of an interrupt handler, or of what that calls
+	handled   bool // a handler uses it, so it is memory even if it is volatile
+
 	temporary  *storage // of a block that lasts for one statement
 	phase      phase
 	nullTested bool // it is a Pointee, and the pointer to it is compared with null
@@ -39,6 +42,7 @@ const (
 // facts is what is known of a column.
 type facts struct {
 	contents
+	sharing sharing
 	readIn  int         // the last pass that relied on these facts
 	written bool        // a static column that is not is made of constants
 	initial []arith.Int // nil if all are 0
@@ -73,7 +77,7 @@ func (l *lowerer) block(o *syntax.Object) *block {
 	}
 	b := home.blocks[o]
 	if b == nil {
-		b = &block{Object: o, typ: o.Type, depth: depth, reserved: o.Type.Size}
+		b = &block{Object: o, typ: o.Type, depth: depth, inHandler: l.inHandler && !o.Static, reserved: o.Type.Size}
 		b.facts = make([]facts, l.layouts.of(o.Type, false).columns)
 		if o.Static && o.Written && o.Type.Scalar() {
 			b.facts[0].written = true // which saves a pass

@@ -29,78 +29,85 @@
 package c
 
 import (
-	"fmt"
-	"maps"
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/c/syntax"
-	"github.com/sempath/sempath/internal/text"
 )
 
 // Options says how to read a program. The zero Options start at main, on LP64.
 type Options struct {
 	Entry     string   // the function at which runs start; its parameters are the inputs
 	Defines   []string // NAME or NAME=VALUE
+	Undefines []string
 	Includes  []string // folders
 	Stubs     []string // patterns, as for path.Match, of externals whose calls are input
-	ILP32     bool     // long has 32 bits, not 64
-	Unbounded bool     // signed integers are mathematical ones
+	ABI       syntax.ABI
+	Unbounded bool // signed integers are mathematical ones
+	// VolatileMemory says that a volatile which the program defines keeps what is written, and is no input.
+	VolatileMemory bool
+	// The names of interrupt handlers, and of the functions that turn them off and on.
+	Interrupts, Masks, Unmasks []string
 }
 
-// Load reads a C file and lowers it. The program has all its labels.
-func Load(file string, opts Options) (*ir.Program, error) {
-	source, err := text.ReadFile(file)
+// Program is a lowered C program, with all its labels.
+type Program struct {
+	*ir.Program
+	tree      *syntax.Program
+	unbounded bool
+	ports
+}
+
+// Load reads C files, or a compilation database, and lowers them as one program.
+func Load(operands []string, opts Options) (*Program, error) {
+	b, err := plan(operands, opts)
 	if err != nil {
 		return nil, err
 	}
-	return Parse(file, source, opts)
+	return b.lower(opts)
 }
 
-// Parse is [Load] for clean text that has been read already.
+// Parse lowers one file whose clean text has been read already.
 func Parse(file, source string, opts Options) (*ir.Program, error) {
-	if opts.Entry == "" {
-		opts.Entry = "main"
+	b := &build{name: file, units: []syntax.Unit{{Name: file, Content: source}}, abi: cmp.Or(opts.ABI, syntax.LP64)}
+	p, err := b.lower(opts)
+	if err != nil {
+		return nil, err
 	}
-	tree, err := syntax.Parse(file, source, syntax.Config{
-		Entry: opts.Entry, Defines: opts.Defines, Includes: opts.Includes, Stubs: opts.Stubs, ILP32: opts.ILP32,
+	return p.Program, nil
+}
+
+func (b *build) lower(opts Options) (*Program, error) {
+	for i := range b.units {
+		u := &b.units[i]
+		u.Macros, u.Includes = slices.Clip(u.Macros), slices.Concat(opts.Includes, u.Includes)
+		for _, name := range opts.Undefines {
+			u.Macros = append(u.Macros, syntax.Undefine(name))
+		}
+		for _, flag := range opts.Defines {
+			u.Macros = append(u.Macros, syntax.Define(flag))
+		}
+	}
+	tree, err := syntax.Parse(b.units, syntax.Config{
+		Name: b.name, Entry: cmp.Or(opts.Entry, "main"), ABI: b.abi, OtherChar: b.otherChar, Stubs: opts.Stubs,
+		Interrupts: opts.Interrupts, Masks: opts.Masks, Unmasks: opts.Unmasks,
 	})
 	if err != nil {
 		return nil, err
 	}
-	l, err := lower(tree, file, opts.Unbounded)
+	for _, name := range opts.Undefines {
+		delete(tree.Undefined, name)
+	}
+	opts.ABI = b.abi
+	l, err := lower(tree, b.name, opts)
 	if err != nil {
 		return nil, err
 	}
 	for name, source := range tree.Sources {
 		l.program.Graph.AddSource(name, source)
 	}
-	l.program.Notes = l.notes()
+	l.program.Notes, l.program.Symbols = append(l.notes(tree), b.notes...), l.eventNames()
 	l.program.Link()
-	return l.program, nil
-}
-
-// notes lists what a reader of the report must know to take its claims rightly.
-func (l *lowerer) notes() []string {
-	notes := []string{"Proofs cover every run up to its first undefined behaviour " +
-		"(signed overflow, division by zero, a bad shift, index or pointer), which has no label and is no obligation."}
-	if l.unbounded {
-		notes = append(notes, "Signed integers are taken as mathematical ones, so a test may need values that the compiled program cannot hold.")
-	}
-	if names := slices.Sorted(maps.Keys(l.stubbed)); len(names) > 0 {
-		notes = append(notes, "Stubs are taken to return any value, and to change only what their pointers to non-const lead to during the call: "+
-			text.Shorten(strings.Join(names, ", "), 400)+".")
-	}
-	if slices.ContainsFunc(l.entry.Params, func(p *syntax.Object) bool { return p.Used && p.Pointee != nil }) {
-		notes = append(notes, "Each pointer parameter of "+l.entry.Name+" is taken to lead to an object of its own.")
-	}
-	if l.exposed != nil {
-		notes = append(notes, fmt.Sprintf("An address becomes an integer, first at %s. Objects lie where sempath puts them, and not where a linker would.", l.exposed.Name))
-	}
-	if l.openOrder != nil {
-		notes = append(notes, fmt.Sprintf("C leaves the order of evaluation open, first at %s, where it shows. "+
-			"Operands are taken from left to right and arguments from right to left.", l.openOrder.Name))
-	}
-	return notes
+	return &Program{l.program, tree, opts.Unbounded, l.ports}, nil
 }

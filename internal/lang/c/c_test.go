@@ -2,6 +2,7 @@ package c_test
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/c"
+	"github.com/sempath/sempath/internal/lang/c/syntax"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -102,7 +104,7 @@ func TestMeaning(t *testing.T) {
 		{name: "members in one expression", program: "struct { int at, a[2]; } q; | q.a[q.at++] = 5; q.a[q.at] = q.a[0] = 6; P(q.a[1]);", want: "6"},
 		{name: "enums", program: "enum u { A }; enum f : int { B }; | P((enum u)-1); P((enum f)-1); P(A - 1);", want: "4294967295 -1 -1"},
 		{name: "LP64", program: "P(sizeof(long)); P(-1L < 1u); P(2147483647L + 1);", want: "8 1 2147483648"},
-		{name: "ILP32", program: "P(sizeof(long)); P(-1L < 1u); P(2147483647L + 1);", want: "4 0 (signed overflow)", opts: c.Options{ILP32: true}},
+		{name: "ILP32", program: "P(sizeof(long)); P(-1L < 1u); P(2147483647L + 1);", want: "4 0 (signed overflow)", opts: c.Options{ABI: syntax.ILP32}},
 		{name: "unbounded", program: "int x = 2147483647; P(x * x * x); P(0u - 1); P(x / (IN - 1));",
 			want: "9903520300447984150353281023 4294967295 (division by zero)", opts: c.Options{Unbounded: true}},
 		{name: "what main cannot reach", program: "float g; int f(int *p) { return *p + f(p); } | int *unused; P(1);", want: "1"},
@@ -252,39 +254,19 @@ func TestHeaders(t *testing.T) {
 	write("beside.h", "\ufeff#pragma once\r\nstatic int f(int x) {\r\n  if (x) return 1;\r\n  return 0;\r\n}")
 	write("lib/found.h", "#define N 7")
 	main := "#include \"beside.h\"\n#include \"./beside.h\"\n#include <found.h>\n"
-	headers, err := os.ReadDir("syntax/include")
-	require.NoError(t, err)
-	for _, header := range headers {
-		main += fmt.Sprintf("#include <%s>\n", header.Name())
-	}
+	require.NoError(t, fs.WalkDir(os.DirFS("syntax/include"), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			main += fmt.Sprintf("#include <%s>\n", name)
+		}
+		return err
+	}))
 	main += `int main(void) { printf("%" PRIu64 "%d", UINT64_MAX, f(N)); }`
-	for _, ilp32 := range []bool{false, true} {
-		p, err := c.Load(write("main.c", main), c.Options{Includes: []string{filepath.Join(dir, "lib")}, ILP32: ilp32})
+	for _, abi := range []syntax.ABI{syntax.LP64, syntax.ILP32, syntax.ARM32, syntax.AVR} {
+		p, err := c.Load([]string{write("main.c", main)}, c.Options{Includes: []string{filepath.Join(dir, "lib")}, ABI: abi})
 		require.NoError(t, err)
-		assert.Equal(t, "18446744073709551615 1", play(p))
-		assert.Equal(t, "beside.h:3:3.T beside.h:3:3.F", labels(p, lts.Decisions))
+		assert.Equal(t, "18446744073709551615 1", play(p.Program))
+		assert.Equal(t, "beside.h:3:3.T beside.h:3:3.F", labels(p.Program, lts.Decisions))
 		_, kept := p.Graph.Source(filepath.Join(dir, "beside.h"))
 		assert.True(t, kept)
-	}
-}
-
-func TestWriteStream(t *testing.T) {
-	p := lower(t, "IN; IN; getchar(); getchar(); IN; getchar(); getchar();", c.Options{})
-	for stream, want := range map[string]string{
-		"-5 6 10 48 7 -1 -1": " -5 6\n0 7",
-		"1 2 48":             " 1 2 (short)",
-		"1 2 -1 65":          " 1 2 (short)",
-	} {
-		var test lts.Test
-		for event := range strings.FieldsSeq(stream) {
-			test.Stream = append(test.Stream, lts.Value(event))
-		}
-		var got strings.Builder
-		whole, err := c.WriteStream(&got, p, test, int64(len(test.Stream)), 100)
-		require.NoError(t, err)
-		if !whole {
-			got.WriteString(" (short)")
-		}
-		assert.Equal(t, want, got.String())
 	}
 }

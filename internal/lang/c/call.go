@@ -144,6 +144,13 @@ func (l *lowerer) anyResult(result *place) {
 }
 
 func (l *lowerer) invoke(e *syntax.Expr, fn *syntax.Func, args []value, result *place) {
+	switch fn.Masking {
+	case syntax.Masks:
+		l.setMask(one)
+	case syntax.Unmasks:
+		defer l.setMask(zero)
+	case syntax.KeepsMask:
+	}
 	if fn.Body == nil && !fn.Stub {
 		l.unknownExternal(fn, e.Pos)
 		l.anyResult(result)

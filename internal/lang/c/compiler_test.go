@@ -55,7 +55,11 @@ func observe(p *ir.Program, stream []int64) (log []string, undefined bool) {
 	for state := p.Start(nil); state.At != lts.Exit; {
 		n, event := &p.Nodes[state.At], arith.Int{}
 		if n.Action == ir.Read {
-			event, stream = n.Range.Wrap(arith.Of(stream[0])), stream[1:]
+			values := n.Range
+			if n.AtEOF == ir.EOFOrBad {
+				values.Lo = values.Lo.Add(arith.Of(2))
+			}
+			event, stream = values.Wrap(arith.Of(stream[0])), stream[1:]
 		}
 		effect := p.Step(state, event)
 		switch info := p.Graph.Info(effect.Label); {

@@ -69,15 +69,19 @@ func (l *lowerer) value(e *syntax.Expr) value {
 	case syntax.Update:
 		return l.update(e, true)
 	case syntax.Character:
-		return l.read(characters)
+		return l.getchar()
+	case syntax.Scan:
+		return l.scan(e)
 	case syntax.Input, syntax.Call:
 		if e.Kind == syntax.Input && e.Type.Scalar() {
-			return l.input(e.Type)
+			var v value
+			l.nondet(e, func() { v = l.input(e.Type) })
+			return v
 		}
 		p := l.scratch(e)
 		l.evaluateInto(p, e)
 		return l.load(p)
-	case syntax.Scan, syntax.Output, syntax.Assume, syntax.Assert, syntax.Fault, syntax.Exit:
+	case syntax.Output, syntax.Assume, syntax.Assert, syntax.Fault, syntax.Exit:
 	}
 	panic("c: an expression of this kind has no value")
 }
@@ -123,7 +127,7 @@ func (l *lowerer) effects(e *syntax.Expr) {
 	case syntax.Statements:
 		l.compound(e.Body, func() { l.effects(e.X) })
 	case syntax.Scan:
-		l.scan(e.Args)
+		l.scanRegardless(e)
 	case syntax.Output:
 		for i, v := range l.arguments(e.Args) {
 			if v.expr != nil {

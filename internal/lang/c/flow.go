@@ -42,6 +42,7 @@ type step struct {
 	perhaps     bool     // it is one of several writes, or of some bits, that an assignment may make
 	unseen      bool     // it marks stale pointers, which is neither a read nor a write of the program's
 
+	port  *port // of a Read
 	site  *syntax.Site
 	frame *frame
 	order int
@@ -157,8 +158,12 @@ func (l *lowerer) number(start *point) {
 	}
 	labels := l.labels(points)
 	l.program.Nodes = slices.Grow(l.program.Nodes, len(points))
+	l.byNode = make([]port, len(points)+1)
 	for _, p := range points {
 		s, n := p.step, p.step.Node
+		if s.port != nil {
+			l.byNode[s.id] = *s.port
+		}
 		n.Label, n.ElseLabel, n.Fault = labels[s.next.label], labels[s.other.label], labels[s.fault]
 		n.Next, n.Else, n.Pos, n.Text = id(s.next.to), id(s.other.to), s.site.Pos, s.site.Text
 		if n.Action == ir.Branch && s.next.label.kind != lts.Case && (n.Label == lts.Silent || n.ElseLabel == lts.Silent) {

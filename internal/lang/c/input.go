@@ -12,7 +12,7 @@ import (
 // read takes the next value of the stream. Every Read is emitted here.
 func (l *lowerer) read(r arith.Range) value {
 	t := l.temporary()
-	l.emit(ir.Node{Action: ir.Read, Var: t, Range: r})
+	l.emit(ir.Node{Action: ir.Read, Var: t, Range: r}).port = new(l.port)
 	return value{expr: ir.Variable(t), span: r}
 }
 
@@ -40,7 +40,10 @@ func fromEvent(v value, t *syntax.Type) value {
 }
 
 // input takes a scalar from the stream.
-func (l *lowerer) input(t *syntax.Type) value { return fromEvent(l.read(l.events(t)), t) }
+func (l *lowerer) input(t *syntax.Type) value {
+	l.port.typ = t
+	return fromEvent(l.read(l.events(t)), t)
+}
 
 // storeRead stores a value. If that was just read for no other use, the Read itself writes the variable.
 func (l *lowerer) storeRead(p place, v value) {
@@ -59,22 +62,24 @@ func (l *lowerer) inputInto(p place) {
 	s := l.layouts.of(p.typ, false)
 	l.eachCell(s, 0, s.bits, maxUnrolled, func(at position, cell *layout) {
 		if !cell.padding {
-			l.storeRead(p.part(at, cell.cell), l.input(cell.cell))
+			l.inputAt(p, at, cell.cell)
 		}
 	})
 }
 
 // stub takes as input what each pointer to something not const leads to, and then the result.
 func (l *lowerer) stub(e *syntax.Expr, fn *syntax.Func, args []value, result *place) {
-	l.stubbed[fn.Name] = true
-	var outputs []value
+	if l.addStub(fn); fn.Masking == syntax.KeepsMask {
+		l.stubbed[fn.Name] = true
+	}
+	var outputs []port
 	for i, v := range slices.Backward(args) {
 		t := e.Args[i].Type
 		if i < len(fn.Params) {
 			t = fn.Params[i].Type
 		}
 		if t.Kind == syntax.Pointer && !t.ToConst && len(v.points.targets) > 0 {
-			outputs = append(outputs, l.saved(v))
+			outputs = append(outputs, port{source: fromStub, fn: fn, place: i + 1, base: l.saved(v)})
 		} else {
 			l.discard(v)
 		}
@@ -82,14 +87,18 @@ func (l *lowerer) stub(e *syntax.Expr, fn *syntax.Func, args []value, result *pl
 			if b.fn != nil && b.fn.Body != nil {
 				l.callbacks[b.fn] = syntax.Refusal{
 					Pos: e.Pos, Cause: "the stub " + fn.Name + " is given " + b.Name + ", which nothing calls",
-					Advice: "call " + b.Name + " where it may run, as in the main loop",
+					Advice: "call " + b.Name + " where it may run, as in the main loop, or name it with --interrupt",
 				}
 			}
 		}
 	}
-	for _, pointer := range slices.Backward(outputs) {
-		l.inputThrough(pointer)
+	for _, output := range slices.Backward(outputs) {
+		l.through(output, func() { l.inputThrough(output.base) })
 	}
+	l.through(port{source: fromStub, fn: fn}, func() { l.stubResult(fn, result) })
+}
+
+func (l *lowerer) stubResult(fn *syntax.Func, result *place) {
 	switch {
 	case fn.Result.Kind == syntax.Void:
 		l.anyResult(result)
@@ -163,7 +172,7 @@ func (l *lowerer) inputBytes(p place, t target, size int) {
 		case cell.padding, l.isInput(t.block, columnType{layout: cell}):
 		case cell.cell.Kind == syntax.Pointer && cell.bits < 8*size && l.mayPointInside(part):
 		default:
-			l.storeRead(part, l.input(cell.cell))
+			l.inputAt(p, at, cell.cell)
 		}
 	})
 }
@@ -177,6 +186,7 @@ func (l *lowerer) mayPointInside(p place) (found bool) {
 func (l *lowerer) takeInputs() {
 	for i, param := range l.entry.Params {
 		isMain := l.entry.Name == "main"
+		l.port.place = i + 1
 		switch {
 		case !param.Used && (isMain && i == 0 || param.Type.Kind == syntax.Pointer):
 		case isMain && param.Type.Kind == syntax.Pointer:
@@ -190,6 +200,7 @@ func (l *lowerer) takeInputs() {
 			}
 		}
 	}
+	l.port = port{}
 }
 
 func (l *lowerer) isPointee(b *block) bool {
@@ -205,6 +216,7 @@ func (l *lowerer) takePointee(param *syntax.Object) {
 		v.points.targets[0].thing = 0
 	}
 	if b.nullTested {
+		l.ofInputs = append(l.ofInputs, port{typ: byteType, offset: count(8 * l.port.place).expr})
 		v = choose(l.addInput(param.Name, truths), v, zero.pointing(pointsTo{others: null}))
 	}
 	if !l.frame.bind(param, v) {
@@ -227,26 +239,11 @@ func (l *lowerer) takeCells(b *block) {
 			return
 		}
 		v := reference(s.columns[p.column], p.row).Var
+		l.ofInputs = append(l.ofInputs, port{typ: cell.cell, place: l.port.place, offset: at.in(1).expr})
 		if cell.cell.Kind == syntax.Integer {
 			l.program.Inputs = append(l.program.Inputs, ir.Input{Var: v, Range: l.events(cell.cell)})
 		} else {
 			l.storeCell(b, p, fromEvent(l.addInput(l.program.Vars[v].Name, l.events(cell.cell)), cell.cell))
 		}
 	})
-}
-
-// scan takes all its addresses before it reads anything, as scanf does.
-func (l *lowerer) scan(targets []*syntax.Expr) {
-	places := make([]place, len(targets))
-	operands := make([]func() value, len(targets))
-	for i, target := range targets {
-		operands[len(targets)-1-i] = func() value { places[i] = l.place(target); return whereIs(places[i]) }
-	}
-	l.unsequenced(operands...)
-	for i, p := range places {
-		places[i] = l.pinned(p)
-	}
-	for _, p := range places {
-		l.inputInto(p)
-	}
 }

@@ -16,9 +16,12 @@ const (
 // from the best that is still possible, and asks for another if it has relied on
 // something that it then found to be false.
 type analysis struct {
-	entry       *syntax.Func
-	pointerBits int
-	unbounded   bool
+	entry          *syntax.Func
+	pointerBits    int
+	unbounded      bool
+	abi            syntax.ABI
+	volatileMemory bool
+	interrupts
 
 	pass      int
 	again     bool
@@ -55,6 +58,9 @@ type lowerer struct {
 	lengths      map[*block]place
 	declarations []declaration
 
+	port port // of the reads being lowered
+	ports
+	interruption
 	findings
 }
 
@@ -62,7 +68,7 @@ type lowerer struct {
 type abort struct{ err error }
 
 // lower returns the last pass, whose program has its nodes.
-func lower(tree *syntax.Program, name string, unbounded bool) (l *lowerer, err error) {
+func lower(tree *syntax.Program, name string, opts Options) (l *lowerer, err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
@@ -73,7 +79,8 @@ func lower(tree *syntax.Program, name string, unbounded bool) (l *lowerer, err e
 		}
 	}()
 	a := &analysis{
-		entry: tree.Entry, pointerBits: int(tree.PointerBits), unbounded: unbounded, addressSpace: newAddressSpace(tree.PointerBits),
+		entry: tree.Entry, pointerBits: int(tree.PointerBits), unbounded: opts.Unbounded, addressSpace: newAddressSpace(tree.PointerBits),
+		abi: opts.ABI, volatileMemory: opts.VolatileMemory, interrupts: newInterrupts(tree.Handlers),
 		layouts: layouts{}, statics: newContext(), root: newContext(),
 		functions: map[*syntax.Func]*block{}, scratches: map[*syntax.Expr]*syntax.Object{}, capacities: map[*syntax.Object]*syntax.Type{},
 		padded: map[*syntax.Object]bool{}, readsExtra: map[*syntax.Func]bool{}, replaced: map[*syntax.Func]bool{},
@@ -108,6 +115,7 @@ func (l *lowerer) lowerEntry() {
 	l.scope(l.entry.Params, func() {
 		l.takeInputs()
 		l.report(l.entry.Refusals...)
+		l.mayBeInterrupted()
 		l.stmt(l.entry.Body)
 	})
 	l.jump(l.exit)

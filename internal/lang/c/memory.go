@@ -78,6 +78,14 @@ func (l *lowerer) intrinsic(e *syntax.Expr) value {
 	switch e.Name {
 	case "arguments":
 		return l.extraArguments()
+	case "mask":
+		return l.saved(l.masked())
+	case "set_mask":
+		l.setMask(args[0])
+		return zero
+	case "unreachable":
+		l.undefinedUnless(zero, ir.Unreachable)
+		return zero
 	case "memset":
 		l.when(exact(ir.Ne, args[2], zero), func() { l.memset(l.bytesAt(args[0]), args[1], args[2]) })
 	case "memcpy", "memmove":

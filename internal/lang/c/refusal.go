@@ -18,13 +18,14 @@ const maxRefusals = 20
 
 // findings is what a pass has to tell the user.
 type findings struct {
-	refusals  map[string]syntax.Refusal // by cause
-	unknown   map[string]lts.Pos        // the externals that are no stubs
-	stubbed   map[string]bool
-	callbacks map[*syntax.Func]syntax.Refusal // those passed to a stub, and what to say if nothing calls them
-	called    map[*syntax.Func]bool
-	recursive bool // a call was left out until it is known to be reached
-	endless   bool // a call leads to itself
+	refusals   map[string]syntax.Refusal // by cause
+	unknown    map[string]lts.Pos        // the externals that are no stubs
+	stubbed    map[string]bool
+	lostWrites map[string]bool                 // the volatiles that are written and are input
+	callbacks  map[*syntax.Func]syntax.Refusal // those passed to a stub, and what to say if nothing calls them
+	called     map[*syntax.Func]bool
+	recursive  bool // a call was left out until it is known to be reached
+	endless    bool // a call leads to itself
 
 	openOrder *syntax.Site // the first statement in which the order of evaluation shows
 	exposed   *syntax.Site // the first in which an address becomes an integer
@@ -32,7 +33,7 @@ type findings struct {
 
 func newFindings() findings {
 	return findings{
-		refusals: map[string]syntax.Refusal{}, unknown: map[string]lts.Pos{}, stubbed: map[string]bool{},
+		refusals: map[string]syntax.Refusal{}, unknown: map[string]lts.Pos{}, stubbed: map[string]bool{}, lostWrites: map[string]bool{},
 		callbacks: map[*syntax.Func]syntax.Refusal{}, called: map[*syntax.Func]bool{},
 	}
 }

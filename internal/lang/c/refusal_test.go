@@ -42,7 +42,7 @@ func TestRefusals(t *testing.T) {
 		{"struct s { int a, b; } v; | struct { struct s m; } w = {.m = v, .m.a = 1};", "3:44: this overrides part of a struct's value"},
 		{"int n = IN; int a[n];", "3:17: the length of a is not known to stay within 1,024"},
 		{"__int128 x = 1;", "3:10: x has the type __int128"},
-		{`__asm__("nop");`, "3:1: this is an asm statement"},
+		{`__asm__("bkpt");`, "3:1: this is an asm statement"},
 		{"switch (IN) { case 1: case 2 - 1: ; }", "3:23: this case is not a constant of its own"},
 		{"enum e { A } __attribute__((packed)); | enum e x = A;", "3:8: x is a packed enum"},
 		{"typedef int i8 __attribute__((mode(QI))); | i8 x = 1;", "3:4: x has the attribute mode"},
@@ -52,7 +52,7 @@ func TestRefusals(t *testing.T) {
 		{"__VERIFIER_nondet_pchar();", "3:1: __VERIFIER_nondet_pchar is not declared"},
 		{`int n = printf("a");`, "3:9: an integer is needed here"},
 		{`printf("%d");`, "3:1: printf takes 2 arguments, not 1"},
-		{`char s[9]; scanf("%s", s);`, "3:12: sempath models scanf only of whole integers, and not %s"},
+		{`char s[9]; scanf("%s", s);`, "3:12: sempath models scanf only of whole numbers and single characters, and not %s"},
 		{`char x; scanf("%d", &x);`, "3:21: %d reads an integer of 32 bits"},
 		{"int g = 1 << 31; | return g;", "1:5: the initialiser of g is not constant, or is undefined"},
 		{"int g = g; | return g;", "1:5: the initialiser of g is not constant"},
@@ -90,7 +90,7 @@ func TestRefusals(t *testing.T) {
 func TestOneMessageNamesEveryCause(t *testing.T) {
 	const program = `void *malloc(unsigned long);
 int fact(int n) { return n ? n * fact(n - 1) : 1; }
-void sleep_now(void) { __asm__("wfi"); }
+void sleep_now(void) { __asm__("hlt"); }
 void *make(void) { return malloc(4); }
 void never(void) { __asm__("bkpt"); }
 void (*unused)(void) = never;

@@ -17,8 +17,9 @@ type storage struct {
 }
 
 type storageKey struct {
-	object *syntax.Object
-	depth  int
+	object    *syntax.Object
+	depth     int
+	inHandler bool
 }
 
 // column is consecutive variables. A volatile one has none, and nor has padding
@@ -91,7 +92,7 @@ func (l *lowerer) layoutOf(b *block) *layout { return l.layouts.of(b.typ, false)
 // isInput reports whether each read of a column takes a value from the stream.
 // What a pointer can be is not for the world to choose, so it is always kept.
 func (l *lowerer) isInput(b *block, c columnType) bool {
-	return c.volatile && b.Name != "" && c.cell.Kind != syntax.Pointer && b.phase != storing
+	return c.volatile && b.Name != "" && c.cell.Kind != syntax.Pointer && b.phase != storing && (b.External || !l.volatileMemory && !b.handled)
 }
 
 // storage returns the variables of a block, which it gets at its first use.
@@ -99,11 +100,14 @@ func (l *lowerer) storage(b *block) *storage {
 	if b.temporary != nil {
 		return b.temporary
 	}
+	if l.inHandler && b.Name != "" {
+		l.learn(&b.handled)
+	}
 	if b.Static {
 		l.initialiseStatic(b)
 		l.report(b.Refusals...)
 	}
-	key := storageKey{b.Object, b.depth}
+	key := storageKey{b.Object, b.depth, b.inHandler}
 	s := l.storages[key]
 	if s == nil {
 		s = &storage{types: l.layoutOf(b).columnTypes(), columns: make([]column, len(b.facts))}

@@ -254,6 +254,7 @@ func (r firstReads) firstRead(at unsetRead) {
 		r.at = yes
 	}
 	t := r.vars[at.read.Var].typ
+	r.port = portOf(fromNowhere)
 	v := r.read(r.events(t))
 	read := r.steps[len(r.steps)-1]
 	if read.Source = ir.Havoc; at.read.Op == ir.Load && t.Kind != syntax.Float {

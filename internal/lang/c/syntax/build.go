@@ -34,6 +34,8 @@ type builder struct {
 	sites       map[siteKey]*Site
 	anyIgnores  bool
 
+	loneCharacters []byte
+
 	*body // of the function being built; in a static initialiser it has no fn
 }
 
@@ -70,13 +72,22 @@ func build(units []*cc.AST, parseLibrary func(name, content string) (*cc.AST, er
 	}
 	p = &Program{Entry: b.function(entry), Sources: map[string]string{}, PointerBits: b.size.Bits}
 	b.givePointees(entry)
-	for i := 0; i < len(b.pending); i++ {
-		b.buildBody(b.pending[i])
+	b.buildPending()
+	if err := b.findHandlers(p, units, all); err != nil {
+		return nil, err
 	}
+	p.Defines = func(name string) bool { return b.linked.functions[name] != nil }
+	p.UnusedStubs, p.LoneCharacters = b.unusedStubs(units), b.loneCharacters
 	for name, s := range sources {
 		p.Sources[name] = s.text
 	}
 	return p, nil
+}
+
+func (b *builder) buildPending() {
+	for ; len(b.pending) > 0; b.pending = b.pending[1:] {
+		b.buildBody(b.pending[0])
+	}
 }
 
 func (b *builder) noEntry(all symbols) error {
@@ -84,7 +95,7 @@ func (b *builder) noEntry(all symbols) error {
 	if names := slices.Sorted(maps.Keys(all.functions)); len(names) > 0 {
 		advice = "choose one with --entry: " + text.Shorten(strings.Join(names, ", "), 200)
 	}
-	return lts.Pos{File: b.main.name}.Errorf("there is no function %s; %s", text.Safe(b.config.Entry), advice)
+	return lts.Pos{File: b.config.Name}.Errorf("there is no function %s; %s", text.Safe(b.config.Entry), advice)
 }
 
 // function returns a defined function, whose body is built later.
@@ -109,6 +120,8 @@ func (b *builder) function(def *definition) *Func {
 		def.body.params[param.Name()] = &declared{declarator: param.Declarator, defined: true, owner: f}
 		f.Params = append(f.Params, b.object(def.body.params[param.Name()], param.Declarator))
 	}
+	f.Internal = def.unit.functions[f.Name] == def && !f.Library
+	b.noteMasking(f, true)
 	def.fn, b.pending = f, append(b.pending, def)
 	return f
 }
@@ -177,6 +190,7 @@ func (b *builder) object(d *declared, use cc.Node) *Object {
 	name := d.declarator.Name()
 	o := &Object{Name: name, Type: b.declaredType(d.declarator, use, name), Pos: b.pos(d.declarator), Func: d.owner}
 	o.Static = d.owner == nil || d.declarator.IsStatic()
+	o.External = !d.defined
 	o.Align = max(d.declarator.Type().Align(), d.declarator.Alignas())
 	switch array, _ := d.declarator.Type().(*cc.ArrayType); {
 	case o.Type.Kind == Void:

@@ -32,6 +32,9 @@ func (b *builder) call(n *cc.PostfixExpression) *Expr {
 	if c.callee == nil {
 		return b.indirectCall(c)
 	}
+	if e := b.priorityMask(c); e != nil {
+		return e
+	}
 	// Benchmarks give reach_error a body only so that they link.
 	if b.defined(c.name) == nil || c.name == "reach_error" || c.name == "__VERIFIER_error" {
 		if e := b.builtin(c); e != nil {
@@ -103,10 +106,7 @@ func (b *builder) resolve(name string, d *cc.Declarator, at cc.Node) *Func {
 	if def := b.defined(name); def != nil {
 		return b.function(def)
 	}
-	isStub := !b.isLibrary && slices.ContainsFunc(b.config.Stubs, func(pattern string) bool {
-		ok, _ := path.Match(pattern, name)
-		return ok
-	})
+	isStub := !b.isLibrary && b.matchesStub(name)
 	def := b.libraryFunction(name)
 	if def == nil {
 		def = b.libraryFunction(strings.TrimPrefix(name, "__builtin_"))
@@ -126,7 +126,29 @@ func (b *builder) resolve(name string, d *cc.Declarator, at cc.Node) *Func {
 		return old
 	}
 	f.Stub, b.externals[name] = isStub, f
+	b.noteMasking(f, false)
 	return f
+}
+
+func (b *builder) matchesStub(name string) bool {
+	return slices.ContainsFunc(b.config.Stubs, func(pattern string) bool {
+		ok, _ := path.Match(pattern, name)
+		return ok
+	})
+}
+
+func (b *builder) unusedStubs(units []*cc.AST) (names []string) {
+	for _, ast := range units {
+		for d := range prototypes(ast) {
+			name := d.Name()
+			if b.sources[d.Position().Filename] != nil && b.linked.functions[name] == nil && !d.IsStatic() && libraryIndex()[name] == "" &&
+				(b.matchesStub(name) || strings.HasPrefix(name, "__VERIFIER_nondet_")) {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // prototype returns a function with no body. One that lists no parameters takes any.
@@ -175,6 +197,8 @@ func (b *builder) builtin(c callSite) *Expr {
 	case "__builtin_expect":
 		b.wantArguments(c, 2)
 		return sequence(b.unused(c.args[1:]), b.converted(c.args[0], b.long(true)))
+	case "__builtin_unreachable":
+		return &Expr{Kind: Intrinsic, Name: "unreachable", Type: b.int}
 	case "__builtin_constant_p": // gcc too may say no
 		return b.number(0)
 	case "__builtin_va_arguments":
@@ -234,7 +258,7 @@ func (b *builder) input(c callSite, t *Type) *Expr {
 	if t.Kind == Void {
 		return b.unused(c.args)
 	}
-	e := &Expr{Kind: Input, Type: t}
+	e := &Expr{Kind: Input, Type: t, Func: &Func{Name: c.name, Result: t}}
 	if len(c.args) == 0 {
 		return e
 	}
@@ -252,7 +276,8 @@ func (b *builder) unused(args []cc.ExpressionNode) *Expr {
 
 // passive evaluates an argument for its effects.
 func (b *builder) passive(n cc.ExpressionNode) *Expr {
-	if _, isString := stringLiteral(n); isString || isStream(n) {
+	if s, isString := stringLiteral(n); isString || isStream(n) {
+		b.noteText(s)
 		return b.nothing()
 	}
 	return b.discarded(n)

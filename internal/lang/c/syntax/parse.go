@@ -1,7 +1,7 @@
 package syntax
 
 import (
-	"fmt"
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,62 +14,104 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// Config says how to read a file.
+// Config says how to read a program.
 type Config struct {
-	Entry    string   // the function at which runs start
-	Defines  []string // NAME or NAME=VALUE
-	Includes []string // folders
-	Stubs    []string // patterns, as for path.Match, of externals whose calls are input
-	ILP32    bool     // long has 32 bits, not 64
+	Name      string // of the whole, for messages
+	Entry     string // the function at which runs start
+	ABI       ABI
+	OtherChar bool     // a plain char has the sign that the ABI does not give it
+	Stubs     []string // patterns, as for path.Match, of externals whose calls are input
+	// The names of interrupt handlers, and of the functions that turn them off and on.
+	Interrupts, Masks, Unmasks []string
 }
 
-// Parse reads the C program in content, and any headers that it includes.
-func Parse(name, content string, config Config) (*Program, error) {
-	main, err := newSource(name, content)
-	if err != nil {
-		return nil, err
+// Unit is a C file with the flags that it is compiled with.
+type Unit struct {
+	Name, Content string
+	Macros        []string // directives that come before its first line
+	Includes      []string // folders
+	LateIncludes  []string // folders that come after the built-in headers
+	Standard      string   // as for -std
+}
+
+// Define returns the directive for -D NAME or -D NAME=VALUE.
+func Define(flag string) string {
+	name, value, given := strings.Cut(flag, "=")
+	if !given {
+		value = "1"
 	}
-	files := &files{sources: map[string]*source{name: main}}
-	ast, err := translate(main, files, config)
-	if err != nil && files.dropLineDirectives() {
-		if _, placed := translate(main, files, config); placed != nil {
-			err = placed
+	return Undefine(strings.Split(name, "(")[0]) + "\n#define " + name + " " + value
+}
+
+// Undefine returns the directive for -U NAME.
+func Undefine(name string) string { return "#undef " + name }
+
+// Parse reads and links the units of a C program, with the headers that they include.
+func Parse(units []Unit, config Config) (*Program, error) {
+	files := &files{sources: map[string]*source{}, opened: map[string]bool{}, undefined: map[string]lts.Pos{}}
+	var trees []*cc.AST
+	for _, u := range units {
+		ast, err := files.parse(u, config)
+		if err != nil {
+			return nil, err
 		}
-	}
-	if files.err != nil {
-		return nil, files.err
-	}
-	if err != nil {
-		return nil, err
+		trees = append(trees, ast)
 	}
 	library := func(name, content string) (*cc.AST, error) {
-		return translate(&source{name: name, text: content, parsed: []byte(content)}, files, Config{ILP32: config.ILP32})
+		return translate(&source{name: name, text: content, parsed: []byte(content)}, Unit{}, files, config)
 	}
-	return build([]*cc.AST{ast}, library, main, files.sources, config)
+	p, err := build(trees, library, files.sources[units[0].Name], files.sources, config)
+	if err == nil {
+		p.Undefined = files.undefined
+	}
+	return p, err
+}
+
+func (f *files) parse(u Unit, config Config) (*cc.AST, error) {
+	main, err := newSource(u.Name, u.Content)
+	if err != nil {
+		return nil, err
+	}
+	f.sources[u.Name], f.opened[u.Name] = main, true
+	ast, err := translate(main, u, f, config)
+	if err != nil && f.dropLineDirectives() {
+		_, placed := translate(main, u, f, config)
+		err = cmp.Or(placed, err)
+	}
+	if err = cmp.Or(f.err, err); err == nil {
+		f.noteUndefined(ast)
+	}
+	return ast, err
 }
 
 // standardMacros cannot go in predefined.h: the parser lets no file define them.
-const standardMacros = "#define __STDC__ 1\n#define __STDC_HOSTED__ 1\n#define __STDC_VERSION__ 201710L\n"
+func standardMacros(standard string) string {
+	macros := "#define __STDC__ 1\n#define __STDC_HOSTED__ 1\n"
+	if strings.HasPrefix(standard, "c") {
+		macros += "#define __STRICT_ANSI__ 1\n"
+	}
+	year := strings.TrimLeft(standard, "cgnu")
+	if year == "89" || year == "90" {
+		return macros
+	}
+	return macros + "#define __STDC_VERSION__ " + cmp.Or(map[string]string{"99": "199901L", "11": "201112L"}[year], "201710L") + "\n"
+}
 
 // expansionLimit stops macros that double at each level, and headers that include themselves.
 func expansionLimit(size int) int { return 4_000_000 + 8*size }
 
-func translate(main *source, files *files, config Config) (ast *cc.AST, err error) {
+func translate(main *source, u Unit, files *files, config Config) (ast *cc.AST, err error) {
 	whole := lts.Pos{File: main.name}
 	defer func() {
 		if recover() != nil {
 			err = whole.Errorf("the C parser gave up on this file; check that a C compiler takes it, and that no header includes itself")
 		}
 	}()
-	arch, model := "amd64", "#define __LP64__ 1\n"
-	if config.ILP32 {
-		arch, model = "386", "#define __ILP32__ 1\n"
-	}
-	abi, err := cc.NewABI("linux", arch)
+	abi, err := config.layout()
 	if err != nil {
 		return nil, err
 	}
-	search := append(slices.Clone(config.Includes), ownHeaders)
+	search := slices.Concat(u.Includes, []string{ownHeaders}, u.LateIncludes, []string{"/"}) // the parser joins even an absolute name to a folder
 	settings := &cc.Config{
 		ABI: abi, ABILayout: true, FS: files, FSOnly: true,
 		IncludePaths: append([]string{""}, search...), SysIncludePaths: search,
@@ -77,12 +119,12 @@ func translate(main *source, files *files, config Config) (ast *cc.AST, err erro
 		PragmaHandler: pragmaOnce(), HasBuiltin: func(name string) bool { return name == "__builtin_expect" },
 	}
 	sources := []cc.Source{
-		{Name: "<predefined>", Value: standardMacros + model},
+		{Name: "<predefined>", Value: standardMacros(u.Standard) + config.predefined(abi)},
 		{Name: ownHeaders + "/predefined.h"},
-		{Name: "-D", Value: defines(config.Defines)},
+		{Name: "-D", Value: strings.Join(u.Macros, "\n") + "\n"},
 		{Name: main.name, Value: main.parsed},
 	}
-	if len(config.Defines) > 0 || strings.Contains(main.text, "#") {
+	if len(u.Macros) > 0 || strings.Contains(main.text, "#") {
 		var expanded strings.Builder
 		if err := cc.Preprocess(settings, sources, &expanded); err != nil {
 			return nil, explain(err, main, files)
@@ -96,18 +138,6 @@ func translate(main *source, files *files, config Config) (ast *cc.AST, err erro
 		return nil, explain(err, main, files)
 	}
 	return ast, nil
-}
-
-func defines(flags []string) string {
-	var b strings.Builder
-	for _, flag := range flags {
-		name, value, given := strings.Cut(flag, "=")
-		if !given {
-			value = "1"
-		}
-		fmt.Fprintf(&b, "#undef %s\n#define %s %s\n", strings.Split(name, "(")[0], name, value)
-	}
-	return b.String() + "\n"
 }
 
 func pragmaOnce() func([]cc.Token) error {

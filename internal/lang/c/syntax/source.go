@@ -94,8 +94,10 @@ func (s *source) excerpt(from, to int) string {
 
 // files serves the parser the embedded headers and, as clean text, the user's files.
 type files struct {
-	sources map[string]*source
-	err     error // about the first file that exists but cannot be taken
+	sources   map[string]*source
+	opened    map[string]bool    // by the unit at hand
+	undefined map[string]lts.Pos // see Program.Undefined
+	err       error              // about the first file that exists but cannot be taken
 }
 
 // dropLineDirectives makes the parser's next complaint name a line of the file
@@ -133,5 +135,6 @@ func (f *files) Open(name string) (fs.File, error) {
 		}
 		f.sources[name] = s
 	}
+	f.opened[name] = true
 	return fstest.MapFS{"file": {Data: s.parsed}}.Open("file")
 }

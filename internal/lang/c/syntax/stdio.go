@@ -2,11 +2,11 @@ package syntax
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"modernc.org/cc/v4"
 
-	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/text"
 )
 
@@ -22,7 +22,14 @@ func (b *builder) stdio(c callSite) *Expr {
 		return b.putchar(b.onStream(c, 1, "stdout", "stderr"))
 	case "putchar":
 		return b.putchar(c)
-	case "puts", "fputs", "fflush", "vprintf", "vfprintf":
+	case "puts":
+		if len(c.args) == 1 {
+			if s, ok := stringLiteral(c.args[0]); ok {
+				b.noteText(strings.TrimSuffix(s, "\x00") + "\n")
+			}
+		}
+		fallthrough
+	case "fputs", "fflush", "vprintf", "vfprintf":
 		return b.unused(c.args)
 	case "fscanf":
 		return b.scanf(b.onStream(c, 0, "stdin"))
@@ -56,7 +63,7 @@ func (b *builder) putchar(c callSite) *Expr {
 }
 
 // conversion is a % in a format.
-type conversion struct{ text, options, length, verb string }
+type conversion struct{ text, options, length, verb, before, after string }
 
 var conversionPattern = regexp.MustCompile(`%([-+ #'0-9.*]*)(hh|h|ll|l|j|z|t|L)?(.)`)
 
@@ -69,18 +76,35 @@ func (b *builder) format(c callSite) (conversions []conversion) {
 		b.refuse(c, "the format of %s is not a string literal; make it one", c.name)
 	}
 	format, _, _ = strings.Cut(format, "\x00")
-	for _, m := range conversionPattern.FindAllStringSubmatch(format, -1) {
-		if m[3] != "%" {
-			conversions = append(conversions, conversion{text.Safe(m[0]), m[1], m[2], m[3]})
+	from := 0
+	for _, at := range conversionPattern.FindAllStringSubmatchIndex(format, -1) {
+		if m := conversionPattern.FindStringSubmatch(format[at[0]:]); m[3] != "%" {
+			conversions = append(conversions, conversion{text.Safe(m[0]), m[1], m[2], m[3], format[from:at[0]], ""})
+			from = at[1]
 		}
+	}
+	if len(conversions) > 0 {
+		conversions[len(conversions)-1].after = format[from:]
+	} else {
+		b.noteText(format)
 	}
 	return conversions
 }
 
-// converts returns the integer type of a conversion, or nil.
+// noteText finds the texts that a compiler may print with putchar.
+func (b *builder) noteText(s string) {
+	if s = strings.TrimSuffix(s, "\x00"); len(s) == 1 && !slices.Contains(b.loneCharacters, s[0]) {
+		b.loneCharacters = append(b.loneCharacters, s[0])
+	}
+}
+
+// converts returns the type that printf takes for a conversion, or nil if that is no number.
 func (b *builder) converts(c conversion) *Type {
 	if c.verb == "c" && c.length == "" {
 		return integer(8, false)
+	}
+	if strings.Contains("fFeEgGaA", c.verb) && c.length != "L" {
+		return b.double
 	}
 	if !strings.Contains("diuxXo", c.verb) {
 		return nil
@@ -90,7 +114,7 @@ func (b *builder) converts(c conversion) *Type {
 	return integer(bits[c.length], c.verb == "d" || c.verb == "i")
 }
 
-// printf prints each integer argument as its conversion shows it.
+// printf prints each number as its conversion shows it.
 func (b *builder) printf(c callSite) *Expr {
 	var shown []*Type
 	for _, conv := range b.format(c) {
@@ -119,21 +143,29 @@ func (b *builder) printf(c callSite) *Expr {
 	return e
 }
 
-// scanf always succeeds: a stream that has run out leaves the run waiting.
+// scanf takes one value of the stream for each conversion.
 func (b *builder) scanf(c callSite) *Expr {
 	conversions := b.format(c)
 	b.wantArguments(c, len(conversions)+1)
-	e := &Expr{Kind: Scan, Type: voidType}
+	if len(conversions) == 0 {
+		b.refuse(c, "sempath models %s only with a conversion; use getchar", c.name)
+	}
+	e := &Expr{Kind: Scan, Type: b.int}
 	for i, conv := range conversions {
 		t := b.converts(conv)
-		if t == nil || conv.options != "" || conv.verb == "c" {
-			b.refuse(c, "sempath models %s only of whole integers, and not %s; use %%d or the like, or getchar", c.name, conv.text)
+		if t == b.double && conv.length == "" {
+			t = &Type{Kind: Float, Size: 4, Bits: 32}
+		}
+		if t == nil || conv.options != "" {
+			b.refuse(c, "sempath models %s only of whole numbers and single characters, and not %s; use %%d or the like, or getchar", c.name, conv.text)
 		}
 		target := b.written(b.deref(b.value(c.args[i+1]), c.args[i+1]), c.args[i+1])
-		if target.Type.Kind != Integer || target.Type.Bits != t.Bits {
-			b.refuse(c.args[i+1], "%s reads an integer of %d bits, which this is not; make them agree", conv.text, t.Bits)
+		if target.Type.Kind != t.Kind || target.Type.Bits != t.Bits {
+			b.refuse(c.args[i+1], "%s reads %s of %d bits, which this is not; make them agree", conv.text, map[TypeKind]string{Integer: "an integer", Float: "a float"}[t.Kind], t.Bits)
 		}
+		plain := strings.NewReplacer("%%", "%")
 		e.Args = append(e.Args, target)
+		e.Conversions = append(e.Conversions, Conversion{conv.verb[0], t, plain.Replace(conv.before), plain.Replace(conv.after)})
 	}
-	return sequence(e, constant(arith.Of(int64(len(conversions))), b.int))
+	return e
 }

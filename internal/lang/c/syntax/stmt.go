@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"slices"
-	"strings"
 
 	"modernc.org/cc/v4"
 
@@ -202,16 +201,14 @@ func (b *builder) statement(n *cc.Statement) *Stmt {
 	case cc.StatementLabeled:
 		return b.labeled(n.LabeledStatement)
 	case cc.StatementAsm:
-		if !isBarrier(n.AsmStatement.Asm) {
+		switch e, known := b.instruction(n.AsmStatement.Asm); {
+		case !known:
 			b.unsupported(n, "this is an asm statement", "assembly")
+		case e != nil:
+			return &Stmt{Kind: Evaluate, Expr: e, Site: b.span(n, lts.Statement, n.AsmStatement.Token)}
 		}
 	}
 	return &Stmt{Kind: Block}
-}
-
-// isBarrier recognises asm("" ::: "memory"), which only restrains the compiler.
-func isBarrier(n *cc.Asm) bool {
-	return n.Token3.SrcStr() == `""` && (n.AsmArgList == nil || !strings.Contains(cc.NodeSource(n.AsmArgList), "("))
 }
 
 func (b *builder) evaluation(e cc.ExpressionNode, end cc.Token) *Stmt {

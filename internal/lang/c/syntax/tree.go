@@ -27,6 +27,18 @@ type Program struct {
 	Entry       *Func
 	Sources     map[string]string // the user's files, by the names in positions
 	PointerBits uint
+	Handlers    []*Func // of interrupts
+
+	// Uncalled lists the other functions that nothing mentions, and that might be handlers by their type.
+	Uncalled []string
+	// Undefined has the reserved names that conditionals test and nothing defines, with the first place of each.
+	Undefined map[string]lts.Pos
+
+	// What follows is for replaying tests on the compiled program.
+	Defines     func(function string) bool // whether a file defines it, and not as static
+	UnusedStubs []string                   // the declared externals that match a pattern, and that the entry does not lead to
+	// LoneCharacters are texts of one character, which a compiler may print with putchar.
+	LoneCharacters []byte
 }
 
 // Refusal says why a construct cannot be taken.
@@ -60,7 +72,9 @@ type Func struct {
 	End      *Site // the closing brace
 	Refusals []Refusal
 
-	Library bool // it is part of the C library, and has no labels
+	Internal bool // it is static
+	Masking  Masking
+	Library  bool // it is part of the C library, and has no labels
 	// Stub says that its calls are input if it has no Body, or one that is refused.
 	Stub bool
 }
@@ -79,6 +93,7 @@ type Object struct {
 	Pointee  *Object // what a parameter of the entry function points to
 
 	Guessed   bool // it is a Pointee, and may be just the first of several
+	External  bool // it is volatile, and no file defines it
 	Used      bool
 	Written   bool // by name, and by more than its initialiser
 	Addressed bool // a pointer may lead to it
@@ -123,9 +138,9 @@ const (
 	Update                      // X Op= Y, computed in the type Via or by Scale; with Postfix, its value is the old X
 	Call                        // X(Args)
 	Intrinsic                   // the library's function Name, of Args
-	Input                       // the next value of the stream
+	Input                       // the next value of the stream, as the result of Func
 	Character                   // the next value of the stream, as a byte or EOF
-	Scan                        // gives each of Args the next value of the stream
+	Scan                        // scanf, which gives each of Args the next value of the stream
 	Output                      // evaluates Args, and prints those that are not void
 	Assume                      // terminates the run if X is 0
 	Assert                      // faults at Site if X is 0
@@ -152,6 +167,15 @@ type Expr struct {
 	Scale   int
 	Name    string
 	Pos     lts.Pos // of a Call
+
+	Conversions []Conversion // of a Scan
+}
+
+// Conversion is a % in the format of a scanf, with the text that comes before it. The last has the rest too.
+type Conversion struct {
+	Verb          byte
+	Type          *Type
+	Before, After string
 }
 
 // StmtKind says what a statement does, and which of its fields count.

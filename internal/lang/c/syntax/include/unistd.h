@@ -1,6 +1,5 @@
 #pragma once
-#include <stddef.h>
-typedef __PTRDIFF_TYPE__ ssize_t;
+#include <sys/types.h>
 void _exit(int);
 unsigned sleep(unsigned);
 int usleep(unsigned);

@@ -1,0 +1,155 @@
+package c
+
+import (
+	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/lang/c/syntax"
+)
+
+// Interrupts are lowered by sequentialisation. Wherever a handler could make a
+// difference, the program reads from the stream which one runs, has a copy of
+// each, and reads again until the answer is none. Those points are the start, each
+// access to a variable that a handler shares, and each unmasking.
+
+// noInterrupt is the event for none; those of the handlers follow it. It is far
+// from any number that a test is likely to hold, since tests spell these by name.
+const noInterrupt = 0x1234_5678 << 30
+
+// interrupts is what the passes know of the handlers.
+type interrupts struct {
+	handlers    []*syntax.Func
+	calls       []*syntax.Expr // of each handler
+	handlerRoot *context
+	masks       bool // the program changes the mask
+	unmasks     bool
+}
+
+// interruption is the state of one pass.
+type interruption struct {
+	inHandler    bool
+	marking      bool     // the accesses are the lowering's own, to mark stale pointers
+	mask         *ir.Expr // 1 while interrupts are off; nil until it is needed
+	lastPoint    *point   // where the last chance of an interrupt ended
+	handlerSteps int
+}
+
+// sharing says what the handlers do with a column.
+type sharing uint8
+
+const (
+	handlerReads sharing = 1 << iota
+	handlerWrites
+)
+
+func newInterrupts(handlers []*syntax.Func) interrupts {
+	all := interrupts{handlers: handlers, handlerRoot: newContext()}
+	for _, fn := range handlers {
+		call := &syntax.Expr{Kind: syntax.Call, Type: fn.Result, X: &syntax.Expr{Kind: syntax.FuncAddress, Func: fn}, Pos: fn.End.Pos}
+		for _, param := range fn.Params {
+			call.Args = append(call.Args, &syntax.Expr{Kind: syntax.Input, Type: param.Type})
+		}
+		all.calls = append(all.calls, call)
+	}
+	return all
+}
+
+// learn sets a fact on which the pass may have relied already.
+func (l *lowerer) learn(fact *bool) {
+	l.again, *fact = l.again || !*fact, true
+}
+
+// races notes a handler's access to a column, and reports whether one of the rest of the program races with any.
+func (l *lowerer) races(b *block, column int, access sharing) bool {
+	f := &b.facts[column]
+	switch {
+	case l.marking, b.phase == evaluating || b.phase == storing || b.inHandler || b.temporary != nil:
+		return false
+	case l.inHandler:
+		l.again, f.sharing = l.again || f.sharing&access == 0, f.sharing|access
+		return false
+	}
+	return f.sharing&handlerWrites != 0 || f.sharing != 0 && access == handlerWrites
+}
+
+// mayBeInterrupted lets handlers run here. Their steps are kept out of l.steps,
+// since they are no part of the expression that they interrupt.
+func (l *lowerer) mayBeInterrupted() {
+	if len(l.handlers) == 0 || l.inHandler || l.at == l.lastPoint {
+		return
+	}
+	l.emit(ir.Node{}).phantom = true
+	steps, frame, site, port, inUse := l.steps, l.frame, l.site, l.port, l.inUse
+	l.steps, l.inHandler = nil, true
+	enabled := one
+	if l.masks {
+		enabled = not(l.masked())
+	}
+	l.when(enabled, func() {
+		head := new(point)
+		l.flowInto(head)
+		l.port = portOf(fromSchedule)
+		choice := l.read(between(noInterrupt, noInterrupt+len(l.handlers)))
+		l.steps[len(l.steps)-1].Source, l.port = ir.FromSchedule, portOf(fromRegister)
+		for i, call := range l.calls {
+			l.when(exact(ir.Eq, choice, count(noInterrupt+1+i)), func() {
+				l.frame = newFrame(nil, l.entry, l.handlerRoot, nil)
+				l.call(call, nil)
+				if l.masks { // returning restores the mask
+					l.write(l.masked().expr, zero.expr)
+				}
+				l.jump(head)
+			})
+		}
+	})
+	if l.handlerSteps += len(l.steps); l.handlerSteps > maxSteps {
+		l.tooLarge(maxSteps, "step")
+	}
+	for _, s := range l.steps {
+		s.order = len(steps)
+	}
+	l.steps, l.frame, l.site, l.port, l.inUse, l.inHandler, l.lastPoint = steps, frame, site, port, inUse, false, l.at
+}
+
+// masked is 1 while interrupts are off. An AVR starts so.
+func (l *lowerer) masked() value {
+	if l.mask == nil {
+		v := ir.Var{Name: l.unique("interrupts masked"), Preset: true, Hidden: len(l.handlers) == 0}
+		if l.abi == syntax.AVR && l.unmasks && l.entry.Name == "main" {
+			v.Initial = one.expr.Value
+		}
+		l.mask = ir.Variable(l.addVar(v, variable{}))
+	}
+	return value{expr: l.mask, span: truths}
+}
+
+// setMask turns interrupts off if the low bit of v is set, and else on.
+func (l *lowerer) setMask(v value) {
+	v = wrap(v, truths)
+	if l.learn(&l.masks); !v.is(one) {
+		l.learn(&l.unmasks)
+	}
+	if l.write(l.masked().expr, v.expr); !v.is(one) {
+		l.mayBeInterrupted()
+	}
+}
+
+// statusRegister is the address of AVR's SREG, whose top bit enables interrupts.
+const statusRegister = 0x5f
+
+func (l *lowerer) isStatusRegister(p place) bool {
+	return l.abi == syntax.AVR && p.block == nil && p.pointer.is(count(statusRegister)) && p.element.is(zero) && p.typ.Size == 1
+}
+
+func (l *lowerer) readStatus() value { return choose(l.masked(), zero, count(0x80)) }
+
+func (l *lowerer) writeStatus(v value) { l.setMask(not(exact(ir.BitAnd, v, count(0x80)))) }
+
+// eventNames spells the choices of an interrupt.
+func (l *lowerer) eventNames() (names []ir.Symbol) {
+	for i, fn := range l.handlers {
+		if i == 0 {
+			names = append(names, ir.Symbol{Name: ".", Event: count(noInterrupt).expr.Value})
+		}
+		names = append(names, ir.Symbol{Name: fn.Name, Event: count(noInterrupt + 1 + i).expr.Value})
+	}
+	return names
+}
