@@ -1,0 +1,154 @@
+package c_test
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/lang/c"
+	"github.com/sempath/sempath/internal/lang/c/syntax"
+	"github.com/sempath/sempath/lts"
+)
+
+var interruptSeeds = flag.Uint64("interrupt-seeds", 25, "how many random programs with an interrupt handler to try")
+
+// statusesOf returns the status of each decision's true outcome and each fault, by line.
+func statusesOf(t *testing.T, source string, opts c.Options) map[int]coverage.Status {
+	report, err := coverage.Measure(t.Context(), subjectOf(t, source, opts), nil, coverage.Options{K: 1})
+	require.NoError(t, err)
+	statuses := map[int]coverage.Status{}
+	for e := range report.Words(1) {
+		if info := report.Graph.Info(e.Word[0]); info.Kind == lts.True || info.Kind == lts.Fault {
+			statuses[info.Pos.Line-3] = e.Status
+		}
+	}
+	return statuses
+}
+
+// instruction is one access or masking of a machine with one register: load, store, test, off or on.
+type instruction struct {
+	op             string
+	v, value, line int
+}
+
+// interleave tries the handler before every instruction of main, and returns the lines whose test can hold.
+func interleave(main, handler []instruction) map[int]bool {
+	type state struct {
+		at, register int
+		memory       [2]int
+		masked       bool
+	}
+	holds := map[int]bool{}
+	step := func(s state, in instruction) state {
+		switch in.op {
+		case "load":
+			s.register = s.memory[in.v]
+		case "store":
+			s.memory[in.v] = (s.register + in.value) % 4
+		case "test":
+			holds[in.line] = holds[in.line] || s.register == in.value
+		default:
+			s.masked = in.op == "off"
+		}
+		return s
+	}
+	seen := map[state]bool{}
+	for todo := []state{{}}; len(todo) > 0; todo = todo[1:] {
+		s := todo[0]
+		if seen[s] {
+			continue
+		}
+		if seen[s] = true; s.at < len(main) {
+			next := step(s, main[s.at])
+			next.at++
+			todo = append(todo, next)
+		}
+		if after := s; !s.masked {
+			for _, in := range handler {
+				after = step(after, in)
+			}
+			after.register = s.register
+			todo = append(todo, after)
+		}
+	}
+	return holds
+}
+
+func TestInterruptsAgreeWithPlainInterleaving(t *testing.T) {
+	counts := map[coverage.Status]int{}
+	for seed := range *interruptSeeds {
+		r, source, line := rand.New(rand.NewPCG(seed, 19)), "volatile unsigned v0; unsigned v1; void off(void), on(void);", 1
+		body := func(statements, kinds int) (code []instruction) {
+			for range statements {
+				line++
+				v, w, n := r.IntN(2), r.IntN(2), r.IntN(4)
+				switch kind := r.IntN(kinds); {
+				case kind < 2:
+					source += fmt.Sprintf("\nv%d = (v%d + %d) %% 4;", v, w, n)
+					code = append(code, instruction{op: "load", v: w}, instruction{op: "store", v: v, value: n})
+				case kind < 4:
+					source += fmt.Sprintf("\nif (v%d == %d);", v, n)
+					code = append(code, instruction{op: "load", v: v}, instruction{op: "test", value: n, line: line})
+				default:
+					op := []string{"off", "on"}[kind-4]
+					source, code = source+"\n"+op+"();", append(code, instruction{op: op})
+				}
+			}
+			return code
+		}
+		source += " void tick(void) {"
+		handler := body(3, 4)
+		source += "} int main(void) {"
+		main := body(9, 6)
+		got := statusesOf(t, source+"}", c.Options{VolatileMemory: true, Interrupts: []string{"tick"}, Masks: []string{"off"}, Unmasks: []string{"on"}})
+		for line, holds := range interleave(main, handler) {
+			require.Equal(t, map[bool]coverage.Status{true: coverage.Missing, false: coverage.Infeasible}[holds], got[line], "line %d of\n%s", line, source)
+			counts[got[line]]++
+		}
+	}
+	assert.Greater(t, min(counts[coverage.Missing], counts[coverage.Infeasible]), 15)
+}
+
+// The last line of each program is a decision or an assertion, which can or cannot be true or fault.
+func TestHandlersAndMasks(t *testing.T) {
+	const (
+		sets     = "volatile int n; void SysTick_Handler(void) { n = 1; } "
+		lost     = "int n, ticks; void TIM_IRQHandler(void) { if (!ticks) ticks = 1, n++; } void __disable_irq(void), __enable_irq(void); int main(void) { "
+		afterAll = " __disable_irq();\nif (n != ticks + 1); }"
+		avr      = "#include <avr/interrupt.h>\nchar n; ISR(TIMER0_OVF_vect) { n = 1; } int main(void) { "
+	)
+	for _, test := range []struct {
+		source   string
+		feasible bool
+		opts     c.Options
+	}{
+		{source: sets + "int main(void) {\nif (n == 1); }", feasible: true},
+		{source: sets + "int main(void) {\nif (n == 2); }"},
+		{source: "int n; void tim_isr(void) { n = 1; } int main(void) {\nif (n); }", opts: c.Options{Stubs: []string{"tim_isr"}}},
+		{source: "int n; __attribute__((interrupt)) void f(void); void f(void) { n = 1; } int main(void) {\nif (n); }", feasible: true},
+		{source: "int n; void rx(char c) { n = c; } int main(void) {\nif (n == 65); }", feasible: true, opts: c.Options{Interrupts: []string{"rx"}}},
+		{source: "int on; int main(void) { on = 1; for (;;) {} } void a_isr(void) {\nif (on); }", feasible: true},
+		{source: "int *p; void a_isr(void) { if (p) *p = 1; } int main(void) { int n = 0; p = &n;\nif (n); }", feasible: true},
+		{source: "int n; int f(int x) { int y = x; n = 0; return y; } void a_isr(void) { f(2); } int main(void) {\nif (f(1) != 1); }"},
+		{source: "int in; void a_isr(void) { in = 1; in = 0; } int main(void) {} void b_isr(void) {\nif (in); }"},
+		{source: lost + "n++;" + afterAll, feasible: true},
+		{source: lost + "__disable_irq(); n++; __enable_irq();" + afterAll},
+		{source: lost + `__asm__("cpsid i"); n++; __asm__ volatile("cpsie i" ::: "memory");` + afterAll},
+		{source: lost + "__disable_irq(); unsigned old = __get_PRIMASK(); __disable_irq(); __set_PRIMASK(old); n++;" + afterAll},
+		{source: lost + "unsigned old = __get_PRIMASK(); __disable_irq(); __set_PRIMASK(old); n++;" + afterAll, feasible: true},
+		{source: avr + "char early = n; sei();\nif (early); }", opts: c.Options{ABI: syntax.AVR}},
+		{source: avr + "sei(); char old = SREG; cli(); n = 0; SREG = old;\nif (n); }", feasible: true, opts: c.Options{ABI: syntax.AVR}},
+		{source: avr + "char old = SREG; cli(); SREG = old;\nif (n); }", opts: c.Options{ABI: syntax.AVR}},
+	} {
+		statuses, last := statusesOf(t, test.source, test.opts), 0
+		for line := range statuses {
+			last = max(last, line)
+		}
+		assert.Equal(t, map[bool]coverage.Status{true: coverage.Missing, false: coverage.Infeasible}[test.feasible], statuses[last], test.source)
+	}
+}
