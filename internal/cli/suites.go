@@ -14,7 +14,7 @@ import (
 var (
 	yamlFormat  = format{"yaml", []string{".yaml", ".yml"}}
 	stdinFormat = format{name: "stdin"}
-	cFormat = format{"c", []string{".c"}}
+	cFormat     = format{"c", []string{".c"}}
 )
 
 // settleSuite is [output.settle] for a suite, which by default takes the form of the first one given.

@@ -1,11 +1,11 @@
 package ir
 
 import (
-	"strconv"
 	"slices"
+	"strconv"
 
-	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/internal/arith"
+	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 

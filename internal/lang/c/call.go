@@ -39,6 +39,7 @@ type frame struct {
 
 	labels              map[*syntax.Stmt]*point
 	onBreak, onContinue *point
+	masksAfter          []value // of the ATOMIC_BLOCKs under way
 }
 
 func newFrame(caller *frame, fn *syntax.Func, c *context, end *point) *frame {
@@ -281,6 +282,7 @@ func (l *lowerer) followRecursion(start *point) {
 
 // returnNothing leaves a function with no value, which is undefined if the caller uses one.
 func (l *lowerer) returnNothing() {
+	l.leaveAtomicBlocks()
 	if f := l.frame; f.result != nil {
 		never, made := l.noResult[f.fn]
 		if !made {

@@ -39,6 +39,13 @@ var unmodelledFlags = []string{
 	"-fsingle-precision-constant", "-ffast-math", "-mbig-endian", "-mint8", "-mdouble=64", "-mx32",
 }
 
+// cortexMacros are those by which CMSIS tells the cores apart.
+var cortexMacros = map[string]string{
+	"cortex-m0": "__ARM_ARCH=6 __ARM_ARCH_6M__", "cortex-m3": "__ARM_ARCH=7 __ARM_ARCH_7M__",
+	"cortex-m4": "__ARM_ARCH=7 __ARM_ARCH_7EM__", "cortex-m7": "__ARM_ARCH=7 __ARM_ARCH_7EM__",
+	"cortex-m23": "__ARM_ARCH=8 __ARM_ARCH_8M_BASE__", "cortex-m33": "__ARM_ARCH=8 __ARM_ARCH_8M_MAIN__",
+}
+
 // readDatabase returns the first command for each C file, and the names of the other files.
 func readDatabase(name string) (all []compilation, others []string, err error) {
 	content, err := text.ReadFile(name)
@@ -152,6 +159,12 @@ func (c *compilation) read(entry command) error {
 			} else if device, ok := strings.CutPrefix(value, "attiny"); ok {
 				c.Macros = append(c.Macros, syntax.Define("__AVR_ATtiny"+strings.ToUpper(device)+"__"))
 			}
+		case takes("-mcpu="):
+			for flag := range strings.FieldsSeq(cortexMacros[strings.TrimSuffix(strings.Split(value, "+")[0], "plus")]) {
+				c.Macros = append(c.Macros, syntax.Define(flag))
+			}
+		case word == "-mthumb":
+			c.Macros = append(c.Macros, syntax.Define("__thumb__"))
 		case word == "-m32":
 			c.abi = syntax.ILP32
 		case word == "-funsigned-char", word == "-fno-signed-char":

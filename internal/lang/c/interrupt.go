@@ -1,6 +1,8 @@
 package c
 
 import (
+	"slices"
+
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/c/syntax"
 )
@@ -129,6 +131,26 @@ func (l *lowerer) setMask(v value) {
 	}
 	if l.write(l.masked().expr, v.expr); !v.is(one) {
 		l.mayBeInterrupted()
+	}
+}
+
+// atomicBlock lowers AVR's ATOMIC_BLOCK, which util/atomic.h spells as a loop.
+func (l *lowerer) atomicBlock(s *syntax.Stmt) {
+	f, args, end := l.frame, l.arguments(s.Expr.Args), new(point)
+	after := l.saved(choose(args[1], l.masked(), not(args[0])))
+	l.setMask(args[0])
+	onBreak, onContinue := f.onBreak, f.onContinue
+	f.onBreak, f.onContinue, f.masksAfter = end, end, append(f.masksAfter, after)
+	l.stmt(s.Body)
+	f.onBreak, f.onContinue, f.masksAfter = onBreak, onContinue, f.masksAfter[:len(f.masksAfter)-1]
+	l.flowInto(end)
+	l.setMask(after)
+}
+
+// leaveAtomicBlocks is for a return.
+func (l *lowerer) leaveAtomicBlocks() {
+	for _, after := range slices.Backward(l.frame.masksAfter) {
+		l.setMask(after)
 	}
 }
 

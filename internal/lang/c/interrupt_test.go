@@ -120,6 +120,7 @@ func TestHandlersAndMasks(t *testing.T) {
 		sets     = "volatile int n; void SysTick_Handler(void) { n = 1; } "
 		lost     = "int n, ticks; void TIM_IRQHandler(void) { if (!ticks) ticks = 1, n++; } void __disable_irq(void), __enable_irq(void); int main(void) { "
 		afterAll = " __disable_irq();\nif (n != ticks + 1); }"
+		atomic   = "#include <util/atomic.h>\nchar n; ISR(v) { n = 1; } char take(void) { ATOMIC_BLOCK(ATOMIC_RESTORESTATE) { char old = n; n = 0; return old; } }"
 		avr      = "#include <avr/interrupt.h>\nchar n; ISR(TIMER0_OVF_vect) { n = 1; } int main(void) { "
 	)
 	for _, test := range []struct {
@@ -144,6 +145,8 @@ func TestHandlersAndMasks(t *testing.T) {
 		{source: avr + "char early = n; sei();\nif (early); }", opts: c.Options{ABI: syntax.AVR}},
 		{source: avr + "sei(); char old = SREG; cli(); n = 0; SREG = old;\nif (n); }", feasible: true, opts: c.Options{ABI: syntax.AVR}},
 		{source: avr + "char old = SREG; cli(); SREG = old;\nif (n); }", opts: c.Options{ABI: syntax.AVR}},
+		{source: atomic + "int main(void) { sei(); take();\nif (take()); }", feasible: true, opts: c.Options{ABI: syntax.AVR}},
+		{source: atomic + "int main(void) { sei(); ATOMIC_BLOCK(ATOMIC_FORCEON) { take();\nif (take()) break; } }", opts: c.Options{ABI: syntax.AVR}},
 	} {
 		statuses, last := statusesOf(t, test.source, test.opts), 0
 		for line := range statuses {

@@ -83,6 +83,8 @@ func (l *lowerer) intrinsic(e *syntax.Expr) value {
 	case "set_mask":
 		l.setMask(args[0])
 		return zero
+	case "atomic_block":
+		l.refuse(l.site.Pos, "__builtin_atomic_block is not the condition of a while", "use ATOMIC_BLOCK")
 	case "unreachable":
 		l.undefinedUnless(zero, ir.Unreachable)
 		return zero

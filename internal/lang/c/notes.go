@@ -41,11 +41,13 @@ func listed(names []string) string { return text.Shorten(strings.Join(names, ", 
 func (l *lowerer) targetNotes(tree *syntax.Program) (notes []string) {
 	var undefined, handlers []string
 	for _, name := range slices.Sorted(maps.Keys(tree.Undefined)) {
-		at := tree.Undefined[name]
-		undefined = append(undefined, fmt.Sprintf("%s (%s:%d)", name, filepath.Base(at.File), at.Line))
+		if at := tree.Undefined[name]; len(tree.Undefined) <= 8 { // a vendor's headers test dozens
+			name += fmt.Sprintf(" (%s:%d)", filepath.Base(at.File), at.Line)
+		}
+		undefined = append(undefined, name)
 	}
 	if len(undefined) > 0 {
-		notes = append(notes, "#if takes these reserved names as undefined; if your compiler defines one, give it with -D: "+listed(undefined)+".")
+		notes = append(notes, "#if takes these reserved names as undefined; if your compiler defines one, give it with -D: "+text.Shorten(strings.Join(undefined, ", "), 2000)+".")
 	}
 	if l.abi == syntax.ARM32 {
 		notes = append(notes, "An enum has the size of an int, as with -fno-short-enums.")

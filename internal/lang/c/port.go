@@ -2,9 +2,10 @@ package c
 
 import (
 	"cmp"
+	"slices"
+
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/c/syntax"
-	"slices"
 )
 
 // port says where the compiled program gets the value of a Read.

@@ -34,6 +34,9 @@ func (l *lowerer) stmt(s *syntax.Stmt) {
 		l.flowInto(l.frame.label(s))
 		l.stmt(s.Body)
 	case syntax.Goto:
+		if len(l.frame.masksAfter) > 0 {
+			l.refuse(l.site.Pos, "this goto is within an ATOMIC_BLOCK", "leave the block with break")
+		}
 		l.enter(s.Enters...)
 		l.leave(l.frame.label(s.Target))
 	case syntax.Break:
@@ -87,6 +90,7 @@ func (l *lowerer) returnFrom(e *syntax.Expr) {
 	default:
 		l.evaluateInto(*l.frame.result, e)
 	}
+	l.leaveAtomicBlocks()
 	l.leave(l.frame.end)
 }
 
@@ -125,6 +129,10 @@ func (l *lowerer) decision(s *syntax.Stmt, yes, no *point) {
 }
 
 func (l *lowerer) loop(s *syntax.Stmt) {
+	if s.Expr.Kind == syntax.Intrinsic && s.Expr.Name == "atomic_block" {
+		l.atomicBlock(s)
+		return
+	}
 	f := l.frame
 	onBreak, onContinue := f.onBreak, f.onContinue
 	head, body, next, end := new(point), new(point), new(point), new(point)

@@ -20,14 +20,14 @@ const (
 
 // platform is what a target's compiler chooses. A type is "char", "short", "int", "long" or "long long".
 type platform struct {
-	arch                     string // the parser's name for the nearest layout
-	unsignedChar             bool
-	int16, int32, int64      string
-	fast8, fast16, fast32    string
-	pointer                  string // of the size of one
-	wchar, wint, sigAtomic   string // "unsigned" may come first
-	alignment                int    // the greatest
-	macros                   string // each is defined as 1
+	arch                   string // the parser's name for the nearest layout
+	unsignedChar           bool
+	int16, int32, int64    string
+	fast8, fast16, fast32  string
+	pointer                string // of the size of one
+	wchar, wint, sigAtomic string // "unsigned" may come first
+	alignment              int    // the greatest
+	macros                 string // each is defined as 1
 }
 
 const linux = " __linux __linux__ __gnu_linux__ __unix __unix__"

@@ -32,7 +32,7 @@ func (b *builder) call(n *cc.PostfixExpression) *Expr {
 	if c.callee == nil {
 		return b.indirectCall(c)
 	}
-	if e := b.priorityMask(c); e != nil {
+	if e := b.maskAccess(c); e != nil {
 		return e
 	}
 	// Benchmarks give reach_error a body only so that they link.

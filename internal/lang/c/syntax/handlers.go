@@ -58,11 +58,14 @@ func (b *builder) instruction(n *cc.Asm) (e *Expr, known bool) {
 	return nil, idleInstruction.MatchString(code)
 }
 
-// priorityMask is CMSIS's __get_PRIMASK or __set_PRIMASK, or nil for any other call.
-func (b *builder) priorityMask(c callSite) *Expr {
+// maskAccess is CMSIS's __get_PRIMASK or __set_PRIMASK, or the head of AVR's ATOMIC_BLOCK. It is nil for any other call.
+func (b *builder) maskAccess(c callSite) *Expr {
 	switch c.name {
 	case "__get_PRIMASK":
 		return &Expr{Kind: Intrinsic, Name: "mask", Type: integer(32, false)}
+	case "__builtin_atomic_block":
+		b.wantArguments(c, 2)
+		return &Expr{Kind: Intrinsic, Name: "atomic_block", Type: b.int, Args: []*Expr{b.converted(c.args[0], b.int), b.converted(c.args[1], b.int)}}
 	case "__set_PRIMASK":
 		b.wantArguments(c, 1)
 		return &Expr{Kind: Intrinsic, Name: "set_mask", Type: b.int, Args: []*Expr{b.converted(c.args[0], b.int)}}

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -111,7 +112,7 @@ func translate(main *source, u Unit, files *files, config Config) (ast *cc.AST, 
 	if err != nil {
 		return nil, err
 	}
-	search := slices.Concat(u.Includes, []string{ownHeaders}, u.LateIncludes, []string{"/"}) // the parser joins even an absolute name to a folder
+	search := u.searchPath()
 	settings := &cc.Config{
 		ABI: abi, ABILayout: true, FS: files, FSOnly: true,
 		IncludePaths: append([]string{""}, search...), SysIncludePaths: search,
@@ -138,6 +139,21 @@ func translate(main *source, u Unit, files *files, config Config) (ast *cc.AST, 
 		return nil, explain(err, main, files)
 	}
 	return ast, nil
+}
+
+// searchPath puts the built-in headers before any C library's, which are full of its compiler's extensions.
+func (u Unit) searchPath() []string {
+	var early, libraries []string
+	for _, dir := range u.Includes {
+		lacks := func(header string) bool { _, err := os.Stat(filepath.Join(dir, header)); return err != nil }
+		if slices.ContainsFunc([]string{"stdint.h", "stdio.h", "stdlib.h", "string.h"}, lacks) {
+			early = append(early, dir)
+		} else {
+			libraries = append(libraries, dir)
+		}
+	}
+	// The parser joins even an absolute name to a folder.
+	return slices.Concat(early, []string{ownHeaders}, libraries, u.LateIncludes, []string{"/"})
 }
 
 func pragmaOnce() func([]cc.Token) error {

@@ -1,0 +1,3 @@
+#pragma once
+#define _delay_ms(time) ((void)(time))
+#define _delay_us(time) ((void)(time))
