@@ -20,12 +20,12 @@ var plans = []plan{
 	{patience: 1, pack: 10, width: 4, cells: 1},
 	{patience: 1, pack: 12, width: 8, cells: 32, flags: true, small: 4},
 	{patience: 16, focus: 3, pack: 8, packAll: true, width: 4, cells: 64, flags: true, small: 16, bands: true, signs: true},
-	{patience: 32, width: 8, cells: 1024, flags: true, bands: true},
+	{patience: 32, width: 8, cells: 1024, flags: true, bands: true, delay: 30},
 	{patience: 2, pack: 12, packAll: true, width: 8, cells: 64, history: 2, flags: true},
 	{patience: 2, pack: 12, packAll: true, width: 16, cells: 256, flags: true, small: 16, residues: true},
 	{patience: 4, pack: 16, packAll: true, width: 16, cells: 256, flags: true, bands: true, signs: true},
 	{patience: 64, focus: 6, pack: 10, packAll: true, width: 8, cells: 512, flags: true, small: 32, residues: true, bands: true, signs: true},
-	{patience: 64, width: 16, cells: 16384, flags: true, small: 128, bands: true},
+	{patience: 64, width: 16, cells: 16384, flags: true, small: 128, bands: true, delay: 100},
 	{patience: 16, pack: 16, packAll: true, width: 32, cells: 1024, history: 4, flags: true, small: 16, residues: true, bands: true, signs: true},
 }
 
@@ -134,6 +134,7 @@ func (p *prover) solve(ctx context.Context, budget int64) (spent int64) {
 	case sp.spent < p.allowed:
 		return spent
 	case p.refuter != nil:
+		p.left /= 4 // if one focus is too much, the others most likely are
 		p.advance(sp.spent)
 		return spent
 	default:

@@ -126,7 +126,7 @@ func (s *solver) descend() {
 // isStable reports whether the ascent never widened, so that descents would gain nothing.
 func (s *solver) isStable() bool {
 	for _, head := range s.heads {
-		if slices.ContainsFunc(head.cells, func(c *cell) bool { return c.growths > joinsBeforeWidening }) {
+		if slices.ContainsFunc(head.cells, func(c *cell) bool { return c.growths > joinsBeforeWidening+s.plan.delay }) {
 			return false
 		}
 	}
@@ -188,16 +188,17 @@ func (s *solver) absorb(heads map[lts.Node]*partition, at lts.Node, widen bool, 
 }
 
 func (c *cell) grow(arrival *state, widen bool) {
+	delay := joinsBeforeWidening + arrival.plan.delay
 	c.changed = true
 	if widen {
 		c.growths++
 	}
 	switch {
-	case !widen || c.growths <= joinsBeforeWidening:
+	case !widen || c.growths <= delay:
 		c.state.join(arrival)
-	case c.growths <= maxGrowths:
+	case c.growths <= delay+maxGrowths:
 		c.state.widen(arrival, func(x slot) []arith.Int { return arrival.thresholds[x] })
-	case c.growths <= 2*maxGrowths:
+	case c.growths <= delay+2*maxGrowths:
 		c.state.widen(arrival, func(slot) []arith.Int { return nil })
 	default:
 		c.state = arrival.anything()

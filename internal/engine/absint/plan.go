@@ -22,6 +22,7 @@ type plan struct {
 	bands    bool  // and the outcomes of its comparisons of a variable with a constant
 	signs    bool  // and those of its other comparisons
 	focus    int   // if not 0, there is one analysis for each [focus] of about so many variables
+	delay    int   // further times that a state is joined before it is widened
 	patience int64 // how many times the least allowance of work it gets
 }
 
