@@ -11,6 +11,8 @@ import (
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/engine/enginetest"
 	"github.com/sempath/sempath/internal/ir"
+	"github.com/sempath/sempath/internal/ir/irtest"
+	"github.com/sempath/sempath/internal/ir/irtest/oracle"
 	"github.com/sempath/sempath/internal/ir/irtest/randprog"
 	"github.com/sempath/sempath/lts"
 )
@@ -115,4 +117,37 @@ func TestIndependentFlagsDoNotMultiply(t *testing.T) {
 	p := randprog.Lower(inputs + "bad := 0; while (true) {" + lock + unlock + "if [bad]b skip }").Project(lts.Decisions)
 	report := enginetest.Measure(t, p, New(p), 1, 6)
 	require.Equal(t, 24+2, report.Counts(1).Infeasible, "each lock's check, the loop's end, and what follows from all the checks")
+}
+
+func TestWhatTheStartUpFillsIsKnownElementByElement(t *testing.T) {
+	p := indexing(`while [p < 100]fill { mp := p + 1; p := p + 1 }
+while (true) { read q in 0..99; if [mq == 0]b skip }`, 100).Project(lts.Decisions)
+	report := enginetest.Measure(t, p, New(p), 2, 2)
+	for labels, want := range map[string]coverage.Status{"b.T": coverage.Infeasible, "fill.T fill.T": coverage.Unknown, "fill.T fill.F": coverage.Unknown} {
+		entry, _ := report.Lookup(word(t, p, labels))
+		require.Equal(t, want, entry.Status, labels)
+	}
+}
+
+func TestEveryWordIsOfTheStartUpOrOfTheRest(t *testing.T) {
+	cut := 0
+	for seed := range 5 * *seeds {
+		source := strings.Replace(randprog.Source(seed), ";", "; w := 0; while (w < 3) { read u in 0..1; w := w + 1 };", 1)
+		for _, p := range []*ir.Program{randprog.Lower(source), irtest.Program(seed, false)} {
+			k := int(1 + seed%4)
+			rest, startup := afterStartup(p, k)
+			want, complete := oracle.Words(p, k, 1000)
+			if startup == nil || !complete {
+				continue
+			}
+			cut++
+			got, _ := oracle.Words(rest, k, 10_000)
+			got.Merge(startup, nil)
+			require.Equal(t, want.NumIDs(), got.NumIDs(), "seed %d", seed)
+			for w := range want.Words(k) {
+				require.True(t, got.Has(w), "seed %d", seed)
+			}
+		}
+	}
+	require.Greater(t, cut, int(*seeds))
 }

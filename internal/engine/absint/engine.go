@@ -16,18 +16,23 @@ import (
 // plans are tried in turn. A finer one costs more and mostly proves more, but
 // widening is fickle, so they also differ in what keeps states apart.
 var plans = []plan{
-	{patience: 2, width: 2, cells: 1},
+	{patience: 16, width: 2, cells: 1},
 	{patience: 1, pack: 10, width: 4, cells: 1},
 	{patience: 1, pack: 12, width: 8, cells: 32, flags: true, small: 4},
-	{patience: 16, focus: 3, pack: 8, packAll: true, width: 4, cells: 64, flags: true, small: 16, bands: true, signs: true},
+	{patience: 16, focus: 3, pack: 8, packAll: true, width: 4, cells: 32, flags: true, small: 8, bands: true},
 	{patience: 32, width: 8, cells: 1024, flags: true, bands: true, delay: 30},
+	{patience: 32, focus: 6, pack: 12, packAll: true, width: 4, cells: 8, flags: true},
 	{patience: 2, pack: 12, packAll: true, width: 8, cells: 64, history: 2, flags: true},
 	{patience: 2, pack: 12, packAll: true, width: 16, cells: 256, flags: true, small: 16, residues: true},
 	{patience: 4, pack: 16, packAll: true, width: 16, cells: 256, flags: true, bands: true, signs: true},
 	{patience: 64, focus: 6, pack: 10, packAll: true, width: 8, cells: 512, flags: true, small: 32, residues: true, bands: true, signs: true},
+	{patience: 64, focus: 14, width: 8, cells: 2048, flags: true, small: 16, bands: true, delay: 16},
 	{patience: 64, width: 16, cells: 16384, flags: true, small: 128, bands: true, delay: 100},
 	{patience: 16, pack: 16, packAll: true, width: 32, cells: 1024, history: 4, flags: true, small: 16, residues: true, bands: true, signs: true},
 }
+
+// maxFailures is how many foci in a row may be too much before the rest are taken to be.
+const maxFailures = 3
 
 // lastRelayout is the last plan whose findings on indices choose the elements to expand.
 const lastRelayout = 2
@@ -43,13 +48,18 @@ type prover struct {
 	known   []strided.Set        // what the analyses so far agree on; see newSpace
 	reasons map[lts.Label]string // of the labels that are known to be infeasible
 
-	level   int
-	foci    []*focus    // still to be analysed at this level; the first is under way
-	left    int64       // the work that they may yet take between them
-	solver  *solver     // for this level
-	refuter *refuter    // from the last solver that finished
-	tried   *kwords.Set // by that refuter
-	allowed int64       // the work at which this level's solver or refuter is given up
+	startup  *kwords.Set   // the words that come before program starts, or nil
+	whole    *refuter      // from the last analysis of the whole program that finished
+	anywhere []strided.Set // its values of each slot; nil until a focus needs them
+
+	failures int // of foci in a row
+	level    int
+	foci     []*focus    // still to be analysed at this level; the first is under way
+	left     int64       // the work that they may yet take between them
+	solver   *solver     // for this level
+	refuter  *refuter    // from the last solver that finished
+	tried    *kwords.Set // by that refuter
+	allowed  int64       // the work at which this level's solver or refuter is given up
 }
 
 // maxEffort keeps the count of work from overflowing.
@@ -57,6 +67,7 @@ const maxEffort = 16
 
 func (p *prover) Work(ctx context.Context, ledger *coverage.Ledger, effort int) (more bool) {
 	if p.ledger = ledger; p.hints == nil {
+		p.program, p.startup = afterStartup(p.program, ledger.Options().K)
 		p.hints = newHints(newLayout(p.program))
 		p.start()
 	}
@@ -82,7 +93,7 @@ func (p *prover) Work(ctx context.Context, ledger *coverage.Ledger, effort int) 
 
 // advance goes on from an analysis that took so much work to the next focus or level.
 func (p *prover) advance(spent int64) {
-	if p.left -= spent; len(p.foci) > 0 && p.left > 0 {
+	if p.left -= spent; len(p.foci) > 0 && p.left > 0 && p.failures < maxFailures {
 		p.foci = slices.DeleteFunc(p.foci[1:], func(f *focus) bool { return !slices.ContainsFunc(f.words, p.isOpen) })
 	} else {
 		p.foci = nil
@@ -91,7 +102,7 @@ func (p *prover) advance(spent int64) {
 		if p.level, p.foci = p.level+1, nil; p.level == len(plans) || plans[p.level].focus == 0 {
 			break
 		}
-		p.foci, p.left = newDependences(p.hints.layout).foci(p.ledger.Open(), plans[p.level].focus), p.allowance()
+		p.foci, p.left, p.failures = newDependences(p.hints.layout).foci(p.ledger.Open(), plans[p.level].focus), p.allowance(), 0
 	}
 	p.start()
 }
@@ -103,11 +114,13 @@ func (p *prover) start() {
 	if p.solver = nil; p.level == len(plans) {
 		return
 	}
-	var focus []slot
-	if p.allowed = p.allowance(); p.foci != nil {
-		focus, p.allowed = p.foci[0].slots, p.allowed/min(int64(len(p.foci)), 8)
+	var sp *space
+	if p.allowed = p.allowance(); p.foci == nil {
+		sp = newSpace(p.hints, plans[p.level], p.known)
+	} else {
+		sp, p.allowed = p.localSpace(), p.allowed/min(int64(len(p.foci)), 16)
 	}
-	sp := newSpace(p.hints, plans[p.level], p.known, focus...)
+	sp.afterStartup = p.startup != nil
 	// What any engine has proved of single labels holds here too, so that proofs build on one another.
 	sp.ruledOut = map[lts.Label]string{}
 	for label := range lts.Label(p.program.Graph.NumLabels()) {
@@ -116,6 +129,21 @@ func (p *prover) start() {
 		}
 	}
 	p.solver = newSolver(sp)
+}
+
+func (p *prover) localSpace() *space {
+	if p.anywhere == nil {
+		p.anywhere = p.whole.valuesAt(func(lts.Node) bool { return true })
+	}
+	local := &localization{p.foci[0].vars, p.whole, p.anywhere}
+	h := newHints(local.layout())
+	var known []strided.Set
+	for _, v := range h.variables {
+		known = append(known, local.valuesOf(v))
+	}
+	sp := newSpace(h, plans[p.level], known)
+	sp.spend(20 * len(p.program.Nodes))
+	return sp
 }
 
 // allowance is the work that this level may spend on invariants, and again on words.
@@ -130,18 +158,21 @@ func (p *prover) solve(ctx context.Context, budget int64) (spent int64) {
 	spent = sp.spent - start
 	switch {
 	case found != nil:
-		p.learn(found)
+		p.failures = 0
 	case sp.spent < p.allowed:
 		return spent
 	case p.refuter != nil:
-		p.left /= 4 // if one focus is too much, the others most likely are
+		p.failures++
 		p.advance(sp.spent)
 		return spent
 	default:
 		found = trivialInvariants(sp)
 	}
 	p.solver, p.refuter, p.tried = nil, newRefuter(found), kwords.NewSet(p.ledger.Options().K)
-	p.allowed = sp.spent + p.allowance()
+	if p.allowed = sp.spent + p.allowance(); p.foci == nil {
+		p.whole, p.anywhere = p.refuter, nil
+		p.learn(found)
+	}
 	return spent
 }
 
@@ -151,7 +182,7 @@ func (p *prover) learn(found *invariants) {
 		values[x] = values[x].Meet(p.known[x])
 	}
 	if p.known = values; len(found.indexValues) > 0 && p.level <= lastRelayout {
-		p.hints = newHints(newLayoutGiven(p.program, found.indexValues))
+		p.hints = newHints(p.hints.given(found.indexValues))
 		p.known = p.known[:p.hints.numStable]
 	}
 }
@@ -169,7 +200,7 @@ func (p *prover) refute(ctx context.Context, budget int64) (spent int64, open, f
 		}
 		switch {
 		case p.foci != nil && !p.isOpen(w):
-		case p.tried.Has(w):
+		case p.tried.Has(w), p.startup != nil && p.startup.Has(w):
 			open = true
 		case r.refutes(w):
 			proved, reason := r.spent, r.explain(w)

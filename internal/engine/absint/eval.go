@@ -111,7 +111,7 @@ func (s *state) load(v ir.VarID) term {
 		return someOf(s.value(summary))
 	}
 	if x == untracked {
-		return someOf(strided.Any)
+		return someOf(s.local.valuesOf(v))
 	}
 	s.empty, s.has[x] = s.empty || s.has[x] == absent, present
 	if c, single := s.value(x).Single(); single {

@@ -27,7 +27,9 @@ type route []edge
 
 // explain says why a word that r refutes is infeasible.
 func (r *refuter) explain(w kwords.Word) string {
-	r.findSure()
+	if r.findSure(); r.local != nil {
+		r.local.whole.findSure()
+	}
 	routes, all := r.routes(w)
 	var reasons []string
 	if !all {
@@ -105,6 +107,9 @@ func (r *refuter) explainRoute(path route) string {
 	if reason := r.ruledOut[r.label(path[i])]; reason != "" {
 		return reason
 	}
+	if !r.local.allows(path[i]) {
+		return r.local.whole.explainRoute(path[i : i+1])
+	}
 	if r.untaken[path[i]] == "" {
 		r.untaken[path[i]] = r.bestArgument(path[i : i+1])
 	}
@@ -154,6 +159,9 @@ func (r *refuter) withLeadIn(path route) route {
 
 // explainUnreached names the decisions that keep runs from a node.
 func (r *refuter) explainUnreached(at lts.Node) string {
+	if r.afterStartup && r.Rank[at] < 0 {
+		return "only the start-up can come to " + lineOf(&r.Nodes[at]) + ", and its one run does not go this way"
+	}
 	var guards []string
 	add := func(reasons ...string) {
 		for _, reason := range reasons {

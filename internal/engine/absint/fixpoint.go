@@ -96,7 +96,7 @@ func (s *solver) advance() bool {
 		s.found.before[at] = atMost(clones(states), limit)
 	}
 	for w, after := range s.step(at, states) {
-		if e := (edge{at, way(w)}); len(after) > 0 && s.ruledOut[s.label(e)] == "" {
+		if e := (edge{at, way(w)}); len(after) > 0 && s.ruledOut[s.label(e)] == "" && s.local.allows(e) {
 			if s.found != nil {
 				s.found.taken[at][w] = true
 			}
@@ -229,12 +229,19 @@ func trivialInvariants(sp *space) *invariants {
 
 // valuesAtHeads returns, for each variable, the values that it has where it matters at the head of a loop.
 func (inv *invariants) valuesAtHeads() []strided.Set {
-	values := slices.Repeat([]strided.Set{strided.None}, len(inv.variables))
+	return inv.valuesAt(func(at lts.Node) bool { return inv.LoopHead[at] })[:len(inv.variables)]
+}
+
+// valuesAt returns the values of each variable and summary, where it matters at some nodes.
+func (inv *invariants) valuesAt(chosen func(lts.Node) bool) []strided.Set {
+	values := slices.Repeat([]strided.Set{strided.None}, len(inv.variables)+inv.numSummaries)
 	for _, at := range inv.Order {
-		for _, s := range inv.before[at] {
-			for x, v := range inv.variables {
-				if inv.LoopHead[at] && s.has[x] != absent && inv.liveness.Has(at, v) {
-					values[x] = values[x].Join(s.value(slot(x)))
+		for x := 0; x < len(values) && chosen(at); x++ {
+			if inv.isSummary(slot(x)) || inv.liveness.Has(at, inv.variables[x]) {
+				for _, s := range inv.before[at] {
+					if held := s.held(slot(x)); !held.Within(values[x]) {
+						values[x] = values[x].Join(held)
+					}
 				}
 			}
 		}

@@ -5,17 +5,54 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/sempath/sempath/internal/arith/strided"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
 
-// focus is a localization reduction: an analysis for a few words, which keeps
-// states apart only by the variables nearest to them in the dependence graph.
-// Fifteen independent flags then take fifteen small analyses, not one of 2^15 cases.
+// focus is some words, with the variables nearest to them in the dependence graph.
 type focus struct {
-	slots []slot
+	vars  []ir.VarID // ascending
 	words []kwords.Word
+}
+
+// localization is a localization reduction: an analysis that follows only the
+// variables of a focus, and takes all else from an analysis of the whole program.
+// Fifteen independent flags then take fifteen small analyses, not one of 2^15
+// cases. Its methods may be called on nil, which follows everything.
+type localization struct {
+	vars     []ir.VarID
+	whole    *refuter
+	anywhere []strided.Set // by slot of the whole: the values wherever they matter
+}
+
+func (c *localization) layout() *layout {
+	w := c.whole
+	return (&layout{Program: w.Program, CFG: w.CFG, liveness: w.liveness, indexValues: w.layout.indexValues, local: c}).place()
+}
+
+func (c *localization) has(v ir.VarID) bool { return c == nil || slices.Contains(c.vars, v) }
+
+// touches reports whether a node writes one of the variables, or decides by one.
+func (c *localization) touches(n *ir.Node) bool {
+	if c == nil {
+		return true
+	}
+	decides := !n.Action.Writes() || n.Fault != lts.Silent
+	return slices.ContainsFunc(c.vars, func(v ir.VarID) bool {
+		return n.Var <= v && v < n.Var+written(n) || decides && extent{v, 1}.readBy(n.Expr)
+	})
+}
+
+func (c *localization) allows(e edge) bool { return c == nil || c.whole.taken[e.from][e.way] }
+
+// valuesOf returns what a variable that is not followed may hold.
+func (c *localization) valuesOf(v ir.VarID) strided.Set {
+	if c == nil || c.whole.holder(v) == untracked || c.anywhere[c.whole.holder(v)].Empty() {
+		return strided.Any
+	}
+	return c.anywhere[c.whole.holder(v)]
 }
 
 const (
@@ -29,12 +66,12 @@ const (
 type dependences struct {
 	*layout
 	guard    []edge       // by node: the nearest outcome of a branch that it depends on, if any
-	writers  [][]lts.Node // by slot of a variable
+	writers  [][]lts.Node // by variable
 	emitters map[lts.Label][]edge
 }
 
 func newDependences(l *layout) *dependences {
-	d := &dependences{l, make([]edge, len(l.Nodes)), make([][]lts.Node, len(l.variables)), l.emitters()}
+	d := &dependences{l, make([]edge, len(l.Nodes)), make([][]lts.Node, len(l.Vars)), l.emitters()}
 	for _, at := range l.Order {
 		met := false
 		for _, e := range l.edgesInto(at) {
@@ -49,8 +86,14 @@ func newDependences(l *layout) *dependences {
 			}
 			d.guard[at], met = e, true
 		}
-		if n := &l.Nodes[at]; l.matters[at] && n.Action != ir.Store && n.Action.Writes() && l.slotOf[n.Var] != untracked {
-			d.writers[l.slotOf[n.Var]] = append(d.writers[l.slotOf[n.Var]], at)
+		if n := &l.Nodes[at]; l.matters[at] && n.Action.Writes() {
+			targets := []ir.VarID{n.Var}
+			if n.Action == ir.Store {
+				targets = l.chosen(access{extent{n.Var, n.Len}, n.Index}, maxCasesOfIndex)
+			}
+			for _, v := range targets {
+				d.writers[v] = append(d.writers[v], at)
+			}
 		}
 	}
 	return d
@@ -73,7 +116,7 @@ func (d *dependences) common(a, b edge) edge {
 
 // nearest searches breadth first from a word's nodes for the variables that they
 // depend on. Those that the front end made count for little, as they mostly pass a value on.
-func (d *dependences) nearest(w kwords.Word, size int) (slots []slot) {
+func (d *dependences) nearest(w kwords.Word, size int) (vars []ir.VarID) {
 	var todo []lts.Node
 	seen := map[lts.Node]bool{lts.Exit: true}
 	add := func(nodes ...lts.Node) {
@@ -85,41 +128,57 @@ func (d *dependences) nearest(w kwords.Word, size int) (slots []slot) {
 	}
 	for _, label := range slices.Backward(w) {
 		for _, e := range d.emitters[label] {
-			add(e.from)
+			if d.Rank[e.from] >= 0 {
+				add(e.from)
+			}
 		}
 	}
 	const whole = 4
 	for i, room := 0, whole*size; i < len(todo); i++ {
 		add(d.guard[todo[i]].from)
-		for part := range d.Nodes[todo[i]].Expr.All() {
-			if part.Op != ir.Load || d.slotOf[part.Var] == untracked || room <= 0 || slices.Contains(slots, d.slotOf[part.Var]) {
+		for _, v := range d.reads(&d.Nodes[todo[i]]) {
+			if d.slotOf[v] == untracked || room <= 0 || slices.Contains(vars, v) {
 				continue
 			}
-			if room--; !d.Vars[part.Var].Hidden {
+			if room--; !d.Vars[v].Hidden {
 				room -= whole - 1
 			}
-			slots = append(slots, d.slotOf[part.Var])
-			add(d.writers[d.slotOf[part.Var]]...)
+			vars = append(vars, v)
+			add(d.writers[v]...)
 		}
 	}
-	slices.Sort(slots)
-	return slots
+	slices.Sort(vars)
+	return vars
+}
+
+// reads lists the variables that a node reads by name, or by an index with few values.
+func (d *dependences) reads(n *ir.Node) (vars []ir.VarID) {
+	for _, e := range [...]*ir.Expr{n.Index, n.Expr} {
+		for part := range e.All() {
+			if part.Op == ir.Load {
+				vars = append(vars, part.Var)
+			} else if part.Op == ir.Elem {
+				vars = append(vars, d.chosen(access{extent{part.Var, part.Len}, part.X}, maxCasesOfIndex)...)
+			}
+		}
+	}
+	return vars
 }
 
 // foci sorts words by their nearest variables.
 func (d *dependences) foci(words iter.Seq[kwords.Word], size int) (foci []*focus) {
-	bySlots, count := map[string]*focus{}, 0
+	byVars, count := map[string]*focus{}, 0
 	for w := range words {
 		if count++; count > maxFocusedWords {
 			break
 		}
-		slots := d.nearest(w, size)
-		key := fmt.Sprint(slots)
-		if bySlots[key] == nil {
-			bySlots[key] = &focus{slots: slots}
-			foci = append(foci, bySlots[key])
+		vars := d.nearest(w, size)
+		key := fmt.Sprint(vars)
+		if byVars[key] == nil {
+			byVars[key] = &focus{vars: vars}
+			foci = append(foci, byVars[key])
 		}
-		bySlots[key].words = append(bySlots[key].words, w)
+		byVars[key].words = append(byVars[key].words, w)
 	}
 	return foci
 }

@@ -40,6 +40,7 @@ type layout struct {
 	dependents [][]slot // by slot of a variable or summary: the ghosts that read it
 
 	dying [][2][]slot
+	local *localization // nil if the whole program is analysed
 
 	accesses     []access
 	arrays       map[extent]*array
@@ -51,16 +52,23 @@ type layout struct {
 	indexValues  map[*ir.Expr]strided.Set // from an earlier analysis, if there was one
 }
 
-func newLayout(p *ir.Program) *layout { return newLayoutGiven(p, nil) }
+func newLayout(p *ir.Program) *layout {
+	l := &layout{Program: p, CFG: analysis.NewCFG(p), liveness: analysis.Live(p)}
+	return l.given(nil)
+}
 
-// newLayoutGiven expands the elements that the indices are known to choose.
-func newLayoutGiven(p *ir.Program, indexValues map[*ir.Expr]strided.Set) *layout {
-	l := &layout{Program: p, CFG: analysis.NewCFG(p), liveness: analysis.Live(p), dying: make([][2][]slot, len(p.Nodes))}
-	l.indexValues, l.smallIndices = indexValues, map[*ir.Node][]*ir.Expr{}
+// given returns the layout that expands the elements which the indices are known to choose.
+func (l *layout) given(indexValues map[*ir.Expr]strided.Set) *layout {
+	return (&layout{Program: l.Program, CFG: l.CFG, liveness: l.liveness, indexValues: indexValues}).place()
+}
+
+func (l *layout) place() *layout {
+	p := l.Program
+	l.dying, l.smallIndices = make([][2][]slot, len(p.Nodes)), map[*ir.Node][]*ir.Expr{}
 	l.matters = make([]bool, len(p.Nodes))
 	for _, at := range l.Order {
 		n := &p.Nodes[at]
-		if l.matters[at] = l.liveness.InSlice(n); l.matters[at] {
+		if l.matters[at] = l.liveness.InSlice(n) && l.local.touches(n); l.matters[at] {
 			accesses(n, func(a access) {
 				if l.accesses = append(l.accesses, a); len(l.chosen(a, maxCasesOfIndex)) > 1 {
 					l.smallIndices[n] = append(l.smallIndices[n], a.index)
@@ -125,7 +133,7 @@ func (l *layout) placeVariables() {
 		l.fixed[v] = !changes[v]
 	}
 	track := func(v ir.VarID) {
-		if l.slotOf[v] == untracked && changes[v] && len(l.variables) < maxSlots {
+		if l.slotOf[v] == untracked && changes[v] && len(l.variables) < maxSlots && l.local.has(v) {
 			l.slotOf[v] = slot(len(l.variables))
 			l.variables = append(l.variables, v)
 		}
@@ -221,7 +229,7 @@ func (l *layout) addGhost(e *ir.Expr) (slot, bool) {
 	}
 	var operands []slot
 	for v := range e.Vars() {
-		if x := l.holder(v); x != untracked {
+		if x := l.holder(v); x != untracked && l.local.has(v) {
 			operands = append(operands, x)
 		} else if !l.fixed[v] {
 			return untracked, false // its changes would go unseen

@@ -41,6 +41,8 @@ type space struct {
 
 	// ruledOut holds, with their reasons, the labels that are known to be infeasible.
 	ruledOut map[lts.Label]string
+	// afterStartup says that the program is what [afterStartup] left.
+	afterStartup bool
 	// indexed, unless it is nil, collects the values of each index.
 	indexed map[*ir.Expr]strided.Set
 
@@ -51,17 +53,15 @@ type space struct {
 }
 
 // newSpace lays out states for a plan. Known, if not nil, holds the values that
-// each variable was found to have at the heads of loops. A plan with a
-// focus relates its slots first, and keeps states apart by no others.
-func newSpace(h *hints, p plan, known []strided.Set, focus ...slot) *space {
+// each variable was found to have at the heads of loops.
+func newSpace(h *hints, p plan, known []strided.Set) *space {
 	sp := &space{hints: h, plan: p, inPack: make([]int, h.numSlots())}
 	size := h.numRelated
 	if p.packAll {
 		size = len(h.ranked)
 	}
 	if size = min(size, p.pack); size > 1 {
-		others := slices.DeleteFunc(slices.Clone(h.ranked), func(x slot) bool { return slices.Contains(focus, x) })
-		sp.pack = slices.Sorted(slices.Values(slices.Concat(focus, others)[:size]))
+		sp.pack = slices.Sorted(slices.Values(h.ranked[:size]))
 		sp.watched = h.sums
 	}
 	for i, x := range sp.pack {
@@ -69,10 +69,7 @@ func newSpace(h *hints, p plan, known []strided.Set, focus ...slot) *space {
 	}
 	sp.zoneCost = 1 + len(sp.pack)*len(sp.pack)/8
 	sp.stateCost = 16 + h.numSlots()/3 + sp.zoneCost
-	if sp.chooseViews(known); p.focus > 0 {
-		outside := func(t linear.Term) bool { return !slices.Contains(focus, t.Var) }
-		sp.views = slices.DeleteFunc(sp.views, func(v view) bool { return slices.ContainsFunc(v.of.Terms, outside) })
-	}
+	sp.chooseViews(known)
 	return sp
 }
 

@@ -128,12 +128,15 @@ func TestEveryPlanHoldsEveryRun(t *testing.T) {
 			h := newHints(newLayout(p))
 			first := newSolver(newSpace(h, plans[0], nil)).solve(t.Context(), 1<<40)
 			if seed%2 == 0 {
-				h = newHints(newLayoutGiven(p, first.indexValues))
+				h = newHints(h.given(first.indexValues))
 			}
 			known := first.valuesAtHeads()
 			level := (int(seed) + i) % len(plans)
-			focus := newDependences(h.layout).nearest(kwords.Word{lts.Label(r.IntN(p.Graph.NumLabels()))}, plans[level].focus)
-			inv := newSolver(newSpace(h, plans[level], known, focus...)).solve(t.Context(), 50*unitsPerMillisecond)
+			if size := plans[level].focus; size > 0 {
+				vars := newDependences(h.layout).nearest(kwords.Word{lts.Label(r.IntN(p.Graph.NumLabels()))}, size/3)
+				h = newHints((&localization{vars, newRefuter(first), first.valuesAt(func(lts.Node) bool { return true })}).layout())
+			}
+			inv := newSolver(newSpace(h, plans[level], known)).solve(t.Context(), 50*unitsPerMillisecond)
 			if inv == nil {
 				continue
 			}

@@ -66,6 +66,9 @@ func (sp *space) initial() *state {
 			if !isInput {
 				values = strided.Of(sp.Vars[v].Initial)
 			}
+			if !sp.local.has(v) {
+				values = sp.local.valuesOf(v)
+			}
 			start[x] = start[x].Join(values)
 		}
 	}

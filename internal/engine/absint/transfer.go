@@ -19,7 +19,9 @@ func (sp *space) step(at lts.Node, states []*state) (out [numWays][]*state) {
 	states = sp.splitIndices(states, n)
 	switch {
 	case !sp.matters[at]:
-		out[onward] = states
+		if out[onward], sp.mayFail = states, true; n.Action == ir.Branch {
+			out[otherwise] = clones(states)
+		}
 	case n.Action == ir.Branch:
 		out[onward], out[otherwise] = sp.decideEach(states, n.Expr)
 	case n.Action == ir.Assert:
@@ -36,7 +38,7 @@ func (sp *space) step(at lts.Node, states []*state) (out [numWays][]*state) {
 			for _, x := range sp.dyingOn(edge{at, w}) {
 				s.discard(x)
 			}
-			if n.Action == ir.Branch && n.Expr.Op != ir.Const {
+			if n.Action == ir.Branch && n.Expr.Op != ir.Const && sp.matters[at] {
 				s.recent = s.recent.then(edge{at, w}, sp.plan.history)
 			}
 		}
