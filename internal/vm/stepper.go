@@ -105,6 +105,11 @@ func (s *Stepper) At() lts.Node { return s.core.plain.At }
 // State returns a copy of the state. Variables that the machine does not keep may have any value.
 func (s *Stepper) State() *ir.State { return s.core.state() }
 
+// Small returns the value of a variable, if it has one of at most 63 bits.
+func (s *Stepper) Small(v ir.VarID) (int64, bool) {
+	return s.core.registers[v], s.core.registers[v] != absent
+}
+
 // Window returns the last labels, as an ID in the Stepper's words.
 func (s *Stepper) Window() kwords.ID { return s.core.window }
 

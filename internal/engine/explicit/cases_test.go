@@ -84,6 +84,14 @@ func TestCases(t *testing.T) {
 	}
 }
 
+func TestACounterClimbsThoughNoNewWordShowsOnTheWay(t *testing.T) {
+	p := randprog.Lower(`n := 0; noise := 0; while (true) {
+		read e in 0..255; noise := (noise * 31 + e) % 1000003; if (noise < 0) skip;
+		if (e % 16 == n * n % 16) n := n + 1 else n := 0; if ([n == 40]b) skip }`)
+	got, _ := verdict(t, p, 4, coverage.Options{})
+	require.GreaterOrEqual(t, len(strings.Fields(got)), 40, got)
+}
+
 func TestTheLimitOnMemoryProvesNothing(t *testing.T) {
 	p := randprog.Lower(`n := 0; while (true) { read e in 0..1; n := (n + e) % 50000; if ([n < 0]b) skip }`)
 	got, report := verdict(t, p, 3, coverage.Options{Memory: 1 << 20})

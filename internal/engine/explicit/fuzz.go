@@ -23,6 +23,8 @@ type fuzzer struct {
 	queued   map[string]bool
 	corpus   []sample
 	checked  []sample // those of the corpus that pass a checksum
+	novelty  *novelty
+	tokens   [][]arith.Int
 	// tries counts the attempts at an outcome, and is maxTries once it has been seen.
 	tries map[outcome]int8
 }
@@ -38,6 +40,18 @@ type outcome struct {
 	site   *ir.Expr
 	window kwords.ID
 	holds  bool
+	// against tells apart the constants that one equality is tried with, such as the letters of a keyword.
+	against byte
+}
+
+func outcomeOf(c comparison, holds bool) outcome {
+	o := outcome{site: c.site, window: c.window, holds: holds}
+	for side, t := range c.taints {
+		if t.mask == 0 && c.isEquality() {
+			o.against = byte(c.operands[side].Low64())
+		}
+	}
+	return o
 }
 
 const (
@@ -64,7 +78,8 @@ func newFuzzer(w *walks) *fuzzer {
 	if !worthwhile {
 		return nil
 	}
-	return &fuzzer{walks: w, tries: map[outcome]int8{}, queued: map[string]bool{}, tracer: tracer{
+	w.patience = patience + min(int64(len(p.Nodes))*4*millisecond, 5*patience)
+	return &fuzzer{walks: w, novelty: newNovelty(p), tokens: stringsOf(p), tries: map[outcome]int8{}, queued: map[string]bool{}, tracer: tracer{
 		program: p, windows: kwords.NewSet(w.words.K()), steps: 4 * w.freeSteps,
 		taints: make([]taint, len(p.Vars)), counts: map[*ir.Expr]int{},
 	}}
@@ -75,7 +90,7 @@ func (f *fuzzer) busy() bool {
 	return f != nil && (len(f.untraced) > 0 || f.imported < min(len(f.recorder.ledger.Witnesses()), maxImported))
 }
 
-// step traces one test or, if none waits, tries one mutant.
+// step goes on from a novel state, or traces one test or, if none waits, tries one mutant.
 func (f *fuzzer) step(ctx context.Context) {
 	witnesses := f.recorder.ledger.Witnesses()
 	for ; f.imported < min(len(witnesses), maxImported); f.imported++ {
@@ -83,11 +98,16 @@ func (f *fuzzer) step(ctx context.Context) {
 			f.enqueue(test.Cut(int64(len(test.Stream) + len(test.Cycle))))
 		}
 	}
-	if len(f.untraced) > 0 {
+	switch {
+	case f.novelty.spent < f.spent/3:
+		before := f.spent
+		f.explore(ctx)
+		f.novelty.spent += f.spent - before
+	case len(f.untraced) > 0:
 		test := f.untraced[0]
 		f.untraced = f.untraced[1:]
 		f.turnComparisons(ctx, f.suffixOf(test))
-	} else if len(f.corpus) > 0 {
+	case len(f.corpus) > 0:
 		f.mutate(ctx)
 	}
 	f.spent, f.tracer.work = f.spent+transitionWork+f.tracer.work, 0
@@ -122,14 +142,14 @@ func (f *fuzzer) turnComparisons(ctx context.Context, s suffix) {
 	inner := map[*ir.Expr]bool{} // tests that fail within a loop, such as those of a CRC's bits
 	latest := map[outcome]int{}  // by the outcome that is wanted: its index in log
 	f.tracer.run(s, 0, func(c comparison) bool {
-		f.tries[outcome{c.site, c.window, c.holds()}] = maxTries
+		f.tries[outcomeOf(c, c.holds())] = maxTries
 		if c.isEquality() && c.equal() && c.taints[0].join(c.taints[1]).count() > 1 && !slices.Contains(parent.checksums, c.site) {
 			parent.checksums = append(parent.checksums, c.site)
 		}
 		if !c.equal() && c.nth > 1 {
 			inner[c.site] = true
 		}
-		other := outcome{c.site, c.window, !c.holds()}
+		other := outcomeOf(c, !c.holds())
 		if i, logged := latest[other]; logged {
 			log[i] = c
 		} else if f.tries[other] < maxTries {
@@ -141,7 +161,7 @@ func (f *fuzzer) turnComparisons(ctx context.Context, s suffix) {
 	parent.ranges = slices.Clone(f.tracer.ranges)
 	f.keep(parent)
 	for _, c := range slices.Backward(log) {
-		other := outcome{c.site, c.window, !c.holds()}
+		other := outcomeOf(c, !c.holds())
 		if f.tries[other] >= maxTries || !f.recorder.wanted(ctx) {
 			continue
 		}
@@ -191,7 +211,7 @@ func (f *fuzzer) repair(s suffix, sites []*ir.Expr) suffix {
 	return s
 }
 
-// try runs a test on the machine, and submits it if it has a new word.
+// try runs a test on the machine, and submits it if it has a new word. It is traced if it comes to a novel state, or if asked.
 func (f *fuzzer) try(ctx context.Context, s suffix, trace bool) {
 	test, known := s.test(f.tracer.program), f.words.NumIDs()
 	if !f.tracer.program.Accepts(test.Inputs) {
@@ -199,64 +219,7 @@ func (f *fuzzer) try(ctx context.Context, s suffix, trace bool) {
 	}
 	stop := f.replay(test, nil)
 	test.Stream = slices.Clip(test.Stream[:f.stepper.Reads()])
-	if f.check(ctx, test, stop, known); trace {
+	if f.check(ctx, test, stop, known); stop == vm.Waiting && f.note(test) || trace {
 		f.enqueue(test)
 	}
-}
-
-// mutate changes, inserts, deletes or repeats some values of a sample, or adds another's at either end.
-func (f *fuzzer) mutate(ctx context.Context) {
-	r := f.random
-	pick := func() sample {
-		pool := f.corpus
-		if len(f.checked) > 0 && r.IntN(2) == 0 {
-			pool = f.checked
-		}
-		return pool[len(pool)-1-r.IntN(1+r.IntN(len(pool)))]
-	}
-	parent := pick()
-	values, inputs := slices.Clone(parent.values), 0
-	if parent.from == nil {
-		inputs = len(f.tracer.program.Inputs)
-	}
-	for changes := 1 + r.IntN(1+r.IntN(4)); changes > 0 && len(values) > 0 && len(values) < 2*maxSuffix; changes-- {
-		i := r.IntN(len(values))
-		end := i + 1 + r.IntN(len(values)-i)
-		value := f.variant(values[i], parent.ranges[min(i, len(parent.ranges)-1)])
-		switch kind := r.IntN(10); {
-		case kind < 4 || i < inputs:
-			values[i] = value
-		case kind == 4:
-			values = slices.Insert(values, i, slices.Repeat([]arith.Int{value}, 1+r.IntN(1<<r.IntN(7)))...)
-		case kind == 5:
-			values = slices.Delete(values, i, min(end, i+2))
-		case kind == 6:
-			values = slices.Insert(values, end, slices.Repeat(values[i:end], 1+r.IntN(3))...)
-		case kind == 7:
-			values = slices.Insert(values, inputs, slices.Repeat(pick().test(f.tracer.program).Stream, 1+r.IntN(2))...)
-		default:
-			values = append(values, pick().test(f.tracer.program).Stream...)
-		}
-	}
-	mutant := parent.with(values)
-	if len(parent.checksums) > 0 && r.IntN(4) == 0 { // it takes as long as a hundred runs on the machine
-		mutant = f.repair(mutant, parent.checksums)
-	}
-	f.try(ctx, mutant, false)
-}
-
-// variant returns a value near v, or near a constant of the program, or any byte.
-func (f *fuzzer) variant(v arith.Int, r arith.Range) arith.Int {
-	switch constants, kind := f.few.constants, f.random.IntN(4); {
-	case kind == 0:
-		v = arith.Of(f.random.Int64N(256))
-	case kind == 1:
-		v = v.Xor(one.Lsh(uint(f.random.IntN(8))))
-	case kind == 2 && len(constants) > 0:
-		v = constants[f.random.IntN(len(constants))]
-		fallthrough
-	default:
-		v = v.Add(arith.Of(f.random.Int64N(3) - 1))
-	}
-	return r.Wrap(v)
 }

@@ -44,7 +44,7 @@ func (w *walks) share(budget int64) int64 {
 	switch {
 	case w.lastFind > 0 && w.spent < 4*w.lastFind, w.fuzzer.busy():
 		return budget / 8 * 7
-	case w.spent > patience/4+4*w.lastFind:
+	case w.spent > max(w.patience, patience/4)+4*w.lastFind:
 		return budget / 8
 	}
 	return budget / 2

@@ -147,7 +147,10 @@ func (s *searcher) refute(ctx context.Context, e *exploration) {
 }
 
 // progress tells when a search has gone on for too long without finding anything.
-type progress struct{ spent, lastFind int64 }
+type progress struct {
+	spent, lastFind int64
+	patience        int64 // if not the usual
+}
 
 func (p *progress) found()           { p.lastFind = p.spent }
-func (p *progress) productive() bool { return p.spent < patience+4*p.lastFind }
+func (p *progress) productive() bool { return p.spent < max(p.patience, patience)+4*p.lastFind }
