@@ -168,7 +168,11 @@ func (l *lowerer) storeBits(b *block, p piece, v value, from *syntax.Type) bool 
 		others := from.Range().Hi.Sub(bits.Hi.Lsh(uint(p.shift)))
 		v = exact(ir.BitOr, exact(ir.BitAnd, old, number(others)), shiftedUp(wrap(v, bits), p.shift)).pointing(v.points)
 	}
+	first := len(l.steps)
 	l.storeCell(b, p, reinterpret(v, from, c.cell))
+	for _, s := range l.steps[first:] {
+		s.merges = s.merges || p.bits < c.bits && s.frame == l.frame
+	}
 	return p.bits == c.bits
 }
 
@@ -178,7 +182,7 @@ func shiftedUp(v value, bits int) value { return exact(ir.Mul, v, number(arith.O
 func reinterpret(v value, from, to *syntax.Type) value {
 	points := v.points
 	if from.Kind != syntax.Pointer && to.Kind == syntax.Pointer {
-		if points = points.with(null); !v.is(zero) {
+		if points.others = points.others&^cast | null; !v.is(zero) {
 			points = points.with(invalid)
 		}
 	}

@@ -96,7 +96,7 @@ func (l *lowerer) call(e *syntax.Expr, result *place) {
 	var callees []*block
 	total := !pointer.points.has(invalid | numeric | foreign)
 	for _, t := range pointer.points.targets {
-		if t.fn != nil && t.isExact() && t.at == 0 && accepts(t.fn, e) {
+		if t.fn != nil && accepts(t.fn, e) {
 			callees = append(callees, t.block)
 		} else {
 			total = false

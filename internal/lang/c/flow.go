@@ -38,6 +38,8 @@ type step struct {
 	phantom     bool     // it only tells the analysis of first reads something, and then goes
 	forgets     []column // a phantom's: these have no value from here on
 	leftOut     *context // a phantom's: it stands for this recursive call
+	split       *split   // a phantom's
+	merges      bool     // it writes some bits of a cell, and reads the cell only to keep the others
 	updates     bool     // it is the write of ++, -- or op=
 	perhaps     bool     // it is one of several writes, or of some bits, that an assignment may make
 	unseen      bool     // it marks stale pointers, which is neither a read nor a write of the program's

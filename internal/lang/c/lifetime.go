@@ -126,7 +126,20 @@ type declaration struct {
 }
 
 // fitArrays makes room for the greatest length that each array can have.
-func (l *lowerer) fitArrays(ranges *ranges) {
+func (l *lowerer) fitArrays(start *point) {
+	if len(l.declarations) == 0 {
+		return
+	}
+	ranges := newRanges()
+	for _, d := range l.declarations {
+		ranges.follow(d.step.Expr)
+	}
+	for _, s := range slices.Backward(l.steps) {
+		if _, followed := ranges.slots[s.Var]; followed && s.Action == ir.Assign {
+			ranges.follow(s.Expr)
+		}
+	}
+	ranges.solve(start)
 	for _, d := range l.declarations {
 		r, reached := ranges.at(d.step, d.length)
 		most, small := number(r.Hi).small()

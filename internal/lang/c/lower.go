@@ -27,6 +27,8 @@ type analysis struct {
 	again     bool
 	operators int
 
+	exposed *syntax.Site // the first statement in which an address becomes an integer
+
 	addressSpace
 	layouts       layouts
 	statics, root *context
@@ -96,14 +98,14 @@ func lower(tree *syntax.Program, name string, opts Options) (l *lowerer, err err
 		if l.followRecursion(start); a.again {
 			continue
 		}
-		ranges := l.analyseRanges(start)
-		if l.fitArrays(ranges); a.again {
+		if l.fitArrays(start); a.again {
 			continue
 		}
 		if err := l.refusal(); err != nil {
 			return nil, err
 		}
-		ranges.dropChecks()
+		start = l.splitByPointers(start)
+		l.dropChecks(start)
 		l.readUninitialised(start)
 		l.number(start)
 		return l, nil

@@ -88,6 +88,9 @@ func (l *lowerer) intrinsic(e *syntax.Expr) value {
 	case "unreachable":
 		l.undefinedUnless(zero, ir.Unreachable)
 		return zero
+	case "check_format":
+		l.checkFormat(args[0])
+		return zero
 	case "memset":
 		l.when(exact(ir.Ne, args[2], zero), func() { l.memset(l.bytesAt(args[0]), args[1], args[2]) })
 	case "memcpy", "memmove":

@@ -73,6 +73,14 @@ func TestPointerParametersOfTheEntry(t *testing.T) {
 	}
 }
 
+func TestAFewStructsGetCodeOfTheirOwn(t *testing.T) {
+	p := lower(t, "struct key { int held; struct key *next; } k[2] = {{0, k + 1}}; void step(struct key *p) { if (IN) p->held++; }"+
+		" | for (;;) for (struct key *p = k; p; p = p->next) step(p);", c.Options{})
+	assert.Contains(t, p.String(), ":= k[0].held + 1")
+	assert.Contains(t, p.String(), ":= k[1].held + 1")
+	assert.NotContains(t, p.String(), "?")
+}
+
 func TestStepsDoNotGrowWithALargeStruct(t *testing.T) {
 	steps := func(length int) int {
 		program := fmt.Sprintf("struct s { char d[%d]; int n; }; struct s put(struct s v) { v.d[v.n++] = 1; return v; } | struct s v = {0}; v = put(v);", length)

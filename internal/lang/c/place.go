@@ -3,6 +3,7 @@ package c
 import (
 	"slices"
 
+	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/c/syntax"
 )
@@ -16,10 +17,11 @@ type place struct {
 	position
 	typ      *syntax.Type
 	volatile bool
+	inStruct bool // the pointer is one to a struct
 }
 
 func pointee(pointer value, t *syntax.Type) place {
-	return place{pointer: pointer, element: zero, typ: t, volatile: t.Volatile}
+	return place{pointer: pointer, element: zero, typ: t, volatile: t.Volatile, inStruct: t.Kind == syntax.Struct}
 }
 
 // part returns what has a type at a position within p.
@@ -116,27 +118,41 @@ func (l *lowerer) followed(p place) place {
 			l.undefinedUnless(not(inRange(v, l.window(b))), ir.Dangling)
 		}
 	}
-	blocks := live.blocks()
-	mayStray := len(blocks) > 1 && slices.ContainsFunc(live.targets, func(t target) bool { return !t.isExact() })
+	mayStray := len(live.blocks()) > 1 && slices.ContainsFunc(live.targets, func(t target) bool { return !t.isExact() })
 	if !mayBeRegister && (mayStray || v.points.has(invalid|numeric|foreign)) {
-		l.requireIn(v, blocks)
+		l.requireAmong(v, live)
 	}
 	v.points = live
-	p.pointer = l.folded(v)
+	if p.pointer = l.folded(v); p.inStruct && p.element.is(zero) {
+		l.offerSplit(p.pointer)
+	}
 	return p
 }
 
 // isOutside reports whether following the pointer is meant to reach what is not modelled.
 func (p pointsTo) isOutside() bool { return p.has(foreign) || p.has(numeric) && len(p.targets) == 0 }
 
-func (l *lowerer) requireIn(pointer value, blocks []*block) {
-	if len(blocks) == 1 {
-		l.require(fit(pointer, l.window(blocks[0]), ir.BadPointer))
+// requireAmong makes it undefined for a pointer to be none of these.
+func (l *lowerer) requireAmong(pointer value, p pointsTo) {
+	var allowed []arith.Range
+	for _, b := range p.blocks() {
+		if slices.ContainsFunc(p.targets, func(t target) bool { return t.block == b && !t.isExact() }) {
+			allowed = append(allowed, l.window(b))
+			continue
+		}
+		for _, t := range p.targets {
+			if t.block == b {
+				allowed = append(allowed, between(t.address(), t.address()))
+			}
+		}
+	}
+	if len(allowed) == 1 {
+		l.require(fit(pointer, allowed[0], ir.BadPointer))
 		return
 	}
 	somewhere := zero
-	for _, b := range blocks {
-		somewhere = logical(ir.Or, somewhere, inRange(pointer, l.window(b)))
+	for _, r := range allowed {
+		somewhere = logical(ir.Or, somewhere, inRange(pointer, r))
 	}
 	l.undefinedUnless(somewhere, ir.BadPointer)
 }

@@ -116,7 +116,7 @@ func (l *lowerer) moved(pointer, n value, scale int, repeated bool) value {
 
 // toPointer converts an integer or a pointer.
 func (l *lowerer) toPointer(v value, from, to *syntax.Type) value {
-	points := v.points
+	points := pointsTo{v.points.targets, v.points.others &^ cast}
 	x, isConstant := v.constant()
 	switch {
 	case from.Kind == syntax.Pointer:
@@ -146,24 +146,28 @@ func (l *lowerer) toPointer(v value, from, to *syntax.Type) value {
 // addressArithmetic returns the targets of x op y for integers that may be addresses.
 // Their low bits depend on the linker, beyond what alignment fixes.
 func (l *lowerer) addressArithmetic(op ir.Op, x, y value) pointsTo {
-	if len(x.points.targets) == 0 {
+	both := pointsTo{targets: x.points.or(y.points).targets}
+	if !x.points.has(cast) {
 		x, y = y, x
 	}
-	if op == ir.Sub && len(y.points.targets) > 0 || op.Compares() {
+	switch {
+	case op.Compares(), op == ir.Sub && y.points.has(cast):
 		return pointsTo{}
+	case !x.points.has(cast): // bytes may be taken apart and put together again
+		return both
 	}
 	if modulus, known := y.small(); known && modulus > 0 && (op == ir.Rem || op == ir.BitAnd && modulus < lowestForeign) {
 		if op == ir.BitAnd {
 			modulus++
 		}
 		for _, b := range x.points.blocks() {
-			if l.exposed != nil && max(b.Align, 1)%modulus != 0 && modulus&(modulus-1) == 0 && modulus <= 64 {
+			if max(b.Align, 1)%modulus != 0 && modulus&(modulus-1) == 0 && modulus <= 64 {
 				l.refuse(l.site.Pos, "this depends on where the linker puts "+b.Name, "declare it with _Alignas("+strconv.Itoa(modulus)+")")
 			}
 		}
 		return pointsTo{}
 	}
-	return pointsTo{targets: x.points.or(y.points).targets}.mapped(func(t target) target { return t.shifted(0, 1) })
+	return both.with(cast).mapped(func(t target) target { return t.shifted(0, 1) })
 }
 
 // noteNullTest is told of each pointer that is compared with null.

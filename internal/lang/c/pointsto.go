@@ -28,6 +28,7 @@ const (
 	invalid        // a pointer with no value, or made of bytes that are no address
 	numeric        // any integer or input, which is an address outside the program if it is followed at all
 	foreign        // a constant address outside the program
+	cast           // no value: it marks an integer that was converted from a pointer, and is not just some of its bytes
 )
 
 // target is a set of addresses in a block: those that lie at, or a multiple of
@@ -76,6 +77,9 @@ func (t target) address() int { return t.base + t.origin + t.at }
 
 // shifted moves t by some bytes, and then by any multiple of a step.
 func (t target) shifted(by, step int) target {
+	if t.fn != nil { // a call compares the whole address
+		return t
+	}
 	if t.at, t.step = t.at+by, gcd(t.step, step); t.step != 0 {
 		t.at = (t.at%t.step + t.step) % t.step
 	}

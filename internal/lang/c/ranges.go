@@ -20,7 +20,6 @@ const (
 type ranges struct {
 	slots  map[ir.VarID]int
 	before map[*step]intervals
-	checks []*step
 }
 
 // intervals has a set for each slot, or is nil where no run comes. It never changes.
@@ -31,27 +30,7 @@ func (s *step) isCheck() bool {
 	return s.Action == ir.Assert && s.fault.site == nil && s.Expr.Op == ir.Fit && s.Expr.X.Op == ir.Load
 }
 
-func (l *lowerer) analyseRanges(start *point) *ranges {
-	r := &ranges{slots: map[ir.VarID]int{}, before: map[*step]intervals{}}
-	for _, d := range l.declarations {
-		r.follow(d.step.Expr)
-	}
-	for _, s := range slices.Backward(l.steps) {
-		if _, followed := r.slots[s.Var]; followed && s.Action == ir.Assign {
-			r.follow(s.Expr)
-		}
-	}
-	for _, s := range l.steps {
-		if s.isCheck() {
-			r.follow(s.Expr)
-			r.checks = append(r.checks, s)
-		}
-	}
-	if len(r.slots)+len(l.declarations) > 0 {
-		r.solve(start)
-	}
-	return r
-}
+func newRanges() *ranges { return &ranges{map[ir.VarID]int{}, map[*step]intervals{}} }
 
 func (r *ranges) follow(e *ir.Expr) {
 	for part := range e.All() {
@@ -218,8 +197,16 @@ func (r *ranges) at(s *step, v value) (arith.Range, bool) {
 }
 
 // dropChecks takes out the checks that cannot fail.
-func (r *ranges) dropChecks() {
-	for _, s := range r.checks {
+func (l *lowerer) dropChecks(start *point) {
+	r, checks := newRanges(), slices.DeleteFunc(slices.Clone(l.steps), func(s *step) bool { return !s.isCheck() })
+	if len(checks) == 0 {
+		return
+	}
+	for _, s := range checks {
+		r.follow(s.Expr)
+	}
+	r.solve(start)
+	for _, s := range checks {
 		if state := r.before[s]; state != nil && r.eval(state, s.Expr.X).Within(strided.OfRange(*s.Expr.Range)) {
 			s.Node, s.phantom = ir.Node{}, s.next.label.site == nil
 		}

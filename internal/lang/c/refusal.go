@@ -28,7 +28,6 @@ type findings struct {
 	endless    bool // a call leads to itself
 
 	openOrder *syntax.Site // the first statement in which the order of evaluation shows
-	exposed   *syntax.Site // the first in which an address becomes an integer
 }
 
 func newFindings() findings {

@@ -224,7 +224,9 @@ func (r firstReads) flag(of *ir.Expr) *ir.Expr {
 
 // prepare emits what must come before a step: first reads, and changes of flags.
 func (r firstReads) prepare(s *step) {
-	k := r.afterReads(s, r.firstRead)
+	k := r.afterReads(s, func(at unsetRead) {
+		r.firstRead(at, s.merges && extent(at.read) == s.written() && at.guard == nil)
+	})
 	if s.Action.Writes() && !s.unseen && r.follows(s.Var) && r.some(k.mayNot, s.written()) {
 		target := ir.Variable(s.Var)
 		if s.Action == ir.Store {
@@ -243,7 +245,8 @@ func (r firstReads) prepare(s *step) {
 	}
 }
 
-func (r firstReads) firstRead(at unsetRead) {
+// firstRead gives a cell a value: 0 if it is only being written in part, and otherwise one from the stream.
+func (r firstReads) firstRead(at unsetRead, inPart bool) {
 	needed, flag, end := at.guard, r.flag(at.read), new(point)
 	if r.some(at.known.may, extent(at.read)) {
 		needed = both(needed, ir.Unary(ir.Not, flag))
@@ -253,6 +256,18 @@ func (r firstReads) firstRead(at unsetRead) {
 		r.branch(needed, edge{to: yes}, edge{to: end})
 		r.at = yes
 	}
+	if inPart {
+		r.write(at.read, zero.expr)
+	} else {
+		r.havoc(at)
+	}
+	if flag != nil {
+		r.write(flag, one.expr)
+	}
+	r.flowInto(end)
+}
+
+func (r firstReads) havoc(at unsetRead) {
 	t := r.vars[at.read.Var].typ
 	r.port = portOf(fromNowhere)
 	v := r.read(r.events(t))
@@ -263,8 +278,4 @@ func (r firstReads) firstRead(at unsetRead) {
 		r.write(at.read, fromEvent(v, t).expr)
 	}
 	r.inUse--
-	if flag != nil {
-		r.write(flag, one.expr)
-	}
-	r.flowInto(end)
 }

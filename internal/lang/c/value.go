@@ -1,6 +1,7 @@
 package c
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sempath/sempath/internal/arith"
@@ -61,6 +62,9 @@ func plus(v value, n int) value {
 
 // inRange is 1 if v is in a bounded range, and otherwise 0.
 func inRange(v value, r arith.Range) value {
+	if r.Lo.Cmp(r.Hi) == 0 {
+		return exact(ir.Eq, v, number(r.Lo))
+	}
 	above, below := exact(ir.Ge, v, number(r.Lo)), exact(ir.Le, v, number(r.Hi))
 	if v.span.Bounded && v.span.Lo.Cmp(r.Lo) >= 0 && !v.risky {
 		above = one
@@ -200,10 +204,10 @@ func (l *lowerer) convert(v value, from, to *syntax.Type) value {
 		return l.toPointer(v, from, to)
 	case to.Bool:
 		return truth(l.noteNullTest(v)).pointing(pointsTo{})
-	case from.Kind == syntax.Pointer && len(v.points.targets) > 0 && l.exposed == nil:
-		l.exposed = l.site
+	case from.Kind == syntax.Pointer && len(v.points.targets) > 0:
+		l.exposed, v.points = cmp.Or(l.exposed, l.site), v.points.with(cast)
 	}
-	return wrap(v, l.span(to)).pointing(pointsTo{targets: v.points.targets})
+	return wrap(v, l.span(to)).pointing(pointsTo{v.points.targets, v.points.others & cast})
 }
 
 // arithmetic is x op y as C computes it in the type t.

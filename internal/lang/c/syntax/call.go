@@ -42,9 +42,6 @@ func (b *builder) call(n *cc.PostfixExpression) *Expr {
 		}
 	}
 	f := b.resolve(c.name, c.callee, c)
-	if f.Library && (c.name == "sprintf" || c.name == "snprintf") {
-		b.checkFormat(c, len(f.Params)-1)
-	}
 	return b.callOf(c, &Expr{Kind: FuncAddress, Type: b.pointerTo(voidType), Func: f}, f)
 }
 
@@ -215,16 +212,6 @@ func (b *builder) builtin(c callSite) *Expr {
 		return b.input(c, b.nondetType(c, suffix))
 	}
 	return b.stdio(c)
-}
-
-// checkFormat refuses what the library's sprintf cannot write.
-func (b *builder) checkFormat(c callSite, at int) {
-	c.args = c.args[min(at, len(c.args)):]
-	for _, conv := range b.format(c) {
-		if !strings.Contains("diuxXocs", conv.verb) || strings.ContainsAny(conv.options, "#'") {
-			b.refuse(c, "sempath does not model %s in %s; pass --stub %[2]s to take the text as input", conv.text, c.name)
-		}
-	}
 }
 
 func (b *builder) faultSite(c callSite) *Site {
