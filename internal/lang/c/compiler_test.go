@@ -25,13 +25,18 @@ var (
 	firstSeed    = flag.Int("seed", 0, "the seed of the first random program")
 )
 
-// compile builds one executable of many programs, which runs the one that its argument numbers.
-// It traps where gcc sees undefined behaviour.
-func compile(t *testing.T, programs []string) string {
+func findGCC(t *testing.T) string {
 	gcc, err := exec.LookPath("gcc")
 	if err != nil || runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("this needs gcc for x86-64 Linux, whose choices sempath follows where C leaves them open")
 	}
+	return gcc
+}
+
+// compile builds one executable of many programs, which runs the one that its argument numbers.
+// It traps where gcc sees undefined behaviour.
+func compile(t *testing.T, programs []string, flags ...string) string {
+	gcc := findGCC(t)
 	var all, entries strings.Builder
 	all.WriteString("#include \"harness.h\"\n#include <stdlib.h>\n")
 	for i, program := range programs {
@@ -43,8 +48,8 @@ func compile(t *testing.T, programs []string) string {
 	dir := t.TempDir()
 	source, executable := filepath.Join(dir, "all.c"), filepath.Join(dir, "all")
 	require.NoError(t, os.WriteFile(source, []byte(all.String()), 0o600))
-	out, err := exec.Command(gcc, "-std=gnu17", "-w", "-Itestdata", "-fsanitize=shift,signed-integer-overflow,integer-divide-by-zero,bounds-strict",
-		"-fsanitize-undefined-trap-on-error", "-o", executable, source).CombinedOutput()
+	out, err := exec.Command(gcc, append(flags, "-std=gnu17", "-w", "-Itestdata", "-fsanitize=shift,signed-integer-overflow,integer-divide-by-zero,bounds-strict",
+		"-fsanitize-undefined-trap-on-error", "-o", executable, source)...).CombinedOutput()
 	require.NoError(t, err, "%s", out)
 	return executable
 }
