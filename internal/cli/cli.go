@@ -98,13 +98,23 @@ func Main() int {
 	inv.progress.clear()
 	status, reported := errors.AsType[exitStatus](err)
 	if err != nil && !reported && !errors.Is(err, context.Canceled) {
-		inv.notify("%v", err)
+		for _, line := range separately(err) {
+			inv.notify("%v", line)
+		}
 		status = exitBadInput
 	}
 	if ctx.Err() != nil && !inv.keepsStatus {
 		status = exitInterrupted
 	}
 	return int(status)
+}
+
+// separately undoes errors.Join, whose newlines notify would escape.
+func separately(err error) []error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok && errors.Join(joined.Unwrap()...).Error() == err.Error() {
+		return joined.Unwrap()
+	}
+	return []error{err}
 }
 
 func (inv *invocation) dispatch(args []string) error {
