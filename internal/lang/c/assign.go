@@ -62,6 +62,9 @@ func (l *lowerer) stored(p place, v value, e *syntax.Expr, used bool) value {
 }
 
 func (l *lowerer) update(e *syntax.Expr, used bool) value {
+	if e.Type.Atomic {
+		return l.atomicUpdate(e)
+	}
 	var p place
 	var old, y value
 	l.unsequenced(
@@ -79,12 +82,7 @@ func (l *lowerer) update(e *syntax.Expr, used bool) value {
 	if e.Postfix && used && !undoable {
 		old = l.saved(old)
 	}
-	var v value
-	if e.Type.Kind == syntax.Pointer {
-		v = l.moved(old, y, e.Scale, true)
-	} else {
-		v = l.convert(l.arithmetic(e.Op, e.Via, l.convert(old, e.Type, e.Via), y), e.Via, e.Type)
-	}
+	v := l.updated(e, old, y)
 	first := len(l.steps)
 	result := l.stored(p, v, e, used && (!e.Postfix || undoable))
 	for _, s := range l.steps[first:] {
@@ -101,4 +99,12 @@ func (l *lowerer) update(e *syntax.Expr, used bool) value {
 		old.expr, old.risky = exact(undo, result, one).expr, result.risky
 	}
 	return old
+}
+
+// updated is the value that an Update stores.
+func (l *lowerer) updated(e *syntax.Expr, old, y value) value {
+	if e.Type.Kind == syntax.Pointer {
+		return l.moved(old, y, e.Scale, true)
+	}
+	return l.convert(l.arithmetic(e.Op, e.Via, l.convert(old, e.Type, e.Via), y), e.Via, e.Type)
 }

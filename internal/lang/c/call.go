@@ -4,7 +4,6 @@ import (
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/c/syntax"
-	"github.com/sempath/sempath/lts"
 )
 
 // context is a chain of calls, with what the passes know of its copy of a function.
@@ -12,7 +11,8 @@ type context struct {
 	callees map[callKey]*context
 	blocks  map[*syntax.Object]*block
 	extra   *syntax.Object // the arguments for the ellipsis
-	reached bool           // it is a recursive call that constants do not rule out
+	reached bool           // it is a recursive call that is not ruled out
+	tooLate bool           // the program was large by then
 }
 
 type callKey struct {
@@ -154,7 +154,9 @@ func (l *lowerer) invoke(e *syntax.Expr, fn *syntax.Func, args []value, result *
 	}
 	if fn.Body == nil && !fn.Stub {
 		l.unknownExternal(fn, e.Pos)
-		l.anyResult(result)
+		if l.anyResult(result); fn.Result.Kind == syntax.Integer { // so that what depends on it is refused in the same message
+			l.stubResult(fn, result)
+		}
 		return
 	}
 	if l.called[fn] = true; fn.Body == nil || l.replaced[fn] {
@@ -241,43 +243,6 @@ func (l *lowerer) extraArguments() value {
 	v := l.addressOf(l.block(f.extraObject()))
 	v.points.targets[0].thing = 0
 	return v
-}
-
-// mayEnter decides on a call of a function that is under way. Such a call is
-// often dead, as when a state's handler is entered again only with a constant
-// signal. So it is left out until a pass finds that constants do not rule it
-// out, and refused only if it then leads to itself.
-func (l *lowerer) mayEnter(f *frame, at lts.Pos) bool {
-	repeats := false
-	for outer := f.caller; outer != nil; outer = outer.caller {
-		if outer.fn == f.fn {
-			f.depth++
-		}
-		repeats = repeats || outer.callKey == f.callKey
-	}
-	switch {
-	case f.depth > 0 && !f.reached:
-		s := l.emit(ir.Node{})
-		s.phantom, s.leftOut, l.recursive = true, f.context, true
-		return false
-	case f.depth > 0 && repeats:
-		l.refuse(at, "this call of "+f.fn.Name+" is recursive, and sempath does not model recursion", "")
-		l.endless = true
-		return false
-	}
-	return true
-}
-
-// followRecursion lets the next pass enter the recursive calls that this one reaches.
-func (l *lowerer) followRecursion(start *point) {
-	if !l.recursive || l.endless {
-		return
-	}
-	for _, p := range search(start, true) {
-		if c := p.step.leftOut; c != nil {
-			c.reached, l.again = true, true
-		}
-	}
 }
 
 // returnNothing leaves a function with no value, which is undefined if the caller uses one.

@@ -28,6 +28,7 @@ type interrupts struct {
 // interruption is the state of one pass.
 type interruption struct {
 	inHandler    bool
+	indivisible  bool     // an atomic operation is under way
 	marking      bool     // the accesses are the lowering's own, to mark stale pointers
 	mask         *ir.Expr // 1 while interrupts are off; nil until it is needed
 	lastPoint    *point   // where the last chance of an interrupt ended
@@ -75,7 +76,7 @@ func (l *lowerer) races(b *block, column int, access sharing) bool {
 // mayBeInterrupted lets handlers run here. Their steps are kept out of l.steps,
 // since they are no part of the expression that they interrupt.
 func (l *lowerer) mayBeInterrupted() {
-	if len(l.handlers) == 0 || l.inHandler || l.at == l.lastPoint {
+	if len(l.handlers) == 0 || l.inHandler || l.indivisible || l.at == l.lastPoint {
 		return
 	}
 	l.emit(ir.Node{}).phantom = true

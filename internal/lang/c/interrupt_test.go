@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -142,6 +143,10 @@ func TestHandlersAndMasks(t *testing.T) {
 		{source: lost + `__asm__("cpsid i"); n++; __asm__ volatile("cpsie i" ::: "memory");` + afterAll},
 		{source: lost + "__disable_irq(); unsigned old = __get_PRIMASK(); __disable_irq(); __set_PRIMASK(old); n++;" + afterAll},
 		{source: lost + "unsigned old = __get_PRIMASK(); __disable_irq(); __set_PRIMASK(old); n++;" + afterAll, feasible: true},
+		{source: "_Atomic " + strings.Replace(lost, "n, ticks", "n; int ticks", 1) + "n++;" + afterAll},
+		{source: lost + "__atomic_fetch_add(&n, 1, 0);" + afterAll},
+		{source: lost + "__atomic_store_n(&n, __atomic_load_n(&n, 0) + 1, 0);" + afterAll, feasible: true},
+		{source: lost + "int old = n; while (!__atomic_compare_exchange_n(&n, &old, old + 1, 0, 0, 0));" + afterAll},
 		{source: avr + "char early = n; sei();\nif (early); }", opts: c.Options{ABI: syntax.AVR}},
 		{source: avr + "sei(); char old = SREG; cli(); n = 0; SREG = old;\nif (n); }", feasible: true, opts: c.Options{ABI: syntax.AVR}},
 		{source: avr + "char old = SREG; cli(); SREG = old;\nif (n); }", opts: c.Options{ABI: syntax.AVR}},

@@ -134,12 +134,8 @@ func (l *lowerer) fitArrays(start *point) {
 	for _, d := range l.declarations {
 		ranges.follow(d.step.Expr)
 	}
-	for _, s := range slices.Backward(l.steps) {
-		if _, followed := ranges.slots[s.Var]; followed && s.Action == ir.Assign {
-			ranges.follow(s.Expr)
-		}
-	}
-	ranges.solve(start)
+	ranges.followSources(reachable(start))
+	l.solve(ranges, start)
 	for _, d := range l.declarations {
 		r, reached := ranges.at(d.step, d.length)
 		most, small := number(r.Hi).small()

@@ -78,6 +78,10 @@ func (l *lowerer) intrinsic(e *syntax.Expr) value {
 	switch e.Name {
 	case "arguments":
 		return l.extraArguments()
+	case "atomic_update":
+		return l.atomicUpdate(e.X)
+	case "compare_exchange":
+		return l.compareExchange(e.X, e.Y)
 	case "mask":
 		return l.saved(l.masked())
 	case "set_mask":

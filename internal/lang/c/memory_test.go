@@ -12,7 +12,7 @@ import (
 	"github.com/sempath/sempath/internal/lang/c"
 )
 
-const allHeaders = "#include <ctype.h>\n#include <math.h>\n#include <stdarg.h>\n#include <stddef.h>\n" +
+const allHeaders = "#include <ctype.h>\n#include <math.h>\n#include <stdarg.h>\n#include <stdatomic.h>\n#include <stddef.h>\n" +
 	"#include <stdint.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
 
 type memoryCase struct{ name, program, want string }

@@ -9,7 +9,8 @@ import (
 )
 
 // Interval analysis of a few variables: the pointers that are checked, so that
-// a check is not made again, and those on which the length of an array depends.
+// a check is not made again, and those on which the length of an array or the
+// depth of a recursion depends.
 
 // maxFollowed bounds the cost of a step, and maxVisits the rounds before widening.
 const (
@@ -40,7 +41,25 @@ func (r *ranges) follow(e *ir.Expr) {
 	}
 }
 
-func (r *ranges) solve(start *point) {
+// followSources adds the variables from which those that are followed get their values.
+func (r *ranges) followSources(points []*point) {
+	for before := 0; before < len(r.slots); {
+		before = len(r.slots)
+		for _, p := range slices.Backward(points) {
+			if _, followed := r.slots[p.step.Var]; followed && p.step.Action == ir.Assign {
+				r.follow(p.step.Expr)
+			}
+		}
+	}
+}
+
+func (l *lowerer) solve(r *ranges, start *point) {
+	initial := slices.Repeat(intervals{strided.Any}, len(r.slots)+1)
+	for v, slot := range r.slots {
+		if b := l.vars[v].block; b != nil && b.Static {
+			initial[slot] = strided.Of(l.program.Vars[v].Initial)
+		}
+	}
 	stale, visits := map[*step]bool{}, map[*step]int{}
 	flow := func(from int, to *point, state intervals) {
 		if state == nil || to == nil || to.resolved().step == nil {
@@ -55,7 +74,7 @@ func (r *ranges) solve(start *point) {
 		r.before[s], stale[s] = state, true
 		visits[s]++
 	}
-	flow(-1, start, slices.Repeat(intervals{strided.Any}, len(r.slots)+1))
+	flow(-1, start, initial)
 	for points := reachable(start); len(stale) > 0; {
 		for _, p := range points {
 			if s := p.step; stale[s] {
@@ -162,10 +181,8 @@ func (r *ranges) assume(state intervals, e *ir.Expr, holds bool) intervals {
 		return r.assume(state, e.X, !holds)
 	case e.Op == ir.And && holds, e.Op == ir.Or && !holds:
 		return r.assume(r.assume(state, e.X, holds), e.Y, holds)
-	case e.Op == ir.Load:
-		e = ir.Binary(ir.Ne, e, zero.expr)
 	case !e.Op.Compares():
-		return state
+		e = ir.Binary(ir.Ne, e, zero.expr)
 	}
 	op := e.Op
 	if !holds {
@@ -175,14 +192,17 @@ func (r *ranges) assume(state intervals, e *ir.Expr, holds bool) intervals {
 }
 
 func (r *ranges) compare(state intervals, x *ir.Expr, op ir.Op, y *ir.Expr) intervals {
-	if _, followed := r.slots[x.Var]; state == nil || x.Op != ir.Load || !followed {
-		return state
+	if state == nil {
+		return nil
 	}
 	v, other, allowed := r.eval(state, x), r.eval(state, y), strided.None
 	for order, difference := range []strided.Set{strided.Negative, strided.Zero, strided.Positive} {
 		if op.Holds(order-1) && !other.Empty() {
 			allowed = allowed.Join(v.Meet(other.Add(difference)))
 		}
+	}
+	if x.Op != ir.Load && !allowed.Empty() {
+		return state
 	}
 	return r.set(state, x.Var, allowed)
 }
@@ -205,7 +225,7 @@ func (l *lowerer) dropChecks(start *point) {
 	for _, s := range checks {
 		r.follow(s.Expr)
 	}
-	r.solve(start)
+	l.solve(r, start)
 	for _, s := range checks {
 		if state := r.before[s]; state != nil && r.eval(state, s.Expr.X).Within(strided.OfRange(*s.Expr.Range)) {
 			s.Node, s.phantom = ir.Node{}, s.next.label.site == nil

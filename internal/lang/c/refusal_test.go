@@ -27,7 +27,7 @@ func TestRefusals(t *testing.T) {
 		{"P(*(int *)4);", "3:1: this follows a pointer to memory that is not the program's; make what it points to volatile"},
 		{"int *stub(void); | P(*stub());", "3:1: this follows a pointer to memory that is not the program's"},
 		{"((void (*)(void))0x8000)();", "3:1: this calls through a pointer to code that is not the program's"},
-		{"int g(void); int f(void) { return g(); } int g(void) { return f(); } | f();", "1:35: this call of g is recursive"},
+		{"int g(void); int f(void) { return g(); } int g(void) { return f(); } | f();", "1:63: this call of f is recursive"},
 		{"void f(int n) { void (*p)(int) = f; if (n) p(n - 1); } | f(IN);", "1:44: this call of f is recursive"},
 		{"main();", "3:1: this call of main is recursive"},
 		{"long double d = 1;", "3:13: d has the type long double"},
@@ -37,7 +37,7 @@ func TestRefusals(t *testing.T) {
 		{"#include <stdio.h>\n | char b[9]; sprintf(b, \"%f\", 1.0);", "4:12: sempath does not model %f in sprintf; pass --stub sprintf"},
 		{"int c = 'é';", "3:9: this character takes more than one byte"},
 		{"enum { BIG = 1LL << 40 }; | return BIG > 0;", "3:8: this enumerator needs more than 32 bits"},
-		{"_Atomic int x = 1;", "3:13: x is _Atomic"},
+		{"_Atomic struct { int a; } x = {1};", "x is an _Atomic struct"},
 		{"int x = (volatile int){1};", "3:9: sempath does not model a volatile compound literal"},
 		{"struct s { int a, b; } v; | struct { struct s m; } w = {.m = v, .m.a = 1};", "3:44: this overrides part of a struct's value"},
 		{"int n = IN; int a[n];", "3:17: the length of a is not known to stay within 1,024"},
@@ -96,7 +96,7 @@ void never(void) { __asm__("bkpt"); }
 void (*unused)(void) = never;
 int main(void) { sleep_now(); make(); hal_b(); return fact(hal_a()) + !unused; }`
 	_, err := c.Parse("m.c", program, c.Options{})
-	require.EqualError(t, err, `m.c:2:34: this call of fact is recursive, and sempath does not model recursion; rewrite it, or pass --stub fact to take the results of that function as input
+	require.EqualError(t, err, `m.c:2:34: this call of fact is recursive, and constants do not keep that to a few levels; rewrite it, or pass --stub fact to take the results of that function as input
 m.c:3:24: this is an asm statement, and sempath does not model assembly; rewrite it, or pass --stub sleep_now to take the results of that function as input
 m.c:4:27: malloc uses the heap, which sempath does not model; use static variables, or define malloc over a static array
 m.c:7:39: hal_a and hal_b are unknown external functions; define them, or pass --stub hal_a,hal_b to take their results as input`)

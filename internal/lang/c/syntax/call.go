@@ -35,6 +35,9 @@ func (b *builder) call(n *cc.PostfixExpression) *Expr {
 	if e := b.maskAccess(c); e != nil {
 		return e
 	}
+	if e := b.atomicAccess(c); e != nil {
+		return e
+	}
 	// Benchmarks give reach_error a body only so that they link.
 	if b.defined(c.name) == nil || c.name == "reach_error" || c.name == "__VERIFIER_error" {
 		if e := b.builtin(c); e != nil {

@@ -9,8 +9,8 @@ import "modernc.org/cc/v4"
 // qualifiers are those of a type and, if it is a pointer, of what it points to.
 // An array has those of its elements, and a function those of its result.
 type qualifiers struct {
-	isConst, isVolatile bool
-	pointee             *qualifiers
+	isConst, isVolatile, isAtomic bool
+	pointee                       *qualifiers
 }
 
 var unqualified = new(qualifiers)
@@ -18,6 +18,7 @@ var unqualified = new(qualifiers)
 func (q *qualifiers) add(n *cc.TypeQualifier) {
 	q.isConst = q.isConst || n != nil && n.Case == cc.TypeQualifierConst
 	q.isVolatile = q.isVolatile || n != nil && n.Case == cc.TypeQualifierVolatile
+	q.isAtomic = q.isAtomic || n != nil && n.Case == cc.TypeQualifierAtomic
 }
 
 // addSpecifier takes over the qualifiers of a typedef, or notes the members of a struct.
@@ -26,7 +27,9 @@ func (b *builder) addSpecifier(q *qualifiers, n *cc.TypeSpecifier) {
 	case n == nil:
 	case n.Case == cc.TypeSpecifierTypeName && b.typedefs[n.Token.SrcStr()] != nil:
 		named := b.typedefs[n.Token.SrcStr()]
-		*q = qualifiers{q.isConst || named.isConst, q.isVolatile || named.isVolatile, named.pointee}
+		*q = qualifiers{q.isConst || named.isConst, q.isVolatile || named.isVolatile, q.isAtomic || named.isAtomic, named.pointee}
+	case n.Case == cc.TypeSpecifierAtomic:
+		q.isAtomic, q.pointee = true, b.qualifiersOfName(n.AtomicTypeSpecifier.TypeName).pointee
 	case n.Case == cc.TypeSpecifierStructOrUnion:
 		for list := n.StructOrUnionSpecifier.StructDeclarationList; list != nil; list = list.StructDeclarationList {
 			b.noteMembers(list.StructDeclaration)

@@ -45,13 +45,17 @@ func (b *builder) typeOf(t cc.Type, q *qualifiers, at cc.Node, what string) *Typ
 	default:
 		translated = b.basicType(t, at, what)
 	}
+	if q.isAtomic {
+		if !translated.Scalar() {
+			b.unsupported(at, what+" is an _Atomic struct", "such structs")
+		}
+		atomic := *translated
+		translated, atomic.Atomic = &atomic, true
+	}
 	return translated.qualified(q.isConst, q.isVolatile)
 }
 
 func (b *builder) declaredType(d *cc.Declarator, at cc.Node, what string) *Type {
-	if d.IsAtomic() {
-		b.refuse(at, "%s is _Atomic, which sempath does not model; make it volatile if another thread writes it", what)
-	}
 	return b.typeOf(d.Type(), b.declarators[d], at, what)
 }
 

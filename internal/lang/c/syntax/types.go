@@ -37,6 +37,7 @@ type Type struct {
 	Union       bool
 
 	Const, Volatile bool
+	Atomic          bool  // of a scalar
 	Elem            *Type // of an array
 	Len             int   // 0 if it is flexible or variable
 	Fields          []*Field

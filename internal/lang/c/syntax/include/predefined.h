@@ -72,3 +72,29 @@ typedef __WCHAR_TYPE__ __predefined_wchar_t;
 typedef __PTRDIFF_TYPE__ __predefined_ptrdiff_t;
 typedef void *__builtin_va_list;
 long __builtin_expect(long, long);
+
+/* gcc's atomic built-ins. One core sees its own accesses in order, so memory orders and fences do nothing. */
+#define __ATOMIC_RELAXED 0
+#define __ATOMIC_CONSUME 1
+#define __ATOMIC_ACQUIRE 2
+#define __ATOMIC_RELEASE 3
+#define __ATOMIC_ACQ_REL 4
+#define __ATOMIC_SEQ_CST 5
+#define __ATOMIC(result, p, op, v) ((__typeof__(*(p)))__builtin_atomic_##result(*(p) op (v)))
+#define __atomic_load_n(p, order) ((void)(order), *(p))
+#define __atomic_store_n(p, v, order) ((void)(order), (void)(*(p) = (v)))
+#define __atomic_exchange_n(p, v, order) __ATOMIC(old, p, =, v)
+#define __atomic_compare_exchange_n(p, expected, v, weak, success, failure) __builtin_atomic_if(*(p) = (v), *(expected))
+#define __atomic_fetch_add(p, v, order) __ATOMIC(old, p, +=, v)
+#define __atomic_fetch_sub(p, v, order) __ATOMIC(old, p, -=, v)
+#define __atomic_fetch_and(p, v, order) __ATOMIC(old, p, &=, v)
+#define __atomic_fetch_or(p, v, order) __ATOMIC(old, p, |=, v)
+#define __atomic_fetch_xor(p, v, order) __ATOMIC(old, p, ^=, v)
+#define __atomic_add_fetch(p, v, order) __ATOMIC(new, p, +=, v)
+#define __atomic_sub_fetch(p, v, order) __ATOMIC(new, p, -=, v)
+#define __atomic_and_fetch(p, v, order) __ATOMIC(new, p, &=, v)
+#define __atomic_or_fetch(p, v, order) __ATOMIC(new, p, |=, v)
+#define __atomic_xor_fetch(p, v, order) __ATOMIC(new, p, ^=, v)
+#define __atomic_thread_fence(order) ((void)(order))
+#define __atomic_signal_fence(order) ((void)(order))
+#define __sync_synchronize() ((void)0)
