@@ -68,7 +68,7 @@ func (l *logFlags) addRule(event, pattern string) error {
 
 // check refuses, before any log is read, what could not work.
 func (l *logFlags) check(j *job) error {
-	l.Stdin = j.stdin
+	l.Stdin, l.Memory = j.stdin, j.opts.Memory
 	stdin := slices.Index(l.Names, "-")
 	switch used := slices.IndexFunc(l.dependents, j.flags.Changed); {
 	case len(l.Names) == 0 && used >= 0:

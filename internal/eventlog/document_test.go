@@ -1,6 +1,8 @@
 package eventlog
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -36,11 +38,13 @@ func TestDocuments(t *testing.T) {
 	}{
 		{xesLog, Options{}, "5:7:café & go: 7:7:open: 9:2:send:", "--event lifecycle:transition"},
 		{xesLog, Options{Event: names("concept:name", "lifecycle:transition")}, "5:7:café & go complete: 7:7:open start: 9:2:send complete:", ""},
-		{xesLog, Options{Event: names("concept:name"), Time: names("time:timestamp")}, "7:7:open: 9:2:send: 5:7:café & go:", ""},
+		{xesLog, Options{Event: names("concept:name"), Time: names("time:timestamp")}, "7:7 #1:open: 9:#2:send: 5:7 #1:café & go:", ""},
 		{xesLog, Options{Event: names("event"), Run: names("case:desk"), SkipBad: true}, "5:north:café & go: 7:north:open:", `line 9: the event has no value for "case:desk"`},
 		{otelLog, Options{Run: names("conn")}, "2:7:send: 3:7:open: 5:8:call: 5:8:retry:", "spans are written as they end"},
 		{otelLog, Options{Run: names("traceId"), Time: names("time"), Output: "service.name"}, "3:aa:open:api 5:bb:call: 2:aa:send:api 5:bb:retry:", ""},
 		{otelLog, Options{Layout: OpenTelemetry, Time: names("time"), Rules: rules("o=^o", "c=^c")}, "3::o: 5::c:", "2 lines with no match"},
+		{otelLog, Options{Event: names("conn"), Time: names("time")}, "3::7: 5::8: 2::7:", "passed over the events of spans"},
+		{otelLog, Options{Event: names("conn", "event"), Time: names("time")}, "3::7 open: 5::8 call: 2::7 send: 5::8 retry:", ""},
 		{otelLog[:len(otelLog)-40], Options{}, "2::send: 3::open:", "left out line 5"},
 	} {
 		for _, log := range []string{c.log, "\ufeff" + strings.ReplaceAll(c.log, "\n", "\r\n"), zipped(c.log)} {
@@ -56,12 +60,18 @@ func TestDocuments(t *testing.T) {
 	}
 }
 
-func TestTracesOfOneNameAreTwoRuns(t *testing.T) {
-	const trace = `<trace><string key="concept:name" value="x"/><event><string key="concept:name" value="a"/></event></trace>`
-	tally := NewTally(2)
-	require.NoError(t, tally.Add(t.Context(), names("-"), Options{Stdin: strings.NewReader("<log>" + trace + trace + "</log>")}))
-	require.EqualValues(t, 2, tally.Runs)
-	require.Zero(t, tally.Distinct())
+func TestTracesOfOneNameAreJoinedOnlyIfAsked(t *testing.T) {
+	const trace = `<trace><string key="concept:name" value="x"/><event><string key="concept:name" value="a"/><int key="time" value="1"/></event></trace>`
+	log := filepath.Join(t.TempDir(), "a.xes")
+	require.NoError(t, os.WriteFile(log, []byte("<log>"+trace+trace+"</log>"), 0o600))
+	for _, c := range []struct {
+		opts Options
+		runs int64
+	}{{Options{}, 4}, {Options{Time: names("time")}, 4}, {Options{Time: names("time"), Run: names("case:concept:name")}, 1}} {
+		tally := NewTally(2)
+		require.NoError(t, tally.Add(t.Context(), names(log, log), c.opts))
+		assert.Equal(t, c.runs, tally.Runs)
+	}
 }
 
 func TestBadDocuments(t *testing.T) {

@@ -87,6 +87,10 @@ var samples = []struct {
 	{"joined keys", `{"b":2,"a":"x"}` + "\n", Options{Event: names("a", "b")}, "1::x 2:"},
 	{"joined groups", "/a GET\n", Options{Event: names("verb", "path"), Rules: rules(`=(?P<path>\S+) (?P<verb>\w+)`)}, "1::GET /a:"},
 	{"logfmt", `up Conn=7 Event=no event=open reply="a \"b\"=c"` + "\n# note\nevent=send conn=8 \n", Options{Layout: Logfmt, Run: names("conn"), Output: "reply"}, `1:7:open:a "b"=c 3:8:send:`},
+	{"logfmt found unasked", `at=1 msg="a, b" conn=7` + "\n\x1b[0m\ufeff\nmsg=c conn=8\n", Options{Event: names("msg"), Run: names("conn")}, "1:7:a, b: 3:8:c:"},
+	{"a title of pairs", "host=a day=3\nconn,event\n7,open\n", Options{Run: names("conn")}, "3:7:open:"},
+	{"a directive for a header", "#Version: 1.0\n#Fields: conn event\n7 open\n#Date: today\n#Fields: event x conn\nsend\t-\t8\n", Options{Run: names("conn")}, "3:7:open: 6:8:send:"},
+	{"Zeek", "#path\tconn\n#fields\tconn\tevent\n#types\tint\tenum\n7\topen\n#close\tnow\n", Options{Run: names("conn")}, "4:7:open:"},
 	{"stray quotes between tabs", "event\tnote\nopen\t\"hello\nx\ty\nsend\tsaid\"\nopen\t\"never closed\n", Options{}, "2::open: 3::x: 4::send: 5::open:"},
 	{"a stray quote before short rows", "conn\tevent\treply\n7\topen\t\"a\n7\tsend\n7\topen\tb\"\n", fields, `2:7:open:"a 3:7:send: 4:7:open:b"`},
 	{"a field of two lines between tabs", "event\tnote\nopen\t\"a\nb\"\nsend\tc\n", Options{}, "2::open: 4::send:"},
@@ -158,6 +162,16 @@ func TestALogThatCannotBeReadAtAll(t *testing.T) {
 		"PK\x03\x04\x14\x00\x00a": "not text",
 	} {
 		_, _, err := read(strings.NewReader(log), Options{Run: names("conn")})
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestRulesLeaveNoFlagUnused(t *testing.T) {
+	for want, opts := range map[string]Options{
+		"--event has no use":                   {Event: names("msg"), Rules: rules("a=x")},
+		"give --log-format if that is a field": {Run: names("conn"), Rules: rules("a=x")},
+	} {
+		_, _, err := read(strings.NewReader(`{"msg":"y","conn":"x"}`+"\n"), opts)
 		assert.ErrorContains(t, err, want)
 	}
 }

@@ -1,7 +1,6 @@
 package eventlog
 
 import (
-	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -40,7 +39,8 @@ type timeRange struct {
 func (r timeRange) isNewestFirst() bool { return r.falls && !r.rises }
 
 func readByTime(ctx context.Context, names []string, opts Options, sink Sink) ([]Summary, error) {
-	j := &joiner{opts: opts, times: newTimeParser(opts.TimeFormat), sorter: &sorter{budget: cmp.Or(opts.sortBudget, sortBudget)}}
+	opts.traces = new(int)
+	j := &joiner{opts: opts, times: newTimeParser(opts.TimeFormat), sorter: &sorter{budget: sortBudget(opts.Memory)}}
 	defer j.sorter.close()
 	for _, name := range names {
 		j.log = timeRange{}

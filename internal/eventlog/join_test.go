@@ -65,10 +65,10 @@ func TestSortingAgreesWithAStableSortInMemory(t *testing.T) {
 		for _, r := range all {
 			want.WriteString(r.event + " ")
 		}
-		for _, budget := range []int{0, 5000} {
-			got, _, err := join(t, Options{sortBudget: budget}, logs...)
+		for _, memory := range []int64{0, 20_000} {
+			got, _, err := join(t, Options{Memory: memory}, logs...)
 			require.NoError(t, err)
-			require.Equal(t, want.String()+"end", got, "seed %d, budget %d", seed, budget)
+			require.Equal(t, want.String()+"end", got, "seed %d, memory %d", seed, memory)
 		}
 	}
 	left, err := filepath.Glob(filepath.Join(os.TempDir(), "sempath-*"))
@@ -83,6 +83,7 @@ func TestTimesAreComparedByValue(t *testing.T) {
 		{"1700000000000000001", "1700000000000000002"},
 		{"2026-01-02T10:00:00+02:00", "2026-01-02T09:00:00Z", "2026-01-02 09:00:00.5 UTC", "2026-01-02T04:30:00-0500", "02/Jan/2026:10:00:00 +0000"},
 		{"2026-01-02", "2026-01-02 09:00:00,25", "2026-01-02T09:00:00.3", "2026/01/02 09:00:01", "Sat Jan  3 01:00:00 2026"},
+		{"2026-01-02 09:00:00.5 PST", "Fri Jan  2 09:00:01 PST 2026"},
 		{"9:59:59", "10:00:00", "10:00:00.001", "10:01"},
 		{"Jan  9 10:00:00", "Jan 10 09:00:00", "Feb 1 00:00:00"},
 	} {
@@ -100,7 +101,7 @@ func TestTimesAreComparedByValue(t *testing.T) {
 func TestEveryLayoutReadsWhatTheLibraryWrites(t *testing.T) {
 	at := time.Date(2026, 11, 23, 17, 8, 0, 0, time.FixedZone("CET", 3600))
 	for _, layout := range timeLayouts {
-		want, err := time.Parse(layout, at.Format(layout))
+		want, err := time.ParseInLocation(layout, at.Format(layout), time.UTC)
 		require.NoError(t, err)
 		got, err := newTimeParser("").parse([]byte(at.Format(layout)))
 		require.NoError(t, err, layout)
@@ -114,6 +115,7 @@ func TestTimesThatHaveNoOrderAreRefusedOrNoted(t *testing.T) {
 		`is a date with no zone, but "2026-01-02T10:00:00Z" is a date with a z`: {"2026-01-02T10:00:00Z|r|a\n", "2026-01-02 10:00:00|r|b\n"},
 		`1.tsv:2: the time 1700000000000 is not in the unit`:                    {"1700000001|r|a\n", "1700000000000|r|b\n"},
 		`0.tsv:3: the field "time" is empty`:                                    {"1|r|a\n|r|b\n"},
+		`is a date in PST with no offset, but "2026-11-01 01:59:00 PDT" is a`:   {"2026-11-01 01:59:00 PDT|r|a\n2026-11-01 01:01:00 PST|r|b\n"},
 		`"NaN" cannot be read`:                                                  {"NaN|r|a\n"},
 	} {
 		_, _, err := join(t, Options{}, logs...)

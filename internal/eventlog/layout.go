@@ -84,13 +84,13 @@ func (r *reader) fieldDecoder(opts *Options, head []byte) (decoder, error) {
 var jsonArray = regexp.MustCompile(`^\[\s*[{"\]]`)
 
 // layoutOf says what the first lines show of the layout, if anything.
-func (t *table) layoutOf(head []byte) Layout {
+func (t *table) layoutOf(head []byte) (otherwise Layout) {
 	lines := 0
 	for line := range bytes.FieldsFuncSeq(head, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line = trim(line)
 		switch lines++; {
 		case lines > maxTitleLines, t.opts.knows(line):
-			return ""
+			return otherwise
 		case jsonObject.Match(line), lines == 1 && jsonArray.Match(line):
 			return JSONLines
 		}
@@ -98,11 +98,17 @@ func (t *table) layoutOf(head []byte) Layout {
 		if separator, names := t.findHeader(line); separator != 0 && (len(names) > 1 || lines == 1) {
 			return Table
 		}
+		if lines == 1 && t.opts.namesFields() && logfmtPairs.Match(uncolour(line)) {
+			otherwise = Logfmt // unless it is a title
+		}
 	}
-	return ""
+	return otherwise
 }
 
-var jsonObject = regexp.MustCompile(`^\{\s*("|$)`)
+var (
+	jsonObject  = regexp.MustCompile(`^\{\s*("|$)`)
+	logfmtPairs = regexp.MustCompile(`^[\w.@-]+=("(\\.|[^"\\])*"|[^\s",;]*) +[\w.@-]+=`)
+)
 
 // plain reads a whole line as one event.
 type plain struct{ opts *Options }

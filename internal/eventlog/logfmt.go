@@ -17,7 +17,7 @@ type logfmtDecoder struct {
 func newLogfmtDecoder(opts *Options) *logfmtDecoder { return &logfmtDecoder{opts, keyedFields(opts)} }
 
 func (d *logfmtDecoder) decode(line []byte, r *Record) (bool, error) {
-	if line = trim(uncolour(line)); line[0] == '#' {
+	if line = trim(uncolour(line)); len(line) == 0 || line[0] == '#' {
 		return false, nil
 	}
 	for i := range d.fields {

@@ -2,6 +2,7 @@ package eventlog
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -70,12 +71,23 @@ func newMatcher(opts *Options, summary *Summary) (*matcher, error) {
 			// Not every line has a reply, and a reset may be for all runs.
 			optional := w.field == OutputField && len(opts.Rules) > 1 || w.field == RunField && opts.Resets(bound.event)
 			if len(bound.groups) == before && slices.Contains(required, w) && !optional {
-				return nil, fmt.Errorf(`%s has no group named %s; write one as in (?P<%[2]s>\w+)`, rule, text.Safe(w.name))
+				return nil, fmt.Errorf(`%s has no group named %s; write one as in (?P<%[2]s>\w+)%s`, rule, text.Safe(w.name), fieldAdvice(opts, w))
 			}
 		}
 		m.rules = append(m.rules, bound)
 	}
+	if free && len(opts.Event) > 0 && !slices.ContainsFunc(opts.Rules, func(r Rule) bool { return r.Event == "" }) {
+		return nil, errors.New("--rule gives the event of a whole line, so --event has no use; to match only that field, give --log-format")
+	}
 	return m, nil
+}
+
+// fieldAdvice is for a name that may be meant for a field of the log, and not for a group.
+func fieldAdvice(opts *Options, w wanted) string {
+	if opts.Layout != "" || !slices.Contains(opts.named(), w) {
+		return ""
+	}
+	return ", or give --log-format if that is a field of the log"
 }
 
 // fieldOptions are those for reading the fields that the rules then see.

@@ -19,6 +19,7 @@ type Options struct {
 	// is its layout for [time.Parse], if it is not a usual one.
 	Time       []string
 	TimeFormat string
+	Memory     int64  // unless 0, the bytes of which sorting may take a part
 	Rules      []Rule // pick events out of free text; the first that matches counts
 	SkipBad    bool   // count malformed lines, and go on
 	// Reset is the event that starts a new run. If it names no run, it ends them all.
@@ -34,8 +35,8 @@ type Options struct {
 	// with no error, once it has read what is there.
 	Tick func() bool
 
-	sortBudget int  // in place of the usual one, for tests
-	partial    bool // a record may lack any field, since rules have yet to see it
+	partial bool // a record may lack any field, since rules have yet to see it
+	traces  *int // if the logs are joined, counts the XES traces of them all
 }
 
 // tickInterval is also how often a followed file is looked at.

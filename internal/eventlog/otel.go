@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -183,7 +184,16 @@ func (o *otelReader) item() error {
 	scopes := append(item.scopes(), o.resource)
 	err := o.emit(line, "", scopes...)
 	for i := 0; i < len(item.Events) && err == nil; i++ {
-		err = o.emit(line, "", append(item.Events[i].scopes(), scopes...)...)
+		if own := item.Events[i].scopes(); o.namesEvent(own) {
+			err = o.emit(line, "", append(own, scopes...)...)
+		} else {
+			o.summary.remark("passed over the events of spans that have no value of their own for --event")
+		}
 	}
 	return err
+}
+
+// namesEvent reports whether a span's event says what it is. If not, it would count as its span once more.
+func (o *otelReader) namesEvent(own []attributes) bool {
+	return slices.ContainsFunc(o.opts.wanted(), func(w wanted) bool { return w.field == EventField && find(own, w.name) != "" })
 }

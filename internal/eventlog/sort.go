@@ -13,8 +13,11 @@ import (
 	"slices"
 )
 
-// sortBudget is the bytes of records that are sorted in memory at once.
-const sortBudget = 32 << 20
+// sortBudget returns the bytes of records that are sorted in memory at once. Their buffers take more while they grow.
+func sortBudget(memory int64) int {
+	const enough = 32 << 20
+	return int(min(cmp.Or(memory/4, enough), enough))
+}
 
 // sorter is an external merge sort. It packs records into one buffer, since an
 // object for each, as the libraries have it, costs several times the sorting.

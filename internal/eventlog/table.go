@@ -3,6 +3,7 @@ package eventlog
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,7 +32,11 @@ type table struct {
 	header    []string
 	columns   []column // nil until the header is found
 	cells     [][]byte
+	directed  bool // the header was a directive, so no line that starts with # is a row
 }
+
+// fieldsDirective starts the header in the W3C's extended log format, and in Zeek's.
+var fieldsDirective = regexp.MustCompile(`^#(Fields: *|fields\t)`)
 
 type column struct {
 	wanted
@@ -41,8 +46,10 @@ type column struct {
 // findHeader splits a line that has a column for the event.
 func (t *table) findHeader(line []byte) (separator byte, names []string) {
 	event := t.opts.wanted()[0].name
+	directive := fieldsDirective.Find(line)
+	line = line[len(directive):]
 	for _, s := range []byte(separators) {
-		if s == ' ' && (names != nil || t.opts.Layout != Table) {
+		if s == ' ' && (names != nil || t.opts.Layout != Table && directive == nil) {
 			break // or a title would pass for a header
 		}
 		if t.split(bytes.TrimLeft(line, "#"), s) != nil || len(t.cells) <= len(names) {
@@ -97,9 +104,9 @@ func (t *table) seekHeader(line []byte) error {
 	for names[len(names)-1] == "" {
 		names = names[:len(names)-1]
 	}
-	t.separator, t.header, t.columns = separator, names, columns
+	t.separator, t.header, t.columns, t.directed = separator, names, columns, fieldsDirective.Match(line)
 	for _, line := range t.title {
-		if t.looksLikeRow([]byte(line)) {
+		if (!t.directed || line[0] != '#') && t.looksLikeRow([]byte(line)) {
 			t.summary.AboveHeader++
 		}
 	}
@@ -127,8 +134,16 @@ func (t *table) noHeader() error {
 }
 
 func (t *table) decode(line []byte, r *Record) (bool, error) {
-	if t.columns == nil {
+	if t.directed && fieldsDirective.Match(line) { // the columns may change
+		t.title, t.columns = nil, nil
+	}
+	switch {
+	case t.columns == nil:
 		return false, t.seekHeader(line)
+	case t.directed && line[0] == '#':
+		return false, nil
+	case t.directed && bytes.Count(line, []byte("\t")) == len(t.header)-1: // whatever stands between the names
+		t.separator = '\t'
 	}
 	if err := t.splitRow(line); err != nil {
 		return false, err

@@ -33,16 +33,20 @@ const (
 // fraction after the seconds of any.
 var timeLayouts = func() (layouts []string) {
 	for _, date := range []string{"2006-01-02T", "2006-01-02 ", "2006/01/02 ", "02/Jan/2006:", "Mon, 02 Jan 2006 ", ""} {
-		for _, zone := range []string{"Z07:00", "", "Z0700", "Z07", " Z07:00", " Z0700", " UTC", " GMT", " -0700 MST"} {
+		for _, zone := range []string{"Z07:00", "", "Z0700", "Z07", " Z07:00", " Z0700", " UTC", " GMT", " -0700 MST", " MST"} {
 			layouts = append(layouts, date+"15:04:05"+zone)
 		}
 	}
-	return append(layouts, "2006-01-02T15:04", "2006-01-02 15:04", "2006-01-02", "20060102T150405Z0700", "15:04", time.Stamp, time.ANSIC)
+	return append(layouts, "2006-01-02T15:04", "2006-01-02 15:04", "2006-01-02", "20060102T150405Z0700", "15:04", time.Stamp, time.ANSIC, time.UnixDate)
 }()
 
 var zoneInLayout = regexp.MustCompile(`[Z-]07|UTC|GMT`)
 
-func scaleOf(layout string) scale {
+// scaleOf takes the name of a time's zone, which counts only if the layout gives no offset: IST alone is three zones.
+func scaleOf(layout, zone string) scale {
+	if layout == "" {
+		return number
+	}
 	// What a layout keeps of a date shows in what it does not spell alike.
 	keeps := func(years, days int) bool {
 		return time.Time{}.Format(layout) != time.Time{}.AddDate(years, 0, days).Format(layout)
@@ -54,14 +58,19 @@ func scaleOf(layout string) scale {
 		return yearless
 	case zoneInLayout.MatchString(layout):
 		return zoned
+	case !strings.Contains(layout, "MST"):
+		return local
+	case zone == "UTC" || zone == "GMT":
+		return zoned
 	}
-	return local
+	return scale("a date in " + zone + " with no offset")
 }
 
 // timeParser reads the times of all the logs, and holds them to one scale.
 type timeParser struct {
 	layouts []string
 	layout  string // of the last time, which most likely fits the next; "" for a number
+	zone    string // the name of its zone
 	scale   scale
 	first   string // the time that set the scale
 }
@@ -75,25 +84,21 @@ func newTimeParser(layout string) *timeParser {
 
 func (p *timeParser) parse(value []byte) (instant, error) {
 	if p.scale != "" {
-		if t, ok := parseAs(p.layout, value); ok {
+		if t, zone, ok := parseAs(p.layout, value); ok && zone == p.zone {
 			return t, nil
 		}
 	}
 	for _, layout := range p.layouts {
-		t, ok := parseAs(layout, value)
+		t, zone, ok := parseAs(layout, value)
 		if !ok {
 			continue
 		}
-		found := number
-		if layout != "" {
-			found = scaleOf(layout)
-		}
-		if p.scale == "" {
+		if found := scaleOf(layout, zone); p.scale == "" {
 			p.scale, p.first = found, string(value)
 		} else if p.scale != found {
 			return t, malformed(fmt.Sprintf("the time %q is %s, but %q is %s, so they have no order; write all times alike", value, found, p.first, p.scale))
 		}
-		p.layout = layout
+		p.layout, p.zone = layout, zone
 		return t, nil
 	}
 	advice := "if it is a date, say how it is written, as in --time-format '02/01/2006 15:04:05' for the day first"
@@ -103,18 +108,19 @@ func (p *timeParser) parse(value []byte) (instant, error) {
 	return instant{}, malformed(fmt.Sprintf("%q cannot be read as a time; %s", text.Shorten(string(value), 60), advice))
 }
 
-func parseAs(layout string, value []byte) (instant, bool) {
+func parseAs(layout string, value []byte) (at instant, zone string, ok bool) {
 	if layout == "" {
-		return parseNumber(value)
+		at, ok = parseNumber(value)
+		return at, "", ok
 	}
 	var t time.Time
 	var err error
 	if layout == time.RFC3339 { // for which the library has a quick way
 		err = t.UnmarshalText(value)
-	} else {
-		t, err = time.Parse(layout, string(value))
+	} else if t, err = time.ParseInLocation(layout, string(value), time.UTC); strings.Contains(layout, "MST") {
+		zone, _ = t.Zone()
 	}
-	return instant{t.Unix(), int32(t.Nanosecond())}, err == nil
+	return instant{t.Unix(), int32(t.Nanosecond())}, zone, err == nil
 }
 
 // parseNumber keeps every digit of a count of nanoseconds, as a float would not.

@@ -17,12 +17,12 @@ type xesReader struct {
 	*document
 	xml       *xml.Decoder
 	defaults  attributes // the log's own, and the <global> values for events
-	traces    int
+	traces    *int
 	lifecycle string // the first lifecycle:transition
 }
 
 func readXES(d *document) error {
-	x := &xesReader{document: d, xml: xml.NewDecoder(&d.lines), defaults: attributes{}}
+	x := &xesReader{document: d, xml: xml.NewDecoder(&d.lines), defaults: attributes{}, traces: cmp.Or(d.opts.traces, new(int))}
 	x.xml.CharsetReader = func(charset string, in io.Reader) (io.Reader, error) {
 		encoding, err := htmlindex.Get(charset)
 		if err != nil || strings.HasPrefix(strings.ToLower(charset), "utf-16") { // which is decoded already
@@ -83,18 +83,27 @@ func (x *xesReader) inLog(e xml.StartElement) error {
 }
 
 func (x *xesReader) trace() error {
-	x.traces++
+	*x.traces++
 	trace := attributes{}
 	err := x.children(func(e xml.StartElement) error {
 		if e.Name.Local != "event" {
 			return x.store(trace, "case:", e)
 		}
-		return x.event(cmp.Or(trace["case:concept:name"], strconv.Itoa(x.traces)), trace)
+		return x.event(x.runOf(trace), trace)
 	})
 	if len(x.opts.Run) == 0 {
 		x.EndRuns()
 	}
 	return err
+}
+
+// runOf names the current trace. Sorting mixes the traces, and then only their numbers keep apart two of one name.
+func (x *xesReader) runOf(trace attributes) string {
+	name, number := trace["case:concept:name"], strconv.Itoa(*x.traces)
+	if len(x.opts.Time) == 0 {
+		return cmp.Or(name, number)
+	}
+	return strings.TrimSpace(name + " #" + number)
 }
 
 func (x *xesReader) event(run string, trace attributes) error {

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/sempath/sempath/internal/eventlog"
 	"github.com/sempath/sempath/internal/text"
@@ -57,6 +58,9 @@ func New(tally *eventlog.Tally) (*Model, error) {
 	}
 	for _, w := range windows {
 		last := len(w.Word) - 1
+		if event := nameOf(events, w.Word[last]); !utf8.ValidString(event) {
+			return nil, w.First.Errorf("the event %q is not UTF-8, so no model can name it; convert the log, as with iconv -f latin1 -t utf-8", text.Shorten(event, 60))
+		}
 		from, to := state(w.Word[:last]), state(w.Word[max(0, len(w.Word)-m.k+1):])
 		m.states[from] = append(m.states[from], arrow{nameOf(events, w.Word[last]), to, w.Count})
 	}

@@ -81,3 +81,10 @@ func TestStatesWithOneFutureAreJoinedAndNamed(t *testing.T) {
   Finished --> [*]
 `, body)
 }
+
+func TestAnEventThatNoModelCanNameIsRefused(t *testing.T) {
+	tally := eventlog.NewTally(2)
+	require.NoError(t, tally.Add(t.Context(), []string{"-"}, eventlog.Options{Stdin: strings.NewReader("open\ncaf\xe9\n")}))
+	_, err := New(tally)
+	require.ErrorContains(t, err, `standard input:2: the event "caf\xe9" is not UTF-8`)
+}
