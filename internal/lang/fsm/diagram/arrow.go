@@ -309,6 +309,10 @@ func (l *lowering) addInitial(a arrow) {
 		l.Transitions = append(l.Transitions, &chart.Transition{Source: via, Targets: t.Targets, Pos: a.pos})
 		via.Kind, t.Targets = chart.Choice, []*chart.State{via}
 	}
+	if a.from != l.Root && t.Guard == nil && slices.ContainsFunc(a.from.Initial, func(other *chart.Transition) bool { return other.Guard == nil }) {
+		l.note("these composite states mark several initial states, so a run may enter any one", a.from.Named().ID, a.pos).
+			advice = "if all are active at once, give each a parallel region"
+	}
 	a.from.Initial = append(a.from.Initial, t)
 }
 

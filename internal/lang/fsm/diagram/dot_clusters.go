@@ -61,6 +61,9 @@ var (
 	onlyDigits    = regexp.MustCompile(`^\d*$`)
 )
 
+// anchor ends the id of the point that stands for a cluster, up to pytransitions 0.9.0.
+const anchor = "_anchor"
+
 func (s *scope) title() string { return caption(substatesOf.ReplaceAllString(s.text(), "")) }
 
 func (s *scope) id() string {
@@ -85,7 +88,7 @@ func (r *dotReader) findComposites() {
 		byID[n.id] = n
 	}
 	for _, s := range r.scopes {
-		for _, id := range []string{s.id(), s.title()} {
+		for _, id := range []string{s.id(), s.id() + anchor, s.title()} {
 			// A node with its name stands beside it, or unseen within it.
 			if n := byID[id]; n != nil && id != "" && s.isCluster() && r.clusters[n].within(s) == n.isBlank() {
 				add(s).node, byID[id] = n, nil
@@ -131,7 +134,7 @@ func (r *dotReader) addStates() {
 		if c := r.composites[s]; c != nil {
 			id := s.id()
 			if c.node != nil {
-				id, standsFor[c.node] = c.node.id, c
+				id, standsFor[c.node] = strings.TrimSuffix(c.node.id, anchor), c
 			}
 			c.state = r.add(id, r.stateOf(r.around(s.parent)), s.pos)
 			r.show(c.state, substatesOf.ReplaceAllString(s.text(), ""))

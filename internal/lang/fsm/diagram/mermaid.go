@@ -47,7 +47,7 @@ type mermaidReader struct {
 	uses    map[*chart.State]use
 }
 
-// use is how a state is named: outside all braces, and within some.
+// use is how a state is named: outside all braces, first or as a target, and within some.
 type use struct {
 	outside   bool
 	asTarget  lts.Pos // of an arrow
@@ -197,7 +197,7 @@ func (r *mermaidReader) mention(id string, pos lts.Pos, asTarget bool) *chart.St
 	before, use := s.Parent, r.uses[s]
 	switch {
 	case r.scope() == r.Root:
-		use.outside = true
+		use.outside = use.outside || asTarget || use.asTarget.Line == 0
 	case asTarget:
 		use.asTarget = pos
 	default:
@@ -233,7 +233,7 @@ func (r *mermaidReader) arrow(from, to, label string, pos lts.Pos) {
 		r.note("Mermaid draws a %% within a label, so it begins no comment there", label, pos)
 	}
 	r.connect(from, to, arrow{label: mermaidText(label), pos: pos, ignored: r.ignored}, func(id string) *chart.State {
-		return r.mention(id, pos, id != from && from != terminal)
+		return r.mention(id, pos, id != from && (from != terminal || r.scope() == r.Root))
 	})
 }
 

@@ -29,6 +29,7 @@ var chartSamples = []sample{
 	{"inherited, unless it has its own", mermaid("[*] --> P|state P {|[*] --> a|a --> b : x|b --> a : y|}|P --> z : y"), "a: a <x> b; b <y> a; a <y> z", ""},
 	{"on one line", mermaid("[*] --> P|state P { [*] --> a }|state Q|{|[*] --> b|}|P --> Q : x"), "a: a <x> b", ""},
 	{"no initial state", mermaid("[*] --> P|state P {|a --> b : x|}|P --> z : y"), "P: !a <x> b; P <y> z", "mark no initial state"},
+	{"several initial states", mermaid("[*] --> z|z --> P : x|state P {|[*] --> a|[*] --> b|}"), "z: z <x> a; z <x> b", "give each a parallel region"},
 	{"an open guard may pass the event on", mermaid("[*] --> P|state P {|[*] --> a|a --> b : x [g > 4]|}|P --> z : x"), "a: a <x> b; a <x> z; b <x> z", "add: %% sempath:var g in 0..5 = 0"},
 	{"regions", mermaid("[*] --> P|state P {|[*] --> a|a --> b : x|--|[*] --> c|c --> d : x|d --> c : y|}"), "a+c: a+c <x> b+d; b+c <x> b+d; b+d <y> b+c", ""},
 	{"a region with one state", mermaid("[*] --> P|state P {|a|--|state B {|[*] --> c|c --> d : x|}|}"), "a+c: a+c <x> a+d", ""},
@@ -66,6 +67,10 @@ var clusterSamples = []sample{
 		P -> a [label="x / f, g [ok]"]; P -> P [label="🔄 r\l🔒 i\l"] }`, "P: P <x→f, g> a; a <x→f, g> a; P <r> P; a <r> P; P <i> P; a <i> a", "able to hold: [ok]"},
 	{"pytransitions", `digraph { compound=true; z [label="z\l" color=red]; subgraph cluster_P { graph [label="P\l"] subgraph cluster_P_root { P [shape=point width=0.1] } P_a P_b }
 		z -> P [lhead=cluster_P taillabel=in]; P -> P_a [headlabel=""]; P -> P_b [headlabel=x] }`, "z: z <in> P_a; P_a <x> P_b; P_b <x> P_b", "highlighted"},
+	{"pytransitions' anchors", `digraph { compound=true; z [color=red]; subgraph cluster_P { subgraph cluster_P_root { P_anchor [shape=point width=0.0] }
+		subgraph cluster_P_A { subgraph cluster_P_A_root { P_A_anchor [shape=point width=0.1] } a }
+		subgraph cluster_P_B { subgraph cluster_P_B_root { P_B_anchor [shape=point width=0.1] } b } }
+		z -> P_anchor [lhead=cluster_P taillabel=in]; P_A_anchor -> a [label=""]; P_B_anchor -> b [label=""] }`, "z: z <in> a+b", "highlighted"},
 }
 
 var plantSamples = []sample{
