@@ -106,7 +106,7 @@ func (c *candidates) add(ctx context.Context, test lts.Test) {
 		return
 	}
 	c.opts.Progress(fmt.Sprintf("replaying new test %d", len(c.runs)+1))
-	test.Expect = nil
+	test.Expect = &lts.Expect{States: []lts.Value{}} // so that the run keeps them
 	run, words := c.run(ctx, test, c.opts.K)
 	if ctx.Err() != nil {
 		return // a test must not expect what an interrupted run did
@@ -147,6 +147,9 @@ func (c *candidates) expecting(ctx context.Context, run lts.Run) lts.Test {
 		output = output[:min(len(output), endlessOutputs)]
 	}
 	test.Expect = &lts.Expect{Output: append([]lts.Value{}, output...), End: run.End}
+	if len(run.States) > 0 {
+		test.Expect.States = run.States
+	}
 	if run.End == lts.Truncated {
 		test.Expect.End = ""
 	}
@@ -154,7 +157,7 @@ func (c *candidates) expecting(ctx context.Context, run lts.Run) lts.Test {
 	if run.End.Stopped() && int64(len(output)) < run.Outputs || !run.End.Stopped() && len(output) == 0 {
 		test.Expect.Output = nil
 	}
-	if test.Expect.Output == nil && test.Expect.End == "" {
+	if test.Expect.Output == nil && test.Expect.End == "" && test.Expect.States == nil {
 		test.Expect = nil
 	}
 	return test

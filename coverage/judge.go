@@ -35,12 +35,19 @@ func Judge(run lts.Run) (outcome Outcome, why string) {
 			return Fail, fmt.Sprintf("output %d is %s, but %s was expected", i+1, got, want.Output[i])
 		}
 	}
+	for i, got := range run.States[:min(len(run.States), len(want.States))] {
+		if got != want.States[i] {
+			return Fail, fmt.Sprintf("the state after event %d is %s, but %s was expected", i+1, got, want.States[i])
+		}
+	}
 	expected := int64(len(want.Output))
 	switch {
 	case run.End == lts.Truncated:
 		return None, ""
 	case want.End != "" && want.End != run.End:
 		why = fmt.Sprintf("its end is %s, but %s was expected", run.End, want.End)
+	case len(run.States) < len(want.States):
+		why = fmt.Sprintf("the number of states is %d, but %d was expected", len(run.States), len(want.States))
 	case run.Outputs < expected && run.MoreOutput:
 		return None, "" // the bound on steps came before the rest
 	case run.Outputs < expected, run.Outputs > expected && want.Output != nil && run.End.Stopped():

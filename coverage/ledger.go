@@ -3,6 +3,7 @@ package coverage
 import (
 	"context"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/sempath/sempath/kwords"
@@ -206,7 +207,11 @@ func (l *Ledger) Witnesses() []lts.Test { return l.witnesses[1:] }
 
 // weight ranks witnesses. A cycle is quick to write but long to follow, so it
 // is preferred only to a stream that would fill the screen. Of a schedule, the switches count.
+// One whose driver must observe states comes after all others.
 func weight(test *lts.Test) int {
+	if test.Expect != nil && test.Expect.States != nil {
+		return test.NumEvents() + math.MaxInt/2
+	}
 	if len(test.Cycle)+len(test.ScheduleCycle) > 0 {
 		return test.NumEvents() + 100
 	}

@@ -40,12 +40,13 @@ type Unit struct {
 // The zero value is not ready for use; call [NewGraph]. A method that takes a
 // [Node] or a [Label] needs one of the same graph, and may panic on any other.
 type Graph struct {
-	labels  []LabelInfo
-	byName  map[string]Label
-	nodes   []string
-	out     [][]Edge
-	units   []Unit
-	sources map[string]string
+	labels   []LabelInfo
+	byName   map[string]Label
+	nodes    []string
+	out      [][]Edge
+	units    []Unit
+	sources  map[string]string
+	captions map[Node][]string // of the frames around a node, and then its own
 }
 
 // NewGraph returns a graph that holds only [Exit].
@@ -119,6 +120,23 @@ func (g *Graph) NumLabels() int { return len(g.labels) }
 
 // NodeName returns the name given to AddNode.
 func (g *Graph) NodeName(n Node) string { return g.nodes[n] }
+
+// SetCaption gives a state the name that its diagram shows, and those of the
+// composite states around it, outermost first.
+func (g *Graph) SetCaption(n Node, caption string, within ...string) {
+	if g.captions == nil {
+		g.captions = map[Node][]string{}
+	}
+	g.captions[n] = append(slices.Clone(within), caption)
+}
+
+// Caption returns what SetCaption was given, or else the node's name.
+func (g *Graph) Caption(n Node) (caption string, within []string) {
+	if all := g.captions[n]; all != nil {
+		return all[len(all)-1], all[:len(all)-1]
+	}
+	return g.nodes[n], nil
+}
 
 // Out lists the edges that leave n. The caller must not change the result.
 func (g *Graph) Out(n Node) []Edge { return g.out[n] }

@@ -78,6 +78,8 @@ type Run struct {
 	// followed until it has printed what its test expects, if the bound allows.
 	MoreOutput bool
 	Path       Path
+	// States has a state machine's state after each event, if the test's Expect.States is not nil.
+	States []Value
 }
 
 // Binding is a variable with its value.

@@ -35,6 +35,8 @@ type Expect struct {
 	// prefix of any other's. Nil expects nothing; empty expects no output.
 	Output []Value
 	End    End // the zero End expects nothing
+	// States are those of a state machine after its first events, one for each.
+	States []Value
 }
 
 // NumEvents counts the values of the stream and the entries of the schedule, with one turn of each cycle.

@@ -23,6 +23,7 @@ type JSONTest struct {
 
 type jsonExpect struct {
 	Output []JSONValue `json:"output,omitzero"`
+	States []lts.Value `json:"states,omitzero"`
 	End    lts.End     `json:"end,omitzero"`
 }
 
@@ -63,7 +64,7 @@ func ToJSON(t lts.Test) JSONTest {
 		j.Inputs[name] = JSONValue(v)
 	}
 	if t.Expect != nil {
-		j.Expect = &jsonExpect{JSONValues(t.Expect.Output), t.Expect.End}
+		j.Expect = &jsonExpect{JSONValues(t.Expect.Output), t.Expect.States, t.Expect.End}
 	}
 	return j
 }

@@ -15,12 +15,14 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// Format is the newest version of suites. Format 2 adds schedules.
+// Format is the newest version of suites. Format 2 adds schedules and expected states.
 const Format = 2
 
 // formatOf returns the oldest version that holds the tests, so that earlier releases read what they can.
 func formatOf(tests []lts.Test) int {
-	if slices.ContainsFunc(tests, func(t lts.Test) bool { return len(t.Schedule)+len(t.ScheduleCycle) > 0 }) {
+	if slices.ContainsFunc(tests, func(t lts.Test) bool {
+		return len(t.Schedule)+len(t.ScheduleCycle) > 0 || t.Expect != nil && t.Expect.States != nil
+	}) {
 		return 2
 	}
 	return 1
@@ -261,7 +263,14 @@ func (r *reader) test(n *yaml.Node) lts.Test {
 
 func (r *reader) expect(n *yaml.Node) *lts.Expect {
 	var want lts.Expect
-	r.mapping(n, "what to expect, such as {output: [0], end: waiting}", []string{"output", "end"}, func(key string, value *yaml.Node) {
+	r.mapping(n, "what to expect, such as {output: [0], end: waiting}", []string{"output", "end", "states"}, func(key string, value *yaml.Node) {
+		if key == "states" {
+			if r.kind != Names {
+				r.fail(value, "only a state machine has states to expect; remove them")
+			}
+			want.States = r.values(value)
+			return
+		}
 		if key == "output" {
 			want.Output = r.values(value)
 			return
@@ -274,7 +283,7 @@ func (r *reader) expect(n *yaml.Node) *lts.Expect {
 			r.fail(value, "unknown end %q; the ends are terminated, faulted, diverges, waiting", text.Shorten(value.Value, 40))
 		}
 	})
-	if want.Output == nil && want.End == "" {
+	if want.Output == nil && want.End == "" && want.States == nil {
 		return nil
 	}
 	return &want

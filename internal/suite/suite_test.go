@@ -197,3 +197,24 @@ func TestSchedules(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, []lts.Value{"@1"}, event.Stream)
 }
+
+func TestExpectedStates(t *testing.T) {
+	const sample = "../../testdata/formats/suite-2-states.yaml"
+	want := []lts.Test{{
+		Stream: []lts.Value{"coin", "push"},
+		Expect: &lts.Expect{Output: []lts.Value{"unlock"}, States: []lts.Value{"open", "shut+lit"}, End: lts.Waiting},
+	}}
+	stored, err := suite.ReadFile(sample, suite.Names)
+	require.NoError(t, err)
+	require.Equal(t, want, unplaced(stored...))
+	for _, write := range []func(io.Writer, []lts.Test) error{suite.WriteYAML, suite.WriteJSON} {
+		var written strings.Builder
+		require.NoError(t, write(&written, want))
+		require.Regexp(t, `format"?: 2`, written.String())
+		got, err := suite.Parse("s", written.String(), suite.Names)
+		require.NoError(t, err)
+		require.Equal(t, want, unplaced(got...))
+	}
+	_, err = suite.Parse("s", "tests: [{expect: {states: [1]}}]", suite.Integers)
+	require.ErrorContains(t, err, "only a state machine has states")
+}

@@ -55,6 +55,9 @@ func yamlFields(t lts.Test) []string {
 	if t.Expect != nil && t.Expect.Output != nil {
 		expect = append(expect, "output: "+yamlList(t.Expect.Output))
 	}
+	if t.Expect != nil && t.Expect.States != nil {
+		expect = append(expect, "states: "+yamlList(t.Expect.States))
+	}
 	if t.Expect != nil && t.Expect.End != "" {
 		expect = append(expect, "end: "+string(t.Expect.End))
 	}

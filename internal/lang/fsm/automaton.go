@@ -1,6 +1,7 @@
 package fsm
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,7 +12,8 @@ import (
 )
 
 // event numbers what a test or log can say: an input, or an input with the
-// output that it got, spelled input/output.
+// output that it got, spelled input/output. In a nondeterministic model either
+// may also name the state that it led to, as in "input -> state".
 type event int32
 
 // unknownEvent is an event that the model never names.
@@ -21,6 +23,9 @@ type eventInfo struct {
 	name     string
 	bare     event // the input alone
 	noOutput event // of a bare input: it with no output, which is spelled "input/"
+	// target, if not Exit, is the node that it must lead to, and untargeted is it without that.
+	target     lts.Node
+	untargeted event
 }
 
 // arc numbers a transition between two states. Several share a label where the
@@ -67,6 +72,7 @@ type automaton struct {
 	prefixes     bool // an event that the model lacks may be taken by a prefix of its name
 	replies      map[reply]event
 	moves        map[move][]arc
+	targeted     map[move]event // by target and untargeted event
 	hasOutputs   bool
 	sharesInputs bool // some state has two transitions with one input
 }
@@ -79,9 +85,7 @@ func newAutomaton(c *chart.Chart, m *chart.Machine) *automaton {
 		events: make([]eventInfo, unknownEvent+1), byName: map[string]event{}, prefixes: c.Prefixes,
 		replies: map[reply]event{}, moves: map[move][]arc{},
 	}
-	for _, configuration := range m.Configurations {
-		a.addNode(configuration)
-	}
+	a.addNodes(m.Configurations)
 	for _, node := range m.Nodes {
 		a.shownAs, a.values = append(a.shownAs, nodeAt(node.Configuration)), append(a.values, node.Values)
 	}
@@ -101,6 +105,9 @@ func newAutomaton(c *chart.Chart, m *chart.Machine) *automaton {
 	a.reachable = a.reachableFrom(a.starts)
 	a.hides = len(a.nodesOf(a.reachable)) < len(a.reachable)
 	a.finishGraph(c)
+	if !a.isDeterministic() {
+		a.addTargetedEvents()
+	}
 	return a
 }
 
@@ -114,7 +121,22 @@ func nodesAt(indices []int) (nodes []lts.Node) {
 	return sortedSet(nodes)
 }
 
-func (a *automaton) addNode(c chart.Configuration) { a.graph.AddNode(c.Name()) }
+// addNodes names each configuration. Two that are captioned alike show their ids too.
+func (a *automaton) addNodes(configurations []chart.Configuration) {
+	uses := map[string]int{}
+	for _, c := range configurations {
+		uses[c.Caption()]++
+	}
+	for _, c := range configurations {
+		node, caption, within := a.graph.AddNode(c.Name()), c.Caption(), c.Within()
+		if uses[caption] > 1 && caption != c.Name() {
+			caption += " (" + c.Name() + ")"
+		}
+		if caption != c.Name() || within != nil {
+			a.graph.SetCaption(node, caption, within...)
+		}
+	}
+}
 
 func (a *automaton) addEvents(m *chart.Machine) {
 	for _, l := range m.Labels {
@@ -183,6 +205,30 @@ func (a *automaton) addLabels(m *chart.Machine) (events []event) {
 		a.edges, events = append(a.edges, edge), append(events, exact)
 	}
 	return events
+}
+
+func (a *automaton) addTargetedEvents() {
+	a.targeted = map[move]event{}
+	for _, edge := range a.edges[lts.Epsilon+1:] {
+		specific := a.labelEvents[edge.Label]
+		for _, e := range []event{a.events[specific].bare, specific} {
+			name := a.events[e].name + " -> " + a.graph.NodeName(edge.To)
+			if a.byName[name] == unknownEvent {
+				a.byName[name], a.targeted[move{edge.To, e}] = event(len(a.events)), event(len(a.events))
+				a.events = append(a.events, eventInfo{name: name, bare: a.events[e].bare, target: edge.To, untargeted: e})
+			}
+		}
+	}
+}
+
+// observing returns the automaton with tests that name the target of each step.
+func (a *automaton) observing() *automaton {
+	observer := *a
+	observer.labelEvents = slices.Clone(a.labelEvents)
+	for _, edge := range a.edges[lts.Epsilon+1:] {
+		observer.labelEvents[edge.Label] = cmp.Or(a.targeted[move{edge.To, a.labelEvents[edge.Label]}], a.labelEvents[edge.Label])
+	}
+	return &observer
 }
 
 func (a *automaton) addTransition(t transition) {

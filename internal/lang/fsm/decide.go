@@ -1,6 +1,7 @@
 package fsm
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -38,7 +39,7 @@ func (s *Subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
 		d.decide(word)
 	}
 	if !all && ctx.Err() == nil {
-		if d.unresolved = 0; s.isDeterministic() {
+		if d.unresolved = (tally{}); s.isDeterministic() {
 			d.extender = s.newExtender(opts.K)
 		}
 		for word := range ledger.Open() {
@@ -71,34 +72,70 @@ type decider struct {
 	extender *extender // nil while witnesses are the shortest
 	events   int       // of the witnesses so far
 
-	unresolved int
-	example    string
+	// observer searches with events that name their targets, for the words that need those.
+	observer   *search
+	observed   string // the first such witness
+	unresolved tally
 }
 
+// tally counts words of length k, and keeps something to show of the first.
+type tally struct {
+	count   int
+	example string
+}
+
+func (t *tally) add(example string) { t.count, t.example = t.count+1, cmp.Or(t.example, example) }
+
 func (d *decider) decide(word kwords.Word) {
-	opts := d.ledger.Options()
-	if events, found := d.witness(word); found {
-		if d.extender != nil {
-			events = d.extender.extend(events, word.Unpadded())
+	events, found := d.witness(word)
+	if !found {
+		if d.walks.has(word) && d.ctx.Err() == nil {
+			d.decideByTargets(word)
 		}
-		d.events += len(events)
-		d.ledger.Witness(d.ctx, d.test(events, opts))
-	} else if len(word) == opts.K && d.walks.has(word) {
-		if d.unresolved++; d.unresolved == 1 {
-			d.example = d.graph.Format(word)
-		}
+		return
 	}
+	if d.extender != nil {
+		events = d.extender.extend(events, word.Unpadded())
+	}
+	d.events += len(events)
+	d.ledger.Witness(d.ctx, d.test(events, d.ledger.Options()))
+}
+
+// decideByTargets looks for a witness whose events name the states that they lead to.
+func (d *decider) decideByTargets(word kwords.Word) {
+	opts := d.ledger.Options()
+	if d.observer == nil {
+		d.observer = d.observing().newSearch(d.ctx, opts.Memory)
+	}
+	events, found := d.observer.witness(word)
+	if !found {
+		if len(word) == opts.K {
+			d.unresolved.add(d.graph.Format(word))
+		}
+		return
+	}
+	test := d.test(events, opts)
+	test.Expect = &lts.Expect{}
+	for _, e := range events {
+		test.Expect.States = append(test.Expect.States, lts.Value(d.graph.NodeName(d.automaton.events[e].target)))
+	}
+	d.events, d.observed = d.events+len(events), cmp.Or(d.observed, test.String())
+	d.ledger.Witness(d.ctx, test)
 }
 
 func (d *decider) note() {
+	if d.observed != "" {
+		d.ledger.Note(fmt.Sprintf("some witnesses name the state that an event leads to, as in -t '%s', since no events were found that alone show which way a run went; a driver must observe that state",
+			text.Shorten(d.observed, 200)))
+	}
 	switch {
-	case d.unresolved == 0 || d.ctx.Err() != nil:
-	case d.full:
+	case d.unresolved.count == 0 || d.ctx.Err() != nil:
+	case d.observer.full:
 		d.ledger.Note(fmt.Sprintf("%s stayed unknown: the model is nondeterministic, and the search for events that resolve which way a run went reached its limit",
-			text.Count(d.unresolved, "word")))
+			text.Count(d.unresolved.count, "word")))
 	default:
-		d.ledger.Note(fmt.Sprintf("%s stayed unknown, the first being %s: the model allows each, but no events show that a run went that way; give the rival transitions different inputs or outputs",
-			text.Count(d.unresolved, "word"), d.example))
+		d.ledger.Note(fmt.Sprintf("%s stayed unknown, the first being %s: the model allows each, but no events show that a run went that way; give it one start, and its rival transitions different inputs or outputs",
+			text.Count(d.unresolved.count, "word"), d.unresolved.example))
 	}
 }
 

@@ -1,6 +1,7 @@
 package fsm
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,6 +36,9 @@ func (a *automaton) startsFor(e event) []lts.Node {
 // matching lists the transitions that an event may mean in a state. One with no
 // output fits any output that no other transition there gives.
 func (a *automaton) matching(state lts.Node, e event) []arc {
+	if info := &a.events[e]; info.target != lts.Exit {
+		return slices.DeleteFunc(slices.Clone(a.matching(state, info.untargeted)), func(id arc) bool { return a.shownAs[a.transitions[id].to] != info.target })
+	}
 	arcs := a.moves[move{state, e}]
 	if arcs == nil && e != a.events[e].bare {
 		return a.moves[move{state, a.noOutput(e)}]
@@ -44,6 +48,9 @@ func (a *automaton) matching(state lts.Node, e event) []arc {
 
 // withOutput returns the event for an input that got an output.
 func (a *automaton) withOutput(e event, output []byte) event {
+	if info := &a.events[e]; info.target != lts.Exit {
+		return cmp.Or(a.targeted[move{info.target, a.withOutput(info.untargeted, output)}], a.targeted[move{info.target, a.noOutput(e)}])
+	}
 	if exact, ok := a.replies[reply{a.events[e].bare, string(output)}]; ok {
 		return exact
 	}
@@ -55,7 +62,7 @@ func (a *automaton) noOutput(e event) event { return a.events[a.events[e].bare].
 // eventFor returns the most specific event that a test can write for a transition.
 func (a *automaton) eventFor(id arc) event { return a.labelEvents[a.transitions[id].label] }
 
-// spell writes events as a test does, with an output only where it rules out a transition.
+// spell writes events as a test does, with an output or a target only where it rules out a transition.
 func (a *automaton) spell(events []event) []lts.Value {
 	values := make([]lts.Value, len(events))
 	states := a.starts
@@ -65,8 +72,11 @@ func (a *automaton) spell(events []event) []lts.Value {
 			values[i] = lts.Value(a.events[bare].name)
 			continue
 		}
-		if !slices.ContainsFunc(states, func(s lts.Node) bool { return len(a.matching(s, e)) != len(a.matching(s, bare)) }) {
-			e = bare
+		for _, plainer := range []event{bare, a.events[e].untargeted, a.targeted[move{a.events[e].target, bare}]} {
+			if plainer != unknownEvent && !slices.ContainsFunc(states, func(s lts.Node) bool { return len(a.matching(s, e)) != len(a.matching(s, plainer)) }) {
+				e = plainer
+				break
+			}
 		}
 		values[i], states = lts.Value(a.events[e].name), a.after(states, e)
 	}
@@ -149,7 +159,9 @@ func (a *automaton) whyNot(states []lts.Node, e event, said string) string {
 	if values != nil {
 		where += " (" + strings.Join(values, ", ") + ")"
 	}
-	switch {
+	switch elsewhere := a.after(states, a.events[e].untargeted); {
+	case len(elsewhere) > 0:
+		return fmt.Sprintf("%s has the wrong target in %s, where the event leads to %s", what, where, a.stateNames(elsewhere))
 	case len(replies) > 0:
 		return fmt.Sprintf("%s has the wrong output in %s, which allows %s", what, where, list(replies, "or"))
 	case len(allowed) == 0:

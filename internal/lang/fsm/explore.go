@@ -137,8 +137,14 @@ func (s *Subject) States(ctx context.Context, tests []lts.Test, limit int) (*lts
 	for label := lts.Epsilon + 1; int(label) < len(s.edges); label++ {
 		g.AddLabel(s.graph.Info(label))
 	}
+	addNode := func(n lts.Node) lts.Node {
+		added := g.AddNode(s.graph.NodeName(n))
+		caption, within := s.graph.Caption(n)
+		g.SetCaption(added, caption, within...)
+		return added
+	}
 	start := s.graph.Units()[0].Start
-	nodes[lts.Exit], nodes[start] = lts.Exit, g.AddNode(s.graph.NodeName(start))
+	nodes[lts.Exit], nodes[start] = lts.Exit, addNode(start)
 	for todo := []lts.Node{start}; len(todo) > 0; todo = todo[1:] {
 		for _, e := range s.graph.Out(todo[0]) {
 			if len(tests) > 0 && e.Label != lts.Silent && !passed[e.Label] {
@@ -149,7 +155,7 @@ func (s *Subject) States(ctx context.Context, tests []lts.Test, limit int) (*lts
 					complete = false
 					continue
 				}
-				nodes[e.To], todo = g.AddNode(s.graph.NodeName(e.To)), append(todo, e.To)
+				nodes[e.To], todo = addNode(e.To), append(todo, e.To)
 			}
 			e.From, e.To = nodes[e.From], nodes[e.To]
 			g.AddEdge(e)

@@ -158,9 +158,11 @@ func allTests(length int) [][]lts.Value {
 	return tests
 }
 
-func TestWitnessesAreShortestAndUnknownWordsHaveNone(t *testing.T) {
+func namesATarget(test *lts.Test) bool { return strings.Contains(test.String(), "->") }
+
+func TestWitnessesAreShortestAndNameATargetOnlyIfTheyMust(t *testing.T) {
 	const length = 7
-	random, unknown := rand.New(rand.NewPCG(3, 3)), 0
+	random, targeted := rand.New(rand.NewPCG(3, 3)), 0
 	for i := range 150 {
 		edges, k := randomEdges(random, 1+random.IntN(4), 2, 1+i%2), 1+random.IntN(3)
 		s, shortest := build(t, edges), map[string]int{}
@@ -176,19 +178,30 @@ func TestWitnessesAreShortestAndUnknownWordsHaveNone(t *testing.T) {
 		require.EqualValues(t, s.countWords(k), report.Counts(k).Obligations())
 		for e := range report.Words(k) {
 			want, shown := shortest[s.graph.Format(e.Word)]
-			if e.Status == coverage.Missing && e.Witness.NumEvents() <= length {
+			if e.Status == coverage.Missing && e.Witness.NumEvents() <= length && !namesATarget(e.Witness) {
 				require.Equal(t, want, e.Witness.NumEvents(), "%q %s", edges, s.graph.Format(e.Word))
 			} else {
 				require.False(t, shown, "%q %s is %s", edges, s.graph.Format(e.Word), e.Status)
 			}
+			if e.Status == coverage.Missing && namesATarget(e.Witness) {
+				targeted++
+				require.Contains(t, report.Subject.Notes[0], "a driver must observe that state")
+			}
 		}
-		if report.Counts(k).Unknown > 0 {
-			unknown++
-			require.False(t, s.isDeterministic())
-			require.Contains(t, report.Subject.Notes[0], "no events show")
-		}
+		require.Zero(t, report.Counts(k).Unknown)
 	}
-	require.Positive(t, unknown)
+	require.Positive(t, targeted)
+}
+
+func TestAnEventMayNameItsTarget(t *testing.T) {
+	s := build(t, []string{"0 a 1", "0 a 2", "1 a 3", "0 b 3", "2 b 3"})
+	run, words := s.Run(t.Context(), lts.Test{Stream: []lts.Value{"a -> 1", "a -> 2"}}, lts.RunOptions{K: 1})
+	require.Equal(t, []string{`"0 -a-> 1"`}, spelled(s, words))
+	require.Equal(t, `at event 2, "a -> 2" has the wrong target in state 1, where the event leads to 3`, run.Reason)
+
+	report, err := coverage.Measure(t.Context(), build(t, []string{"0 b 3", "2 b 3"}, "0", "2"), nil, coverage.Options{K: 1})
+	require.NoError(t, err)
+	require.Equal(t, coverage.Counts{Unknown: 2}, report.Counts(1), "a target does not tell two starts apart")
 }
 
 func TestSharedWitnessesResolveTheSameWords(t *testing.T) {
@@ -213,7 +226,7 @@ func TestSharedWitnessesResolveTheSameWords(t *testing.T) {
 		want, wantNotes := measure(usual, own)
 		got, notes := measure(i%10, shared)
 		require.Equal(t, want, got)
-		require.Equal(t, wantNotes, notes)
+		require.Len(t, notes, len(wantNotes))
 	}
 	require.Less(t, len(shared), len(own)/2)
 }

@@ -233,7 +233,7 @@ func TestEveryNotationAgreesWithThePlainInterpreter(t *testing.T) {
 			require.Equal(t, want, got, "seed %d\n%s", seed, source)
 			run := map[string]bool{}
 			for _, test := range g.Tests {
-				replay(t, root, test, k, run)
+				require.Equal(t, replay(t, root, test, k, run), test.Expect.States)
 			}
 			require.Len(t, run, len(want), "seed %d\n%s", seed, source)
 		}
@@ -300,5 +300,18 @@ func TestARunMayBeginWithTheEventOnTheStartArrow(t *testing.T) {
 	require.Len(t, report.Runs, 3)
 	for _, run := range report.Runs {
 		require.Equal(t, lts.Terminated, run.End)
+	}
+}
+
+func TestExpectedStatesAreChecked(t *testing.T) {
+	s := build(t, []string{"0 a 1", "0 a 2", "1 b 0"})
+	for states, want := range map[string]string{"1 0": "", "1 0 2": "", "2": "the state after event 1 is 1, but 2 was expected", "1 0 2 0": "the number of states is 3, but 4 was expected"} {
+		test := lts.Test{Stream: []lts.Value{"a", "b", "a"}, Expect: &lts.Expect{}}
+		for state := range strings.FieldsSeq(states) {
+			test.Expect.States = append(test.Expect.States, lts.Value(state))
+		}
+		run, _ := s.Run(t.Context(), test, lts.RunOptions{})
+		_, why := coverage.Judge(run)
+		require.Equal(t, want, why)
 	}
 }

@@ -40,6 +40,9 @@ func (s *Subject) Run(ctx context.Context, test lts.Test, opts lts.RunOptions) (
 	run.Path = c.path(opts.WholePath)
 	run.Path.Unpadded = run.End == lts.Faulted
 	c.collectOutput(&run, opts.Bound(test))
+	if test.Expect != nil && test.Expect.States != nil {
+		run.States = c.statesAfterEvents(test.Expect.States)
+	}
 	return run, words
 }
 
@@ -121,6 +124,26 @@ func (c *resolvedTrace) collectOutput(run *lts.Run, bound int64) {
 		}
 		run.MoreOutput = run.MoreOutput || c.period > 0 && i >= c.length()-c.period
 	}
+}
+
+// statesAfterEvents names the state after each event. Where that is ambiguous it
+// gives the expected one, if it may be that, and otherwise all as "a | b".
+func (c *resolvedTrace) statesAfterEvents(expected []lts.Value) []lts.Value {
+	states := []lts.Value{}
+	add := func(candidates []lts.Node) {
+		names := c.namesOf(candidates)
+		if i := len(states); i < len(expected) && slices.Contains(names, string(expected[i])) {
+			names = []string{string(expected[i])}
+		}
+		states = append(states, lts.Value(strings.Join(names, " | ")))
+	}
+	if c.begun != nil {
+		add(c.begun)
+	}
+	for i := 0; i < c.length() || c.period > 0 && len(states) < len(expected); i++ {
+		add(c.targets(i))
+	}
+	return states
 }
 
 // Trace shows an ambiguous step as one with no label.

@@ -53,6 +53,21 @@ func (c Configuration) Caption() string {
 	return c.join(func(s *State) string { return cmp.Or(s.Caption, s.ID) })
 }
 
+// Within lists what the drawing shows for the composite states around all of c, outermost first.
+func (c Configuration) Within() (captions []string) {
+	s := CommonAncestor(c...)
+	if len(c) == 1 && len(s.children) == 0 {
+		s = s.Parent
+	}
+	for ; s != nil; s = s.Parent {
+		if s.ID != "" {
+			captions = append(captions, cmp.Or(s.Caption, s.ID))
+		}
+	}
+	slices.Reverse(captions)
+	return captions
+}
+
 func (c Configuration) join(spell func(*State) string) string {
 	var names []string
 	for i, s := range c {
