@@ -121,6 +121,16 @@ func TestModel(t *testing.T) {
 	require.Equal(t, []string{"4=1", "10=2"}, p.litLines())
 }
 
+func TestCaptionsAreShownAndSearched(t *testing.T) {
+	const long = "Waiting for the answer of the "
+	model := "stateDiagram-v2\n[*] --> s0\ns1 : " + long + "bank\ns2 : " + long + "shop\ns0 --> s1 : pay\ns0 --> s2 : order\n"
+	p := open(t, report(t, "cover", writeFile(t, "captions.mmd", model), "-k", "1"))
+	p.press("/bank")
+	p.click("[data-show=missing]")
+	require.ElementsMatch(t, []string{"s0", long + "bank", long + "shop"}, p.texts(".node text"))
+	require.Equal(t, []string{"pay"}, p.texts(".side .token"))
+}
+
 func TestALargeModelShowsTheWordsNeighbourhood(t *testing.T) {
 	model := "stateDiagram-v2\n[*] --> s0\n"
 	for i := range 200 {

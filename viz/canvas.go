@@ -2,6 +2,7 @@ package viz
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/emicklei/dot"
@@ -79,6 +80,58 @@ func abridge(name string, width int) string {
 		return name
 	}
 	return string(runes[:width/2-1]) + "…" + string(runes[len(runes)-width/2:])
+}
+
+// abridgeApart shortens names as [abridge] does, but keeps different ones
+// different: those that would read alike show the place where they part.
+func abridgeApart(names []string, width int) map[string]string {
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	alike := map[string][]string{}
+	for _, name := range names {
+		alike[abridge(name, width)] = append(alike[abridge(name, width)], name)
+	}
+	short, taken := map[string]string{}, map[string]int{}
+	for _, name := range names {
+		s, runes := abridge(name, width), []rune(name)
+		if group := alike[s]; len(group) > 1 {
+			shared := 0 // with a neighbour, since they are in order
+			i, _ := slices.BinarySearch(group, name)
+			for _, other := range slices.Concat(group[max(i-1, 0):i], group[i+1:min(i+2, len(group))]) {
+				shared = max(shared, commonPrefix(runes, []rune(other)))
+			}
+			head := width / 3
+			s = string(runes[:head]) + "…" + text.Shorten(string(runes[max(shared-width/4, head):]), width-head-1)
+		}
+		if taken[s]++; taken[s] > 1 {
+			s += fmt.Sprint(" #", taken[s])
+		}
+		short[name] = s
+	}
+	return short
+}
+
+func commonPrefix(a, b []rune) (length int) {
+	for length < min(len(a), len(b)) && a[length] == b[length] {
+		length++
+	}
+	return length
+}
+
+// fold breaks s into lines of at most width characters and loses none: after a
+// space or a joining mark where it can, and else within a word.
+func fold(s string, width int) (lines []markup) {
+	rest := []rune(strings.Join(strings.Fields(s), " "))
+	for len(rest) > width {
+		end := width
+		for end > width/3 && rest[end] != ' ' && !strings.ContainsRune("+_/,(", rest[end-1]) {
+			end--
+		}
+		if end == width/3 {
+			end = width
+		}
+		lines, rest = append(lines, plain(string(rest[:end]))), []rune(strings.TrimPrefix(string(rest[end:]), " "))
+	}
+	return append(lines, plain(string(rest)))
 }
 
 // attrs are Graphviz attributes whose values are this package's own constants.

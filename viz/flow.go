@@ -57,22 +57,24 @@ func States(r *coverage.Report, states *lts.Graph, opts GraphOptions) Drawing {
 type flow struct {
 	*coverage.Report
 	*sketch
-	shown   *excerpt
-	names   names
-	canvas  canvas
-	heading heading
-	frames  map[int]canvas
-	nodes   map[*point]node
+	shown      *excerpt
+	names      names
+	canvas     canvas
+	heading    heading
+	frames     map[int]canvas
+	nests      map[string]canvas // the frames of composite states, by the captions from the outermost
+	shortNames map[string]string // of states and events
+	nodes      map[*point]node
 }
 
 func drawGraph(r *coverage.Report, g *lts.Graph, h heading, opts GraphOptions) Drawing {
 	f := flow{
-		Report: r, sketch: newSketch(g), heading: h, frames: map[int]canvas{}, nodes: map[*point]node{},
+		Report: r, sketch: newSketch(g), heading: h, frames: map[int]canvas{}, nodes: map[*point]node{}, nests: map[string]canvas{},
 		canvas: newCanvas(attrs{"nodesep": "0.35", "ranksep": "0.28"}),
 	}
 	limit := cmp.Or(max(opts.MaxNodes, 0), DefaultNodes)
 	alike := func(a, b lts.Label) bool { return f.entry(a).Status == f.entry(b).Status }
-	if g != r.Graph && len(f.points) > limit/2 && f.fold(alike) {
+	if g != r.Graph && !r.Subject.NamedEvents && len(f.points) > limit/2 && f.fold(alike) {
 		f.heading.remarks = append(f.heading.remarks, "Labels in «…» follow one another; the states between them are not drawn.")
 	}
 	f.shown = f.trim(f.seeds(), limit)
@@ -81,6 +83,7 @@ func drawGraph(r *coverage.Report, g *lts.Graph, h heading, opts GraphOptions) D
 		labels = append(labels, a.Label)
 	}
 	f.names = namesOf(r.Graph, labels)
+	f.shortenNames()
 	f.heading.remarks = append(f.heading.remarks, f.names.remarks()...)
 	for _, p := range f.points {
 		if f.shown.points[p] {
@@ -143,6 +146,31 @@ func (f *flow) frame(index int) canvas {
 	return f.frames[index]
 }
 
+// nest returns the frame of the innermost of some composite states.
+func (f *flow) nest(outer canvas, within []string) canvas {
+	for i, caption := range within {
+		key := fmt.Sprintf("%q", within[:i+1])
+		if _, ok := f.nests[key]; !ok {
+			f.nests[key] = outer.cluster(plain(abridge(caption, 50)).bold().styled(muted, 12))
+		}
+		outer = f.nests[key]
+	}
+	return outer
+}
+
+// shortenNames fits the names of the states and events that are drawn, and keeps them apart.
+func (f *flow) shortenNames() {
+	var all []string
+	for a := range f.shown.arcs {
+		all = append(all, eventOf(f.graph, a.Edge, f.names.label(a.Label)))
+	}
+	for p := range f.shown.points {
+		caption, _ := f.graph.Caption(p.node)
+		all = append(all, caption)
+	}
+	f.shortNames = abridgeApart(all, 88)
+}
+
 var (
 	nodeLook   = attrs{"shape": "box", "style": "filled", "color": "#9aa5b1", "fillcolor": paper, "fontsize": "11", "margin": "0.08,0.03", "width": "0.3", "height": "0.25"}
 	dotLook    = attrs{"shape": "point", "color": ink, "width": "0.12", "height": "0.12"}
@@ -150,7 +178,8 @@ var (
 )
 
 func (f *flow) addPoint(p *point) {
-	frame, name := f.frame(p.unit), f.graph.NodeName(p.node)
+	name, within := f.graph.Caption(p.node)
+	frame := f.nest(f.frame(p.unit), within)
 	var hidden markup
 	if n := len(slices.DeleteFunc(slices.Clone(p.out), func(a *arc) bool { return f.shown.arcs[a] })); n > 0 {
 		hidden = plain("+ "+text.Count(n, "more edge")).styled(unknownLook.stroke, 10)
@@ -162,6 +191,9 @@ func (f *flow) addPoint(p *point) {
 	case name != "":
 		title, detail, _ := strings.Cut(name, "\n")
 		lines := slices.Concat(wrap(title, 30, 3), wrap(detail, 30, 4), []markup{hidden})
+		if f.Subject.NamedEvents {
+			lines = append(fold(f.shortNames[name], 26), hidden)
+		}
 		f.nodes[p] = frame.node(stack("center", lines...), strings.TrimSpace(title+" "+detail), nodeLook,
 			attrs{"style": "rounded,filled", "color": ink, "fontsize": "12", "margin": "0.1,0.06", "width": "0.5", "height": "0.4"})
 	case code == "" && hidden == "":
@@ -227,7 +259,11 @@ func (f *flow) caption(bundle []*arc, l look) (label markup, tooltip string) {
 	var tips []string
 	code, _ := statement(bundle[0].from)
 	for _, a := range bundle {
-		names := []markup{plain(l.marked(abridge(f.withoutEnds(a), 44)))}
+		name := eventOf(f.graph, a.Edge, f.names.label(a.Label))
+		names := []markup{plain(l.marked(abridge(name, 44)))}
+		if f.Subject.NamedEvents && name != f.names.label(a.Label) {
+			names = fold(l.marked(f.shortNames[name]), 30)
+		}
 		if len(a.then) > 0 {
 			names = wrap(l.marked("«"+f.names.word(slices.Concat([]lts.Label{a.Label}, a.then))+"»"), 24, 6)
 		}
@@ -243,16 +279,6 @@ func (f *flow) caption(bundle []*arc, l look) (label markup, tooltip string) {
 		}
 	}
 	return stack("left", lines...), strings.Join(tips, "; ")
-}
-
-// withoutEnds spells a transition "a -coin-> b" as "coin", since its arrow shows the rest.
-func (f *flow) withoutEnds(a *arc) string {
-	name := f.names.label(a.Label)
-	rest, leaves := strings.CutPrefix(name, f.graph.NodeName(a.From)+" -")
-	if event, enters := strings.CutSuffix(rest, "-> "+f.graph.NodeName(a.To)); leaves && enters {
-		return event
-	}
-	return name
 }
 
 // addFault gives a fault an end of its own, as arrows to one exit would cross the page.

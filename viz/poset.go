@@ -30,7 +30,7 @@ type PosetOptions struct {
 	Bounds [][]int
 	// Width bounds the words in one rank, and in proportion the paths, the
 	// bounds and the ranks. It defaults to [DefaultWidth], or to fewer words
-	// if the labels are long and some words must go anyway.
+	// if the labels are long and some words must go anyway, or are a state machine's.
 	Width int
 }
 
@@ -38,7 +38,9 @@ type PosetOptions struct {
 // joined to the longest words within it, and each path to the longest that it covers.
 func Poset(r *coverage.Report, opts PosetOptions) Drawing {
 	trimmedWidth := opts.Width
-	if opts.Width <= 0 {
+	if opts.Width <= 0 && r.Subject.NamedEvents {
+		opts.Width, trimmedWidth = mostWalks, trimmedWalks
+	} else if opts.Width <= 0 {
 		opts.Width, trimmedWidth = DefaultWidth, legibleWidth(r)
 	}
 	if opts.PathWords == nil {
@@ -63,7 +65,14 @@ func Poset(r *coverage.Report, opts PosetOptions) Drawing {
 			labels = append(labels, e.Word...)
 		}
 	}
-	p.names = namesOf(r.Graph, labels)
+	if p.names = namesOf(r.Graph, labels); r.Subject.NamedEvents {
+		p.names, p.walks = names{graph: r.Graph}, newWalks(r.Graph, labels)
+	}
+	var spelled []string
+	for _, label := range labels {
+		spelled = append(spelled, p.names.label(label))
+	}
+	p.short = abridgeApart(spelled, longestName)
 
 	// Graphviz orders each row by arrival, so the rows are made from the top.
 	boundRow, pathRow := p.row(len(bounds), "smallest", "covering sets"), p.row(len(paths), "semantic", "paths")
@@ -108,6 +117,8 @@ type poset struct {
 	*coverage.Report
 	opts     PosetOptions
 	names    names
+	short    map[string]string // each label as a box spells it
+	walks    *walks            // nil but for a state machine
 	canvas   canvas
 	heading  heading
 	words    []wordNode // longest first
@@ -149,7 +160,10 @@ func (p *poset) addWord(row canvas, e coverage.Entry) {
 	}
 	var lines []markup
 	for _, name := range names {
-		lines = append(lines, plain(abridge(name, longestName)).mono())
+		lines = append(lines, plain(cmp.Or(p.short[name], name)).mono())
+	}
+	if p.walks != nil {
+		lines = p.walks.lines(e.Word)
 	}
 	footer := l.mark
 	if l == missingLook {
@@ -210,9 +224,13 @@ func (p *poset) addPath(row canvas, index int) node {
 		ending += " · " + text.Count(len(class.Tests), "test")
 	}
 	spelling := class.Path.Format(p.Graph)
+	steps := listing(p.names.path(class.Path, 4*width-8), width, 6)
+	if p.walks != nil {
+		steps = fold(abridge(p.walks.path(class.Path), 4*width), width+10)
+	}
 	lines := slices.Concat(
 		[]markup{plain(l.marked(title)).bold().styled(ink, 12)},
-		listing(p.names.path(class.Path, 4*width-8), width, 6),
+		steps,
 		[]markup{plain(ending).styled(muted, 10)})
 	n := row.node(stack("center", lines...), spelling, l.box(), attrs{"margin": "0.1,0.05", "fontsize": "9"})
 	p.join(n, l, p.words, p.opts.PathWords[index].Has)

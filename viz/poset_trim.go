@@ -78,7 +78,7 @@ type chooser struct {
 func chooseWords(r *coverage.Report, wanted []kwords.Word, width, trimmedWidth int) (ranks []*rank, cuts []string) {
 	c := chooser{r, width, map[int]*rank{}}
 	queues, total, fits := c.survey()
-	if most := max(width/5, 2); r.K > most {
+	if most := max(width/5, 2, c.leastRanks()); r.K > most {
 		c.keepRanks(most, queues)
 		cuts = append(cuts, fmt.Sprintf("%d of the %d word lengths are drawn", most, r.K))
 	}
@@ -123,6 +123,14 @@ func chooseWords(r *coverage.Report, wanted []kwords.Word, width, trimmedWidth i
 		cuts = append(cuts, portion(r, drawn, total, "words"))
 	}
 	return ranks, cuts
+}
+
+// leastRanks keeps a state machine's ranks, though they are narrow.
+func (c *chooser) leastRanks() int {
+	if c.report.Subject.NamedEvents {
+		return 4
+	}
+	return 0
 }
 
 func size(c coverage.Counts) int { return c.Obligations() + c.Infeasible + c.Excluded }

@@ -140,7 +140,7 @@ func (k *Ranker) judgeSequence(it *Item, g *cfg, w kwords.Word) {
 		p = g.path(w)
 	}
 	if p == nil {
-		if state := graph.NodeName(k.report.EdgesOf(w)[len(w)-1].From); state != "" && k.isMinimal(it.Word) {
+		if state, _ := graph.Caption(k.report.EdgesOf(w)[len(w)-1].From); state != "" && k.isMinimal(it.Word) {
 			it.Why = "tests leave " + text.Shorten(state, 60) + " this way, but never after coming to it that way"
 		}
 		return

@@ -23,7 +23,8 @@ type layout struct {
 	Places []place    `json:"places,omitempty"`
 	Units  []unit     `json:"units"`
 	Files  []file     `json:"files,omitempty"`
-	States []string   `json:"states,omitempty"` // by lts.Node, if they have names
+	States []string   `json:"states,omitempty"` // their captions by lts.Node, if they have names
+	IDs    []string   `json:"ids,omitempty"`    // the names that labels give them
 	Starts []lts.Node `json:"starts,omitempty"`
 
 	graph      *lts.Graph
@@ -144,7 +145,8 @@ func safeLines(lines []string) []string {
 func (l *layout) nameStates() {
 	g := l.graph
 	for n := range lts.Node(g.NumNodes()) {
-		l.States = append(l.States, text.Safe(g.NodeName(n)))
+		caption, _ := g.Caption(n)
+		l.States, l.IDs = append(l.States, text.Safe(caption)), append(l.IDs, text.Safe(g.NodeName(n)))
 	}
 	start := g.Units()[0].Start
 	if g.NodeName(start) != "" {

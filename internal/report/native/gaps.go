@@ -181,7 +181,7 @@ func (p ReportPage) explained(e coverage.Entry, remark, why string) {
 	p.Line("  %s%s", p.Paint(render.Bold, p.word(e.Word)), remark)
 	var rows [][]string
 	for i, step := range steps {
-		outcome := outcomes[p.report.Graph.Info(step.Label).Kind]
+		outcome := cmp.Or(outcomes[p.report.Graph.Info(step.Label).Kind], captions(p.report.Graph, step))
 		if remarks[i] != "" {
 			outcome = strings.TrimSpace(outcome + " (" + text.Safe(remarks[i]) + ")")
 		}
@@ -196,6 +196,16 @@ func (p ReportPage) explained(e coverage.Entry, remark, why string) {
 	if e.Witness != nil {
 		p.witness(*e.Witness)
 	}
+}
+
+// captions names the ends of a transition as its diagram does, if that is not by their ids.
+func captions(g *lts.Graph, e lts.Edge) string {
+	from, _ := g.Caption(e.From)
+	to, _ := g.Caption(e.To)
+	if from == g.NodeName(e.From) && to == g.NodeName(e.To) {
+		return ""
+	}
+	return text.Safe(text.Excerpt(from) + " → " + text.Excerpt(to))
 }
 
 // witness shows a test as flags, or as its statements if it is written in Go.

@@ -44,7 +44,7 @@ function captionOf(bundle, steps) {
 function diagramView(steps) {
   const { nodes, pairs } = excerpt(steps);
   const boxes = new Map(nodes.map((node) => {
-    const name = shorten(states[node], 24);
+    const name = shortState(states[node]);
     const half = Math.max(20, (name.length * CHARACTER) / 2 + 13);
     return [node, { node, name, half, left: half + (report.starts.includes(node) ? 26 : 0), right: half, height: STATE_HEIGHT }];
   }));

@@ -11,7 +11,7 @@ const inScope = (label, params) => Object.entries(SCOPES).every(([name, of]) => 
 
 function searchText(label) {
   const place = homeOf(label);
-  return [nameOf(label), place.text, labels[label].outcome, whereIs(place), SCOPES.package(label) && SCOPES.function(label)].join(" ").toLowerCase();
+  return [nameOf(label), place.text, states?.[place.from], states?.[place.to], labels[label].outcome, whereIs(place), SCOPES.package(label) && SCOPES.function(label)].join(" ").toLowerCase();
 }
 
 // listsFor returns the words that pass the search and the scope, under each filter's name.

@@ -12,7 +12,7 @@ function caption(label, width = 30) {
   if (label === EPSILON) return "end";
   const { name, unnamed, outcome } = labels[label];
   const { text, from } = homeOf(label);
-  if (states) return shorten(`${states[from]}: ${eventOf(homeOf(label))}`, width + 8);
+  if (states) return `${shortState(states[from])}: ${shortEvent(eventOf(homeOf(label)))}`;
   if (!unnamed || !text) return shorten(name, width + 8);
   return shorten(text.replace(/^if /, ""), width) + (tells(outcome) ? ` · ${outcome}` : "");
 }
@@ -20,9 +20,18 @@ function caption(label, width = 30) {
 // eventOf is what a transition's name has between its states.
 function eventOf({ label, from, to, text }) {
   const { name } = labels[label];
-  const [head, tail] = [`${states[from]} -`, `-> ${states[to]}`];
+  const [head, tail] = [`${report.ids[from]} -`, `-> ${report.ids[to]}`];
   return name.startsWith(head) && name.endsWith(tail) ? name.slice(head.length, -tail.length) : text;
 }
+
+// shortener returns a function that shortens one of some names, unless it would then read like another.
+function shortener(names, width) {
+  const alike = groupBy(new Set(names), (name) => shorten(name, width));
+  return (name) => (alike.get(shorten(name, width)).length > 1 ? name : shorten(name, width));
+}
+
+const shortState = states && shortener(states, 24);
+const shortEvent = states && shortener(places.map(eventOf), 30);
 
 // A long word keeps its two ends. The last tells it from its neighbours in a list.
 const [HEAD_LABELS, TAIL_LABELS] = [2, 6];
@@ -38,9 +47,9 @@ function wordLine(word) {
   const token = (label, text) => h(label === EPSILON ? "span.token.end" : "span.token", { title: nameOf(label) },
     labels[label]?.thread && h("b.thread", `T${labels[label].thread}`), text);
   if (!states) return h("span.word", shown.map((label, i) => [i > 0 && h("span.then", "›"), token(label, caption(label))]));
-  const state = (node) => h("span.state", shorten(states[node], 24));
+  const state = (node) => h("span.state", shortState(states[node]));
   return h("span.word", state(homeOf(word[0]).from), shown.map((label) =>
-    label === EPSILON ? token(label, "end") : [token(label, shorten(eventOf(homeOf(label)), 30)), state(homeOf(label).to)]));
+    label === EPSILON ? token(label, "end") : [token(label, shortEvent(eventOf(homeOf(label)))), state(homeOf(label).to)]));
 }
 
 function whereIs({ file, line }) {
