@@ -10,7 +10,8 @@ enum { SIZE = 4 };
 #define UART_DATA (*(volatile uint8_t *)0x40004404)
 
 static uint8_t buffer[SIZE];
-static volatile uint8_t head, tail, count;
+static uint8_t tail;
+static volatile uint8_t head, count;
 
 void UART_IRQHandler(void) {
     uint8_t byte = UART_DATA;
@@ -28,11 +29,13 @@ int main(void) {
             tail = (tail + 1) % SIZE;
 #ifdef MASKED
             __disable_irq();
-#endif
             count--;
             __enable_irq();
+#else
+            count--;
+#endif
         }
-        __disable_irq();
+        __disable_irq(); /* count is the distance from tail to head */
         assert((tail + count) % SIZE == head);
         __enable_irq();
     }

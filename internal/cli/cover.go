@@ -74,6 +74,7 @@ func (c *cover) run(operands []string) (err error) {
 		return err
 	}
 	opts := native.Options{Options: c.out.textOptions(c.all)}
+	opts.Interruptible = c.interruptible()
 	if c.baseline != nil {
 		opts.Change = c.baseline.Against(report, c.opts.Exclude)
 	}

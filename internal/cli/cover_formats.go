@@ -42,7 +42,7 @@ var reportFormats = []reportFormat{
 	{format: htmlFormat, write: func(w io.Writer, r result) error {
 		ctx, cancel := r.limits.layout(r.ctx)
 		defer cancel()
-		return html.Write(ctx, w, r.report, html.Options{Change: r.options.Change})
+		return html.Write(ctx, w, r.report, html.Options{Change: r.options.Change, Interruptible: r.options.Interruptible})
 	}},
 	{format: format{"markdown", []string{".md", ".markdown"}}, write: func(w io.Writer, r result) error { return native.Markdown(w, r.report, r.options) }},
 	{format: format{"sarif", []string{".sarif"}}, write: withPaths(ci.SARIF), forTools: true},

@@ -51,6 +51,14 @@ func setupC(f *pflag.FlagSet) opener {
 	}
 }
 
+// interruptible returns the subject if it has interrupt handlers.
+func (j *job) interruptible() coverage.Tracer {
+	if subject, isC := j.subject.(*c.Subject); isC && subject.HasHandlers() {
+		return subject
+	}
+	return nil
+}
+
 var macroDefinition = regexp.MustCompile(`^[A-Za-z_]\w*(\([\w, .]*\))?(=.*)?$`)
 
 func (j *job) checkC(opts c.Options) error {

@@ -31,6 +31,9 @@ type Symbol struct {
 	Event arith.Int
 }
 
+// InterruptRule marks the transition of a trace at which a handler starts.
+const InterruptRule = "interrupt"
+
 // These are in no bounded range.
 var (
 	eof = Symbol{"EOF", arith.LastDouble.Add(arith.Of(1))}

@@ -36,6 +36,8 @@ func irTrace(p *ir.Program, spelled lts.Test) (iter.Seq[lts.Transition], error) 
 			t := lts.Transition{Edge: lts.Edge{From: from, To: x.At, Label: effect.Label, Pos: n.Pos, Text: n.Text}}
 			switch {
 			case effect.Failure.Cause != ir.OK:
+			case n.Source == ir.FromSchedule && len(p.Symbols) > 0 && effect.Value.Cmp(p.Symbols[0].Event) != 0:
+				t.Rule, t.Edge.Text = ir.InterruptRule, string(p.SpellEvent(effect.Value))+" comes "+n.Text
 			case n.Action == ir.Print:
 				t.Output = []lts.Value{p.Spell(effect.Value)}
 			case n.Action.Writes() && !p.Vars[effect.Written].Hidden:

@@ -228,7 +228,7 @@ func (l *lowerer) loadCell(b *block, p piece) value {
 	v.expr = reference(l.column(b, s, p.column), p.row)
 	v.risky = p.row.risky || !p.row.within(below(c.rows))
 	if l.races(b, p.column, handlerReads) {
-		l.mayBeInterrupted()
+		l.beforeRacingRead(b, p.column)
 		return l.saved(v)
 	}
 	return v
@@ -246,8 +246,8 @@ func (l *lowerer) storeCell(b *block, p piece, v value) {
 	}
 	l.record(b, p.column, rowOf(p, c), v.points)
 	if l.races(b, p.column, handlerWrites) {
-		l.mayBeInterrupted()
-		defer l.mayBeInterrupted()
+		l.beforeRacingWrite(b, p.column)
+		defer l.mayBeInterrupted("after the write of " + b.Name)
 	}
 	if b.phase != storing {
 		l.write(reference(l.column(b, s, p.column), p.row), v.expr)

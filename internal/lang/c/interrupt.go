@@ -10,7 +10,7 @@ import (
 // Interrupts are lowered by sequentialisation. Wherever a handler could make a
 // difference, the program reads from the stream which one runs, has a copy of
 // each, and reads again until the answer is none. Those points are the start, each
-// access to a variable that a handler shares, and each unmasking.
+// access to a variable that a handler shares, and each change of the mask.
 
 // noInterrupt is the event for none; those of the handlers follow it. It is far
 // from any number that a test is likely to hold, since tests spell these by name.
@@ -32,7 +32,15 @@ type interruption struct {
 	marking      bool     // the accesses are the lowering's own, to mark stale pointers
 	mask         *ir.Expr // 1 while interrupts are off; nil until it is needed
 	lastPoint    *point   // where the last chance of an interrupt ended
+	lastRead     access   // the last that raced
 	handlerSteps int
+}
+
+// access is a statement's use of a column.
+type access struct {
+	site   *syntax.Site
+	block  *block
+	column int
 }
 
 // sharing says what the handlers do with a column.
@@ -61,21 +69,35 @@ func (l *lowerer) learn(fact *bool) {
 }
 
 // races notes a handler's access to a column, and reports whether one of the rest of the program races with any.
-func (l *lowerer) races(b *block, column int, access sharing) bool {
+func (l *lowerer) races(b *block, column int, use sharing) bool {
 	f := &b.facts[column]
 	switch {
 	case l.marking, b.phase == evaluating || b.phase == storing || b.inHandler || b.temporary != nil:
 		return false
 	case l.inHandler:
-		l.again, f.sharing = l.again || f.sharing&access == 0, f.sharing|access
+		l.again, f.sharing = l.again || f.sharing&use == 0, f.sharing|use
 		return false
 	}
-	return f.sharing&handlerWrites != 0 || f.sharing != 0 && access == handlerWrites
+	return f.sharing&handlerWrites != 0 || f.sharing != 0 && use == handlerWrites
 }
 
-// mayBeInterrupted lets handlers run here. Their steps are kept out of l.steps,
-// since they are no part of the expression that they interrupt.
-func (l *lowerer) mayBeInterrupted() {
+func (l *lowerer) beforeRacingRead(b *block, column int) {
+	l.mayBeInterrupted("before the read of " + b.Name)
+	l.lastRead = access{l.site, b, column}
+}
+
+func (l *lowerer) beforeRacingWrite(b *block, column int) {
+	if l.lastRead == (access{l.site, b, column}) {
+		l.mayBeInterrupted("between the read and the write of " + b.Name)
+	} else {
+		l.mayBeInterrupted("before the write of " + b.Name)
+	}
+	l.lastRead = access{}
+}
+
+// mayBeInterrupted lets handlers run at a moment of the current statement. Their steps
+// are kept out of l.steps, since they are no part of the expression that they interrupt.
+func (l *lowerer) mayBeInterrupted(moment string) {
 	if len(l.handlers) == 0 || l.inHandler || l.indivisible || l.at == l.lastPoint {
 		return
 	}
@@ -91,7 +113,8 @@ func (l *lowerer) mayBeInterrupted() {
 		l.flowInto(head)
 		l.port = portOf(fromSchedule)
 		choice := l.read(between(noInterrupt, noInterrupt+len(l.handlers)))
-		l.steps[len(l.steps)-1].Source, l.port = ir.FromSchedule, portOf(fromRegister)
+		read := l.steps[len(l.steps)-1]
+		read.Source, read.site, l.port = ir.FromSchedule, &syntax.Site{Pos: site.Pos, Text: moment}, portOf(fromRegister)
 		for i, call := range l.calls {
 			l.when(exact(ir.Eq, choice, count(noInterrupt+1+i)), func() {
 				l.frame = newFrame(nil, l.entry, l.handlerRoot, nil)
@@ -130,8 +153,11 @@ func (l *lowerer) setMask(v value) {
 	if l.learn(&l.masks); !v.is(one) {
 		l.learn(&l.unmasks)
 	}
+	if !v.is(zero) { // a read has no point after it, and the next access may be masked
+		l.mayBeInterrupted("before interrupts are masked")
+	}
 	if l.write(l.masked().expr, v.expr); !v.is(one) {
-		l.mayBeInterrupted()
+		l.mayBeInterrupted("once interrupts are unmasked")
 	}
 }
 
@@ -165,6 +191,18 @@ func (l *lowerer) isStatusRegister(p place) bool {
 func (l *lowerer) readStatus() value { return choose(l.masked(), zero, count(0x80)) }
 
 func (l *lowerer) writeStatus(v value) { l.setMask(not(exact(ir.BitAnd, v, count(0x80)))) }
+
+// checkHandlers refuses a handler that needs a pointer, for which no input can stand.
+func (l *lowerer) checkHandlers() {
+	for _, fn := range l.handlers {
+		for _, param := range fn.Params {
+			if param.Used && param.Type.Kind == syntax.Pointer {
+				l.refuse(param.Pos, "the interrupt handler "+fn.Name+" takes a pointer, and nothing says to what",
+					"call it from a function that takes none and name that with --interrupt, or leave it out with --stub "+fn.Name)
+			}
+		}
+	}
+}
 
 // eventNames spells the choices of an interrupt.
 func (l *lowerer) eventNames() (names []ir.Symbol) {

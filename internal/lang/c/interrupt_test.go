@@ -31,7 +31,7 @@ func statusesOf(t *testing.T, source string, opts c.Options) map[int]coverage.St
 	return statuses
 }
 
-// instruction is one access or masking of a machine with one register: load, store, test, off or on.
+// instruction is one access or masking of a machine with one register: load, store, test, differs, off or on.
 type instruction struct {
 	op             string
 	v, value, line int
@@ -53,6 +53,8 @@ func interleave(main, handler []instruction) map[int]bool {
 			s.memory[in.v] = (s.register + in.value) % 4
 		case "test":
 			holds[in.line] = holds[in.line] || s.register == in.value
+		case "differs":
+			holds[in.line] = holds[in.line] || s.register != s.memory[in.v]
 		default:
 			s.masked = in.op == "off"
 		}
@@ -83,7 +85,8 @@ func interleave(main, handler []instruction) map[int]bool {
 func TestInterruptsAgreeWithPlainInterleaving(t *testing.T) {
 	counts := map[coverage.Status]int{}
 	for seed := range *interruptSeeds {
-		r, source, line := rand.New(rand.NewPCG(seed, 19)), "volatile unsigned v0; unsigned v1; void off(void), on(void);", 1
+		r, source, line := rand.New(rand.NewPCG(seed, 19)), "volatile unsigned v0; unsigned v1; void off(void), on(void);"+
+			"int again(unsigned old, volatile unsigned *v) { off(); old ^= *v; on(); return old; }", 1
 		body := func(statements, kinds int) (code []instruction) {
 			for range statements {
 				line++
@@ -92,6 +95,9 @@ func TestInterruptsAgreeWithPlainInterleaving(t *testing.T) {
 				case kind < 2:
 					source += fmt.Sprintf("\nv%d = (v%d + %d) %% 4;", v, w, n)
 					code = append(code, instruction{op: "load", v: w}, instruction{op: "store", v: v, value: n})
+				case kind == 3 && kinds > 4: // a read, a masking, and a second read
+					source += fmt.Sprintf("\nif (again(v%d, &v%[1]d));", v)
+					code = append(code, instruction{op: "load", v: v}, instruction{op: "off"}, instruction{op: "differs", v: v, line: line}, instruction{op: "on"})
 				case kind < 4:
 					source += fmt.Sprintf("\nif (v%d == %d);", v, n)
 					code = append(code, instruction{op: "load", v: v}, instruction{op: "test", value: n, line: line})
@@ -138,6 +144,11 @@ func TestHandlersAndMasks(t *testing.T) {
 		{source: "int *p; void a_isr(void) { if (p) *p = 1; } int main(void) { int n = 0; p = &n;\nif (n); }", feasible: true},
 		{source: "int n; int f(int x) { int y = x; n = 0; return y; } void a_isr(void) { f(2); } int main(void) {\nif (f(1) != 1); }"},
 		{source: "int in; void a_isr(void) { in = 1; in = 0; } int main(void) {} void b_isr(void) {\nif (in); }"},
+		{source: sets + "void __disable_irq(void); int main(void) { int a = n; __disable_irq();\nif (a != n); }", feasible: true},
+		{source: "int n; void TC0_Handler(void) { n = 1; } int main(void) {\nif (n); }", feasible: true},
+		{source: "int n; void HAL_GPIO_EXTI_Callback(short pin) { n = pin; } int main(void) {\nif (n == 4); }", feasible: true},
+		{source: "int n; void a_isr(void) { n = 1; } void (*vector)(void); int main(void) { vector = a_isr;\nif (n); }", feasible: true},
+		{source: "int n; void a_isr(void) { n = 1; } void b_isr(void) { a_isr(); n = 2; } int main(void) {\nif (n == 1); }"},
 		{source: lost + "n++;" + afterAll, feasible: true},
 		{source: lost + "__disable_irq(); n++; __enable_irq();" + afterAll},
 		{source: lost + `__asm__("cpsid i"); n++; __asm__ volatile("cpsie i" ::: "memory");` + afterAll},
@@ -159,4 +170,21 @@ func TestHandlersAndMasks(t *testing.T) {
 		}
 		assert.Equal(t, map[bool]coverage.Status{true: coverage.Missing, false: coverage.Infeasible}[test.feasible], statuses[last], test.source)
 	}
+}
+
+func TestWhatMayBeAHandlerIsNamedOrRefused(t *testing.T) {
+	p, err := c.Parse("m.c", "int n; void on_byte(char c) { n = c; } int twice(int x) { return 2 * x; } int main(void) { return n; }", c.Options{})
+	require.NoError(t, err)
+	assert.Contains(t, p.Notes[len(p.Notes)-1], "--interrupt: on_byte.")
+
+	const callback = "int u, n; void HAL_UART_RxCpltCallback(int *h) { n = h == &u; } int main(void) { return n; }"
+	_, err = c.Parse("m.c", callback, c.Options{})
+	require.ErrorContains(t, err, "takes a pointer")
+	_, err = c.Parse("m.c", callback, c.Options{Stubs: []string{"HAL_UART_RxCpltCallback"}})
+	require.NoError(t, err)
+	_, err = c.Parse("m.c", callback+" void rx(void) { HAL_UART_RxCpltCallback(&u); }", c.Options{Interrupts: []string{"rx"}})
+	require.NoError(t, err)
+
+	_, err = c.Parse("m.c", "void irq_off(void); int main(void) {}", c.Options{Masks: []string{"irq_off", "irq_of"}})
+	require.ErrorContains(t, err, "names irq_of,")
 }

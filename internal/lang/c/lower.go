@@ -117,7 +117,8 @@ func (l *lowerer) lowerEntry() {
 	l.scope(l.entry.Params, func() {
 		l.takeInputs()
 		l.report(l.entry.Refusals...)
-		l.mayBeInterrupted()
+		l.checkHandlers()
+		l.mayBeInterrupted("at the start of " + l.entry.Name)
 		l.stmt(l.entry.Body)
 	})
 	l.jump(l.exit)

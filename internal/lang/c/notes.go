@@ -62,6 +62,9 @@ func (l *lowerer) targetNotes(tree *syntax.Program) (notes []string) {
 		notes = append(notes, "Unless masked, these interrupt handlers may run between any two accesses to what they share. "+
 			"They do not nest, and one access is never torn: "+listed(handlers)+".")
 	}
+	if len(handlers) > 0 && l.masks && slices.ContainsFunc(l.stubs, func(fn *syntax.Func) bool { return fn.Masking == syntax.KeepsMask }) {
+		notes = append(notes, "Stubs are taken to leave interrupts masked or not as they were; name one that changes that with --mask or --unmask.")
+	}
 	if len(tree.Uncalled) > 0 {
 		notes = append(notes, "Nothing calls these functions, so proofs take them never to run; name any interrupt handler with --interrupt: "+listed(tree.Uncalled)+".")
 	}

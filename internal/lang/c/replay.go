@@ -90,6 +90,9 @@ func (p *Program) canReplay() error {
 		}
 	}
 	for _, fn := range p.stubs {
+		if fn.Body != nil && !fn.Internal {
+			return refuse(fn.End.Pos, "it cannot stand in for "+fn.Name+", which is defined here", "move that to a file of its own, and leave the file out")
+		}
 		if fn.Internal || isReserved(fn.Name) {
 			return refuse(lts.Pos{File: p.Name}, "it cannot stand in for "+fn.Name+", which is static or is used by the replay itself", "wrap that in an external function, and stub the wrapper")
 		}

@@ -27,6 +27,9 @@ func NewSubject(code *Program, opts program.Options) (*Subject, error) {
 // Files lists the sources and the headers that were read.
 func (s *Subject) Files() []string { return slices.Sorted(maps.Keys(s.code.tree.Sources)) }
 
+// HasHandlers reports whether the program has interrupt handlers.
+func (s *Subject) HasHandlers() bool { return len(s.code.tree.Handlers) > 0 }
+
 // WriteStream is [Program.WriteStream].
 func (s *Subject) WriteStream(w io.Writer, test lts.Test, count, steps int64) (note string, err error) {
 	return s.code.WriteStream(w, test, count, steps)

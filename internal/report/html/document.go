@@ -91,6 +91,7 @@ func newDocument(r *coverage.Report, opts Options) *document {
 	}
 	doc.Scores[r.K-1].Verdict, doc.Parts = r.Verdict(), partsOf(r, doc.Units)
 	doc.Words = newWordTable(r, doc.layout, maxListed)
+	doc.Words.placeInterrupts(opts.Interruptible)
 	doc.Gaps = gapsOf(r, doc.Words.Longest)
 	for _, c := range r.Subject.Crashes {
 		doc.Crashes = append(doc.Crashes, crash{text.Safe(text.Shorten(c.What, 400)), doc.file(c.At.File), c.At.Line, witnessOf(c.Witness)})

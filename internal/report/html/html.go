@@ -29,6 +29,8 @@ import (
 type Options struct {
 	Change  *baseline.Change // since a baseline
 	Ranking *locate.Ranking  // of the suspects
+	// Interruptible is the subject, if it has interrupt handlers.
+	Interruptible coverage.Tracer
 }
 
 //go:embed assets

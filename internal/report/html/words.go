@@ -56,13 +56,28 @@ type cover struct {
 type witness struct {
 	Paste string   `json:"paste"`
 	Body  []string `json:"body,omitempty"` // the statements of a Go test
+	// Interrupts says where they come.
+	Interrupts []string `json:"interrupts,omitempty"`
+
+	test *lts.Test
 }
 
 func witnessOf(t lts.Test) witness {
 	if t.Go != "" {
-		return witness{strings.Join(safeLines(strings.Split(t.Go, "\n")), "\n"), safeLines(t.GoBody())}
+		return witness{Paste: strings.Join(safeLines(strings.Split(t.Go, "\n")), "\n"), Body: safeLines(t.GoBody())}
 	}
-	return witness{Paste: render.Flags(t)}
+	return witness{Paste: render.Flags(t), test: &t}
+}
+
+// maxTraced bounds the witnesses that are run again to place their interrupts. Those of the shortest words come first.
+const maxTraced = 5000
+
+func (t *wordTable) placeInterrupts(subject coverage.Tracer) {
+	for i, w := range t.Witnesses[:min(len(t.Witnesses), maxTraced)] {
+		if w.test != nil {
+			t.Witnesses[i].Interrupts = native.Interrupts(subject, *w.test)
+		}
+	}
 }
 
 // statuses has the order of STATUSES in report.js.

@@ -213,6 +213,9 @@ func (p ReportPage) witness(t lts.Test) {
 	if t.Go == "" {
 		p.Line("    %s", p.Paint(render.Cyan, p.Flags(t)))
 	}
+	for _, line := range Interrupts(p.Interruptible, t) {
+		p.Line("    %s", p.Paint(render.Yellow, line))
+	}
 	for _, line := range t.GoBody() {
 		p.Line("    %s", p.Paint(render.Cyan, p.Shorten(strings.ReplaceAll(line, "\t", "    "), 400)))
 	}

@@ -17,7 +17,7 @@ const roomInComment = 60_000
 // stands in code, where nothing is markup.
 func Markdown(w io.Writer, r *coverage.Report, opts Options) error {
 	var findings strings.Builder
-	inner := NewReportPage(&findings, r, render.Options{All: opts.All})
+	inner := NewReportPage(&findings, r, render.Options{All: opts.All, Interruptible: opts.Interruptible})
 	inner.findings(opts.Change)
 	if err := inner.Flush(); err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/internal/suite"
 	"github.com/sempath/sempath/internal/text"
@@ -54,6 +55,10 @@ func (p tracePage) transitions(g *lts.Graph, trace Trace, width int) error {
 	step := 0
 	for t := range trace.Transitions {
 		step++
+		if t.Rule == ir.InterruptRule {
+			p.Line("%6d  %-*s  %s", step, width, t.Rule, p.Paint(render.Yellow, interruptAt(t)))
+			continue
+		}
 		if t.Edge.Label == lts.Silent && len(t.Changed)+len(t.Output) == 0 {
 			continue
 		}

@@ -20,6 +20,8 @@ import (
 type Options struct {
 	All   bool // list everything, and shorten nothing
 	Color bool
+	// Interruptible is the subject if it has interrupt handlers, so that a witness can say where they come.
+	Interruptible coverage.Tracer
 }
 
 // Page is a text report being written. Whatever came from the user goes

@@ -44,6 +44,9 @@ func (b *builder) call(n *cc.PostfixExpression) *Expr {
 			return e
 		}
 	}
+	if def := b.defined(c.name); def != nil {
+		def.called = true
+	}
 	f := b.resolve(c.name, c.callee, c)
 	return b.callOf(c, &Expr{Kind: FuncAddress, Type: b.pointerTo(voidType), Func: f}, f)
 }

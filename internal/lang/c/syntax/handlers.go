@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"regexp"
@@ -73,11 +74,21 @@ func (b *builder) maskAccess(c callSite) *Expr {
 	return nil
 }
 
-// handlerName matches the usual names of interrupt handlers.
-var handlerName = regexp.MustCompile(`(?i)irq_?handler|(^|_)(isr|irq|vect|interrupt)(_handler)?$|^isr_|^systick_handler$|^__vector_\d+$`)
+var (
+	// handlerName matches the usual names of interrupt handlers, but for the faults of a Cortex-M.
+	handlerName = regexp.MustCompile(`(?i:irq_?handler|(^|_)(isr|irq|vect|interrupt)(_handler)?$|^isr_|^(systick|pendsv)_handler$|^__vector_\d+$)` +
+		`|Int(errupt)?Handler$|^[A-Z][A-Z0-9_]+_Handler$`)
+	// callbackName matches what ST's HAL calls from its own handlers, whose files a user may well leave out.
+	callbackName = regexp.MustCompile(`^HAL_\w+Callback$`)
+)
 
-// findHandlers builds the interrupt handlers: the functions that the user names
-// or an attribute marks, and those that are named as handlers are and that nothing mentions.
+func (def *definition) takesAndGivesNothing() bool {
+	t := def.Declarator.Type().(*cc.FunctionType)
+	return (len(t.Parameters()) == 0 || t.Parameters()[0].Type().Kind() == cc.Void) && t.Result().Kind() == cc.Void
+}
+
+// findHandlers builds the interrupt handlers: the functions that the user names or
+// an attribute marks, and those that are named as handlers are and that nothing calls by name.
 func (b *builder) findHandlers(p *Program, units []*cc.AST, all symbols) error {
 	marked := markedAsHandlers(units)
 	for _, name := range b.config.Interrupts {
@@ -85,27 +96,52 @@ func (b *builder) findHandlers(p *Program, units []*cc.AST, all symbols) error {
 			return lts.Pos{File: b.config.Name}.Errorf("--interrupt names %s, and no file defines such a function; add its file", text.Safe(name))
 		}
 	}
-	names := slices.Sorted(maps.Keys(all.functions))
-	mayBeHandler := func(def *definition) bool {
-		t := def.Declarator.Type().(*cc.FunctionType)
-		takesNothing := len(t.Parameters()) == 0 || t.Parameters()[0].Type().Kind() == cc.Void
-		return def.fn == nil && !def.weak && takesNothing && t.Result().Kind() == cc.Void
+	if marked[p.Entry.Name] { // and handlers do not nest
+		return nil
 	}
-	for _, name := range names {
-		def := all.functions[name]
-		isHandler := marked[name] || name == "ISR" && def.fn == nil || mayBeHandler(def) && handlerName.MatchString(name)
-		switch {
-		case isHandler && def.fn == p.Entry: // and handlers do not nest
-			p.Handlers = nil
-			return nil
-		case isHandler && (!slices.Contains(b.config.Stubs, name) || slices.Contains(b.config.Interrupts, name)):
-			p.Handlers = append(p.Handlers, b.function(def))
+	isHandler := func(name string) bool {
+		switch def := all.functions[name]; {
+		case def.fn == p.Entry || slices.Contains(b.config.Stubs, name) && !slices.Contains(b.config.Interrupts, name):
+			return false
+		case marked[name] || def.called || def.weak:
+			return marked[name]
+		default:
+			return name == "ISR" || callbackName.MatchString(name) && def.fn == nil ||
+				def.takesAndGivesNothing() && handlerName.MatchString(name) && name != "NMI_Handler" && name != "SVC_Handler"
 		}
 	}
-	b.buildPending()
+	names := slices.Sorted(maps.Keys(all.functions))
+	// A callback waits until the handlers have been built, since one of them may mention it.
+	for _, callbacks := range []bool{false, true} {
+		for _, name := range names {
+			if callbackName.MatchString(name) == callbacks && isHandler(name) {
+				p.Handlers = append(p.Handlers, b.function(all.functions[name]))
+			}
+		}
+		b.buildPending()
+	}
+	p.Handlers = slices.DeleteFunc(p.Handlers, func(fn *Func) bool { return all.functions[fn.Name].called && !marked[fn.Name] })
 	for _, name := range names {
-		if def := all.functions[name]; mayBeHandler(def) && name != "main" && name != "reach_error" {
+		if def := all.functions[name]; def.fn == nil && name != "main" && name != "reach_error" && b.mayMatter(def) {
 			p.Uncalled = append(p.Uncalled, name)
+		}
+	}
+	return b.checkMaskings(units, all)
+}
+
+// mayMatter reports whether a function that nothing calls has the type of a handler, or names a variable that is in use.
+func (b *builder) mayMatter(def *definition) bool {
+	return !def.weak && (def.takesAndGivesNothing() || slices.ContainsFunc(cc.NodeTokens(def.CompoundStatement), func(t cc.Token) bool {
+		d := cmp.Or(def.unit.variables[t.SrcStr()], b.linked.variables[t.SrcStr()])
+		return d != nil && d.object != nil && !d.object.Type.Const
+	}))
+}
+
+// checkMaskings refuses a name that the program does not have, since a slip in it would go unseen.
+func (b *builder) checkMaskings(units []*cc.AST, all symbols) error {
+	for _, name := range slices.Concat(b.config.Masks, b.config.Unmasks) {
+		if all.functions[name] == nil && b.externals[name] == nil && !slices.ContainsFunc(units, func(ast *cc.AST) bool { return ast.Scope.Nodes[name] != nil }) {
+			return lts.Pos{File: b.config.Name}.Errorf("--mask or --unmask names %s, which is no function here; if it is a macro, name the function that it calls", text.Safe(name))
 		}
 	}
 	return nil

@@ -21,10 +21,11 @@ type unit struct {
 // definition is a function that becomes a Func when it is first mentioned.
 type definition struct {
 	*cc.FunctionDefinition
-	unit *unit
-	weak bool // it gives way to another definition, as an inline one does too
-	fn   *Func
-	body *body
+	unit   *unit
+	weak   bool // it gives way to another definition, as an inline one does too
+	called bool // by name, from a function that has been built
+	fn     *Func
+	body   *body
 }
 
 // declared is a variable that becomes an Object when it is first used, so that

@@ -74,9 +74,10 @@ function stepList(row, room = Infinity) {
     steps.length > room ? h("li.quiet", `and ${count(steps.length - room, "more step")}`) : ends && h("li", h("span.step.end", "ε"), h("span.what", unitOf(row).group ? "the call returns" : "the run ends")));
 }
 
-function witnessBox({ paste, body }) {
+function witnessBox({ paste, body, interrupts }) {
   if (body) return h("div.witness.code", h("pre", { tabindex: 0 }, highlight("test.go", body).map((line) => [line, "\n"])), copyButton("Copy test", () => paste));
-  return h("div.witness", h("code", { tabindex: paste.length > 60 && 0 }, shorten(paste, 5000)), copyButton("Copy", () => paste));
+  return h("div.witness", h("code", { tabindex: paste.length > 60 && 0 }, shorten(paste, 5000)), copyButton("Copy", () => paste),
+    interrupts && h("ol.interrupts", interrupts.map((line) => h("li", line))));
 }
 
 const witnessOf = (row) => words.witnesses[words.evidence[row]];
