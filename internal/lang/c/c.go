@@ -30,6 +30,7 @@ package c
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 
 	"github.com/sempath/sempath/internal/ir"
@@ -100,6 +101,9 @@ func (b *build) lower(opts Options) (*Program, error) {
 		delete(tree.Undefined, name)
 	}
 	opts.ABI = b.abi
+	if filepath.Base(b.name) != DatabaseName && slices.ContainsFunc(b.units, func(u syntax.Unit) bool { return u.Name == tree.Entry.End.Pos.File }) {
+		b.name = tree.Entry.End.Pos.File
+	}
 	l, err := lower(tree, b.name, opts)
 	if err != nil {
 		return nil, err

@@ -173,6 +173,7 @@ func (l *lowerer) invoke(e *syntax.Expr, fn *syntax.Func, args []value, result *
 		l.anyResult(result)
 		return
 	}
+	defer l.countCopy(fn)()
 	site := l.site
 	l.frame = f
 	l.report(fn.Refusals...)

@@ -60,7 +60,11 @@ func plan(operands []string, opts Options) (*build, error) {
 		chosen = append(database, chosen...)
 	}
 	for _, c := range chosen {
-		var err error
+		_, err := os.Stat(c.Name)
+		if err != nil && !slices.Contains(files, c.Name) {
+			return nil, lts.Pos{File: b.name}.Errorf("it compiles %s, which is not there; build once and have the database written anew, "+
+				"or name the files that you want after it", text.Safe(c.Name))
+		}
 		if c.Content, err = text.ReadFile(c.Name); err != nil {
 			return nil, err
 		}
@@ -88,7 +92,11 @@ func (b *build) chooseTarget(all []compilation) error {
 	slices.Sort(unmodelled)
 	if flags := text.Shorten(strings.Join(slices.Compact(unmodelled), ", "), 200); flags != "" {
 		if b.abi == "" {
-			return whole.Errorf("it compiles with %s, which sempath does not model; to go on regardless, name the nearest target with --abi", text.Safe(flags))
+			advice := "name the nearest target with --abi"
+			if first.abi != "" {
+				advice = "pass --abi " + string(first.abi)
+			}
+			return whole.Errorf("it compiles with %s, which sempath does not model; to go on regardless, %s", text.Safe(flags), advice)
 		}
 		b.notes = append(b.notes, "The build uses "+flags+", which is not modelled: the program is taken as --abi "+string(b.abi)+" has it.")
 	}

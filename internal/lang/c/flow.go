@@ -68,6 +68,7 @@ func (l *lowerer) emit(n ir.Node) *step {
 	if len(l.steps) >= maxSteps {
 		l.tooLarge(maxSteps, "step")
 	}
+	l.emitted++
 	s := &step{Node: n, next: edge{to: new(point)}, site: l.site, frame: l.frame, order: len(l.steps)}
 	l.steps = append(l.steps, s)
 	l.at.step, l.at = s, s.next.to

@@ -1,10 +1,13 @@
 package c
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/c/syntax"
+	"github.com/sempath/sempath/lts"
 )
 
 // Interrupts are lowered by sequentialisation. Wherever a handler could make a
@@ -192,15 +195,18 @@ func (l *lowerer) readStatus() value { return choose(l.masked(), zero, count(0x8
 
 func (l *lowerer) writeStatus(v value) { l.setMask(not(exact(ir.BitAnd, v, count(0x80)))) }
 
-// checkHandlers refuses a handler that needs a pointer, for which no input can stand.
+// checkHandlers refuses the handlers that need a pointer, for which no input can stand.
 func (l *lowerer) checkHandlers() {
+	var names []string
+	var at lts.Pos
 	for _, fn := range l.handlers {
-		for _, param := range fn.Params {
-			if param.Used && param.Type.Kind == syntax.Pointer {
-				l.refuse(param.Pos, "the interrupt handler "+fn.Name+" takes a pointer, and nothing says to what",
-					"call it from a function that takes none and name that with --interrupt, or leave it out with --stub "+fn.Name)
-			}
+		if i := slices.IndexFunc(fn.Params, func(p *syntax.Object) bool { return p.Used && p.Type.Kind == syntax.Pointer }); i >= 0 {
+			names, at = append(names, fn.Name), cmp.Or(at, fn.Params[i].Pos)
 		}
+	}
+	if len(names) > 0 {
+		l.refuse(at, "an interrupt would call "+listOfSome(names)+" with a pointer, and nothing says to what",
+			"make the call in a function that takes none and name that with --interrupt, or leave it out with --stub "+strings.Join(names, ","))
 	}
 }
 

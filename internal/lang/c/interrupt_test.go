@@ -179,7 +179,7 @@ func TestWhatMayBeAHandlerIsNamedOrRefused(t *testing.T) {
 
 	const callback = "int u, n; void HAL_UART_RxCpltCallback(int *h) { n = h == &u; } int main(void) { return n; }"
 	_, err = c.Parse("m.c", callback, c.Options{})
-	require.ErrorContains(t, err, "takes a pointer")
+	require.ErrorContains(t, err, "HAL_UART_RxCpltCallback with a pointer")
 	_, err = c.Parse("m.c", callback, c.Options{Stubs: []string{"HAL_UART_RxCpltCallback"}})
 	require.NoError(t, err)
 	_, err = c.Parse("m.c", callback+" void rx(void) { HAL_UART_RxCpltCallback(&u); }", c.Options{Interrupts: []string{"rx"}})

@@ -3,7 +3,6 @@ package c
 import (
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/c/syntax"
-	"github.com/sempath/sempath/internal/text"
 )
 
 // Inlining can double a program at each level of calls, so its result is bounded.
@@ -37,7 +36,7 @@ type analysis struct {
 	capacities    map[*syntax.Object]*syntax.Type // of variable-length arrays
 	padded        map[*syntax.Object]bool         // its padding is given values
 	readsExtra    map[*syntax.Func]bool           // it uses va_start
-	replaced      map[*syntax.Func]bool           // it is a stub, since its body is refused
+	replaced      map[*syntax.Func]bool           // it is a stub, since its body is refused or too large
 }
 
 // lowerer is one pass. It walks the tree and leaves steps behind it.
@@ -63,6 +62,7 @@ type lowerer struct {
 	port port // of the reads being lowered
 	ports
 	interruption
+	size
 	findings
 }
 
@@ -94,7 +94,9 @@ func lower(tree *syntax.Program, name string, opts Options) (l *lowerer, err err
 			analysis: a, program: ir.New(name, "c"), at: start, exit: new(point), findings: newFindings(),
 			storages: map[storageKey]*storage{}, noResult: map[*syntax.Func]ir.VarID{}, names: map[string]int{}, lengths: map[*block]place{},
 		}
-		l.lowerEntry()
+		if !l.fits(l.lowerEntry) {
+			continue
+		}
 		if l.followRecursion(start); a.again {
 			continue
 		}
@@ -122,9 +124,4 @@ func (l *lowerer) lowerEntry() {
 		l.stmt(l.entry.Body)
 	})
 	l.jump(l.exit)
-}
-
-func (l *lowerer) tooLarge(limit int, what string) {
-	panic(abort{l.site.Pos.Errorf("with each call replaced by its function, the program passes the limit of %s here; "+
-		"start lower down with --entry, or make a much-called function external and name it with --stub", text.Count(limit, what))})
 }

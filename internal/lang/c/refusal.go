@@ -85,6 +85,34 @@ func (l *lowerer) unknownExternal(fn *syntax.Func, at lts.Pos) {
 	}
 }
 
+func listOfSome(names []string) string {
+	const room = 12
+	if len(names) > room {
+		names = append(slices.Clone(names[:room-1]), text.Number(len(names)-room+1)+" more")
+	}
+	return text.List(names, "and")
+}
+
+// stubPatterns spells sorted names as the value of --stub, with one pattern for a family such as HAL_*.
+func stubPatterns(names []string) string {
+	const family = 4
+	prefix := func(name string) string { return name[:strings.IndexByte(name, '_')+1] }
+	counts, patterns := map[string]int{}, slices.Clone(names)
+	for _, name := range names {
+		counts[prefix(name)]++
+	}
+	for i, name := range names {
+		if p := prefix(name); len(p) > 1 && counts[p] >= family {
+			patterns[i] = p + "*"
+		}
+	}
+	all := strings.Join(slices.Compact(patterns), ",")
+	if strings.Contains(all, "*") {
+		return "'" + all + "'"
+	}
+	return all
+}
+
 func comparePos(p, q lts.Pos) int {
 	return cmp.Or(cmp.Compare(p.File, q.File), p.Line-q.Line, p.Col-q.Col)
 }
@@ -103,7 +131,7 @@ func (f *findings) refusal() error {
 		if len(names) > 1 {
 			r.Cause, r.Advice = " are unknown external functions", "define them, or pass --stub %s to take their results as input"
 		}
-		r.Cause, r.Advice = text.List(names, "and")+r.Cause, fmt.Sprintf(r.Advice, strings.Join(names, ","))
+		r.Cause, r.Advice = listOfSome(names)+r.Cause, fmt.Sprintf(r.Advice, stubPatterns(names))
 		list = append(list, r)
 	}
 	slices.SortFunc(list, func(a, b syntax.Refusal) int { return cmp.Or(comparePos(a.Pos, b.Pos), cmp.Compare(a.Cause, b.Cause)) })

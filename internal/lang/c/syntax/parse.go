@@ -173,6 +173,7 @@ func pragmaOnce() func([]cc.Token) error {
 
 var (
 	placedError = regexp.MustCompile(`^(.*?):(\d+):(\d+): (.*)$`)
+	avrHeader   = regexp.MustCompile(`^.(avr|util|compat)/`)
 	goOrigin    = regexp.MustCompile(`\s*\(\w+\.go:\d+:.*$`)
 )
 
@@ -191,6 +192,8 @@ func explain(err error, main *source, files *files) error {
 		}
 		cause := text.Shorten(goOrigin.ReplaceAllString(m[4], ""), 200)
 		switch header, missing := strings.CutPrefix(cause, "include file not found: "); {
+		case missing && avrHeader.MatchString(header), strings.HasPrefix(cause, "undefined: ") && files.lacksAVRDevice:
+			return at.Errorf("%s; name avr-libc's include folder with -I, and the device with a macro such as -D__AVR_ATmega328P__", text.Safe(cause))
 		case missing:
 			return at.Errorf("the header %s was not found; name its folder with -I", text.Safe(header))
 		case strings.Contains(cause, "expansion"):

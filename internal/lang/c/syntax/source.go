@@ -97,7 +97,9 @@ type files struct {
 	sources   map[string]*source
 	opened    map[string]bool    // by the unit at hand
 	undefined map[string]lts.Pos // see Program.Undefined
-	err       error              // about the first file that exists but cannot be taken
+	// lacksAVRDevice says that avr/io.h was the built-in one alone, which has no registers.
+	lacksAVRDevice bool
+	err            error // about the first file that exists but cannot be taken
 }
 
 // dropLineDirectives makes the parser's next complaint name a line of the file
@@ -114,7 +116,9 @@ func (f *files) dropLineDirectives() (dropped bool) {
 }
 
 func (f *files) Open(name string) (fs.File, error) {
-	if header, own := strings.CutPrefix(name, ownHeaders+"/"); own {
+	header, own := strings.CutPrefix(name, ownHeaders+"/")
+	if own {
+		f.lacksAVRDevice = f.lacksAVRDevice || header == "avr/io.h"
 		return headers.Open(path.Join("include", header))
 	}
 	s, known := f.sources[name]
@@ -135,6 +139,6 @@ func (f *files) Open(name string) (fs.File, error) {
 		}
 		f.sources[name] = s
 	}
-	f.opened[name] = true
+	f.opened[name], f.lacksAVRDevice = true, f.lacksAVRDevice && !strings.HasSuffix(name, "avr/sfr_defs.h")
 	return fstest.MapFS{"file": {Data: s.parsed}}.Open("file")
 }

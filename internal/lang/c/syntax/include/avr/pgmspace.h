@@ -11,3 +11,16 @@
 #define memcpy_P memcpy
 #define strcmp_P strcmp
 #define strlen_P strlen
+#define pgm_read_float(address) (*(const float *)(address))
+#define pgm_read_byte_near pgm_read_byte
+#define pgm_read_word_near pgm_read_word
+#define pgm_read_dword_near pgm_read_dword
+#define memcmp_P memcmp
+#define strcat_P strcat
+#define strcpy_P strcpy
+#define strncmp_P strncmp
+#define strncpy_P strncpy
+#define printf_P printf
+#define puts_P puts
+#define sprintf_P sprintf
+#define snprintf_P snprintf
