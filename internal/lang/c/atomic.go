@@ -7,12 +7,12 @@ import (
 
 // atomically reads a place and changes it, with no interrupt in between. It returns what was read.
 func (l *lowerer) atomically(p place, change func(old value)) value {
-	l.mayBeInterrupted()
+	l.mayBeInterrupted("before an atomic operation")
 	l.indivisible = true
 	old := l.saved(l.load(p))
 	change(old)
 	l.indivisible = false
-	l.mayBeInterrupted()
+	l.mayBeInterrupted("after an atomic operation")
 	return old
 }
 

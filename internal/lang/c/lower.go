@@ -120,7 +120,8 @@ func (l *lowerer) lowerEntry() {
 		l.takeInputs()
 		l.report(l.entry.Refusals...)
 		l.checkHandlers()
-		l.mayBeInterrupted("at the start of " + l.entry.Name)
+		l.site = &syntax.Site{Pos: l.entry.Pos, Text: "the start of " + l.entry.Name}
+		l.mayBeInterrupted("at " + l.site.Text)
 		l.stmt(l.entry.Body)
 	})
 	l.jump(l.exit)

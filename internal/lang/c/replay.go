@@ -74,15 +74,15 @@ func (p *Program) canReplay() error {
 	}
 	switch {
 	case len(p.tree.Handlers) > 0:
-		return refuse(p.tree.Handlers[0].End.Pos, "it cannot make the interrupt "+p.tree.Handlers[0].Name+" come on time", "write the suite as YAML")
+		return refuse(p.tree.Handlers[0].Pos, "it cannot make the interrupt "+p.tree.Handlers[0].Name+" come on time", "write the suite as YAML")
 	case p.register != nil:
 		return refuse(p.register.Pos, "this uses a register", "move that into a function in a file of its own, leave the file out, and name the function with --stub")
 	case p.volatile != nil:
 		return refuse(p.volatile.Pos, "this reads a volatile as input", "pass --volatile memory, or read it in a function that you name with --stub")
 	case p.tree.Entry.Internal:
-		return refuse(p.tree.Entry.End.Pos, "it cannot call the static function "+p.tree.Entry.Name, "choose an entry that is not static")
+		return refuse(p.tree.Entry.Pos, "it cannot call the static function "+p.tree.Entry.Name, "choose an entry that is not static")
 	case p.tree.Entry.Name == "main" && len(p.Inputs) > 0:
-		return refuse(p.tree.Entry.End.Pos, "main uses its parameters", "choose another entry with --entry")
+		return refuse(p.tree.Entry.Pos, "main uses its parameters", "choose another entry with --entry")
 	}
 	for at, from := range p.byNode {
 		if from.source == fromStub && from.place > len(from.fn.Params) {
@@ -91,7 +91,7 @@ func (p *Program) canReplay() error {
 	}
 	for _, fn := range p.stubs {
 		if fn.Body != nil && !fn.Internal {
-			return refuse(fn.End.Pos, "it cannot stand in for "+fn.Name+", which is defined here", "move that to a file of its own, and leave the file out")
+			return refuse(fn.Pos, "it cannot stand in for "+fn.Name+", which is defined here", "move that to a file of its own, and leave the file out")
 		}
 		if fn.Internal || isReserved(fn.Name) {
 			return refuse(lts.Pos{File: p.Name}, "it cannot stand in for "+fn.Name+", which is static or is used by the replay itself", "wrap that in an external function, and stub the wrapper")

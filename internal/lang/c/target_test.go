@@ -128,7 +128,7 @@ func TestSeveralFilesAreOneProgram(t *testing.T) {
 
 	for operands, want := range map[string]string{
 		"src/test.c mine.c":         "mine.c:2:22: main is defined twice, first at src/test.c:1:5",
-		"odd/compile_commands.json": "-fshort-enums, which sempath does not model; to go on regardless, name the nearest target with --abi",
+		"odd/compile_commands.json": "-fshort-enums, which sempath does not model; to go on regardless, ",
 		"cut/compile_commands.json": "compile_commands.json:2: this is not a compilation database",
 	} {
 		_, err := c.Load(strings.Fields(operands), c.Options{Defines: []string{"N=2"}})

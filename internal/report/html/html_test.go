@@ -18,6 +18,8 @@ import (
 	"github.com/sempath/sempath/internal/criteria/locate"
 	"github.com/sempath/sempath/internal/graphviz"
 	"github.com/sempath/sempath/internal/ir/irtest/randprog"
+	"github.com/sempath/sempath/internal/lang/c"
+	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/report/render"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -92,6 +94,21 @@ func TestTheTableHoldsEveryWordWithItsEvidence(t *testing.T) {
 		}
 		require.Len(t, table.Last, int(row+1))
 	}
+}
+
+func TestAWitnessSaysWhereItsInterruptsCome(t *testing.T) {
+	code, err := c.Load([]string{"../../../examples/uart/uart.c"}, c.Options{})
+	require.NoError(t, err)
+	subject, err := c.NewSubject(code, program.Options{Alphabet: lts.Decisions, Solver: program.None})
+	require.NoError(t, err)
+	r, err := coverage.Measure(t.Context(), subject, nil, coverage.Options{K: 1})
+	require.NoError(t, err)
+	var lines []string
+	for _, w := range newDocument(r, Options{Interruptible: subject}).Words.Witnesses {
+		lines = append(lines, w.Interrupts...)
+	}
+	require.Contains(t, lines, "UART_IRQHandler comes between the read and the write of count, at uart.c:35")
+	require.Contains(t, lines, "UART_IRQHandler comes at the start of main, at uart.c:25, 5 times")
 }
 
 func TestASharedLabelIsPlacedByItsWord(t *testing.T) {

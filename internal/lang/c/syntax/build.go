@@ -107,7 +107,7 @@ func (b *builder) function(def *definition) *Func {
 	signature := d.Type().(*cc.FunctionType)
 	f := &Func{
 		Name: d.Name(), Result: b.typeOf(signature.Result(), b.declarators[d], d, "the result of "+d.Name()), Variadic: signature.IsVariadic(),
-		Library: def.unit.isLibrary, Stub: slices.Contains(b.config.Stubs, d.Name()),
+		Pos: b.pos(d), Library: def.unit.isLibrary, Stub: slices.Contains(b.config.Stubs, d.Name()),
 	}
 	def.body = newBody(f, def.unit)
 	for _, param := range signature.Parameters() {

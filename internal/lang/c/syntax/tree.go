@@ -64,6 +64,7 @@ func (s *Site) Ignores(kind lts.Kind) bool {
 
 // Func is a function.
 type Func struct {
+	Pos      lts.Pos // of its name, if it is defined
 	Name     string
 	Result   *Type
 	Params   []*Object
