@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,16 +32,23 @@ const (
 
 // measureLive measures again and again until Ctrl-C, and then once more.
 func (c *cover) measureLive(operands []string) (*coverage.Report, error) {
-	if i := claimant(operands); len(operands) > 0 && (i < 0 || !frontEnds[i].grows) {
+	notYetMade := func() bool { return claimant(operands) < 0 && slices.ContainsFunc(operands, isMissing) }
+	if i := claimant(operands); len(operands) > 0 && !notYetMade() && (i < 0 || !frontEnds[i].grows) {
 		return nil, c.usageError("--watch is for the folders that a Go program records to; for a log use --follow")
 	}
-	report, err := c.measure(operands)
+	read := func() (*coverage.Report, error) {
+		if notYetMade() {
+			return nil, fmt.Errorf("%s: %w", operands[0], record.ErrEmpty)
+		}
+		return c.measure(operands)
+	}
+	report, err := read()
 	for waited := false; errors.Is(err, record.ErrEmpty) && c.ctx.Err() == nil; waited = true {
 		if !waited {
 			c.notify("waiting for recordings in %s", strings.Join(operands, ", "))
 		}
 		time.Sleep(minWatchPause)
-		report, err = c.measure(operands)
+		report, err = read()
 	}
 	if err != nil {
 		return nil, err
@@ -70,6 +79,11 @@ func (c *cover) measureLive(operands []string) (*coverage.Report, error) {
 	}
 	report.Interrupted = true
 	return report, nil
+}
+
+func isMissing(name string) bool {
+	_, err := os.Stat(name)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // liveView fills a terminal with the report, and elsewhere writes a line for each change.

@@ -48,7 +48,7 @@ func TestSIGTERMEndsTheWholeTree(t *testing.T) {
 
 func TestWordsOfARunningTestCountAndOutliveIt(t *testing.T) {
 	t.Parallel()
-	dir := t.TempDir()
+	dir := t.TempDir() + "/not yet made"
 	watch := exec.CommandContext(t.Context(), "sempath", "cover", dir, "-k", "1", "--watch")
 	pipe, err := watch.StderrPipe()
 	require.NoError(t, err)

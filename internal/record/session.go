@@ -11,7 +11,8 @@ import (
 	"strings"
 )
 
-// previousFolder holds the old recordings until it is known that a command has replaced them.
+// previousFolder holds the old recordings until it is known that a command has
+// replaced them. It exists, if only empty, until some session commits.
 const previousFolder = ".sempath-previous"
 
 var errInUse = errors.New("another process has locked it")
@@ -34,6 +35,7 @@ type Session struct {
 	created bool
 	lock    *lock    // nil if the folder cannot be opened
 	kept    []string // what the folder had once the session had begun
+	started []string // the names, less their endings, of the recordings that it has added
 }
 
 // Begin starts a session, which [Session.Commit] or [Session.Rollback] must end.
@@ -47,9 +49,13 @@ func Begin(dir string, afresh bool) (*Session, error) {
 	if s.lock, err = lockAlone(folderLock(dir)); errors.Is(err, errInUse) {
 		s.lock, s.Joined = lockShared(folderLock(dir)), true
 	} else {
-		_ = os.RemoveAll(s.previous()) // a session that was killed had replaced them
-		if afresh {
-			if err := s.moveAside(); err != nil {
+		// A session that was killed had replaced the old recordings, if it got as far as new ones.
+		if len(stored(dir)) == 0 {
+			s.restore()
+		}
+		_ = os.RemoveAll(s.previous())
+		if made := os.Mkdir(s.previous(), 0o777); afresh {
+			if err := s.moveAside(made); err != nil {
 				s.restore()
 				s.lock.release()
 				return nil, writeError(dir, err) // old words would pass for new
@@ -63,8 +69,8 @@ func Begin(dir string, afresh bool) (*Session, error) {
 
 func (s *Session) previous() string { return filepath.Join(s.dir, previousFolder) }
 
-func (s *Session) moveAside() error {
-	made := os.Mkdir(s.previous(), 0o777)
+// moveAside is given the result of making the folder for that.
+func (s *Session) moveAside(made error) error {
 	for _, name := range stored(s.dir) {
 		err := unlessInUse(name, func() error {
 			return cmp.Or(made, os.Rename(name, filepath.Join(s.previous(), filepath.Base(name))))
@@ -77,6 +83,12 @@ func (s *Session) moveAside() error {
 		s.Displaced = s.Displaced || err == nil
 	}
 	return nil
+}
+
+// Start adds a recording that has no word yet, and that a rollback takes away again.
+func (s *Session) Start(r *Recording) error {
+	s.started = append(s.started, filepath.Join(s.dir, r.Head.FileName(r.Package.Path)))
+	return r.AddTo(s.dir)
 }
 
 // Commit ends a session whose command has recorded, or built a program that will.
@@ -100,8 +112,9 @@ func (s *Session) Rollback() {
 	defer alone.release()
 	if _, err := os.Stat(s.previous()); err == nil {
 		for _, name := range stored(s.dir) {
-			if !slices.Contains(s.kept, name) {
-				_ = unlessInUse(name, func() error { return os.RemoveAll(name) }) // if it stays, its words are still true
+			isOwn := slices.ContainsFunc(s.started, func(stem string) bool { return strings.HasPrefix(name, stem) })
+			if isOwn && !slices.Contains(s.kept, name) {
+				_ = unlessInUse(name, func() error { return s.takeBack(name) }) // if it stays, its words are still true
 			}
 		}
 		s.restore()
@@ -109,6 +122,22 @@ func (s *Session) Rollback() {
 	if s.created {
 		_ = os.Remove(s.dir) // only if it is empty
 	}
+}
+
+// takeBack removes a recording. A program that was built earlier may have added
+// to it meanwhile, so its words go to the old one of the same version.
+func (s *Session) takeBack(name string) error {
+	if _, err := os.Lstat(filepath.Join(s.previous(), filepath.Base(name))); err == nil {
+		r, err := readFile(name, decode)
+		if err != nil {
+			return err
+		}
+		r.Stamp = Stamp{}
+		if err := r.AddTo(s.previous()); err != nil {
+			return err
+		}
+	}
+	return os.Remove(name)
 }
 
 // restore brings back what was moved aside. What cannot be moved stays there.

@@ -24,9 +24,13 @@ func withOldWords(t *testing.T) folder {
 	return f
 }
 
-func (f folder) record(path string, ran byte) {
-	require.NoError(f, version(f.T, ran, func(p *Package, _ *Func) { p.Path = path }).AddTo(f.dir))
+func (f folder) of(path string, ran byte) *Recording {
+	return version(f.T, ran, func(p *Package, _ *Func) { p.Path = path })
 }
+
+func (f folder) record(path string, ran byte) { require.NoError(f, f.of(path, ran).AddTo(f.dir)) }
+
+func (f folder) start(s *Session, path string) { require.NoError(f, s.Start(f.of(path, 0))) }
 
 func (f folder) begin(afresh bool) *Session {
 	s, err := Begin(f.dir, afresh)
@@ -54,8 +58,8 @@ func TestCommitReplacesAndRollbackRestores(t *testing.T) {
 	f := withOldWords(t)
 	s := f.begin(true)
 	f.has()
-	f.record("old", 0)
-	f.record("new", 1)
+	f.start(s, "old")
+	f.start(s, "new")
 	s.Rollback()
 	f.has("old")
 	require.NoDirExists(t, s.previous())
@@ -65,6 +69,20 @@ func TestCommitReplacesAndRollbackRestores(t *testing.T) {
 	s.Commit()
 	f.has("new")
 	require.NoDirExists(t, s.previous())
+}
+
+func TestRollbackTakesBackOnlyItsOwn(t *testing.T) {
+	for _, afresh := range []bool{true, false} {
+		f := withOldWords(t)
+		f.record("built", 0)
+		s := f.begin(afresh)
+		f.start(s, "built")
+		f.start(s, "broken")
+		f.record("built", 1) // programs that start and end meanwhile
+		f.record("other", 1)
+		s.Rollback()
+		f.has("built", "old", "other")
+	}
 }
 
 func TestTwoSessionsAtOnce(t *testing.T) {
@@ -85,6 +103,7 @@ func TestTwoSessionsAtOnce(t *testing.T) {
 			f.record("first", 1)
 			second := f.begin(!c.appends)
 			require.True(t, second.Joined)
+			f.start(second, "second")
 			f.record("second", 1)
 			c.first(first)
 			c.second(second)
@@ -93,8 +112,12 @@ func TestTwoSessionsAtOnce(t *testing.T) {
 	}
 }
 
-func TestAKilledSessionHasReplacedTheOldWords(t *testing.T) {
+func TestAKilledSessionHasReplacedTheOldWordsOnceItHasNew(t *testing.T) {
 	f := withOldWords(t)
+	f.begin(true).lock.release()
+	f.begin(false).Commit()
+	f.has("old")
+
 	killed := f.begin(true)
 	f.record("killed", 1)
 	killed.lock.release()

@@ -133,7 +133,7 @@ func (b *build) startRecordings(all []measured) {
 	now := record.StampOf(time.Now())
 	for _, m := range all {
 		r := record.Recording{Package: &record.Package{Path: m.path}, Head: m.Head, Stamp: now, Cells: make([]byte, m.Cells)}
-		if err := r.AddTo(b.Dir); err != nil {
+		if err := b.session.Start(&r); err != nil {
 			unwritten, why = append(unwritten, m.path), err
 		}
 	}
