@@ -14,13 +14,13 @@ func TestParsePatch(t *testing.T) {
 	patch := "diff --git a b.go a b.go\n--- a b.go\t\n+++ a b.go\t\n" +
 		"@@ -3 +3 @@ func f() {\n-x\n+++ not a header\n@@ -9,2 +8,0 @@\n-y\n-z\n" +
 		"diff --git old \"q\\\"\"\n--- old\n+++ \"q\\\"\"\n@@ -0,0 +1,4 @@\n+// new\n+w\n@@ -7,2 +11 @@\n-\n-  // old\n+// new\n\\ No newline at end of file\n"
-	require.Equal(t, map[string]Lines{"a b.go": {{3, 3}, {8, 9}}, `q"`: {{1, 4}}}, parsePatch(patch))
+	require.Equal(t, map[string]Lines{"a b.go": {{3, 3, false}, {8, 9, true}}, `q"`: {{1, 4, false}}}, parsePatch(patch))
 }
 
 func TestALongStatementIsTouchedToItsEnd(t *testing.T) {
 	g := randprog.Lower("if [x == 0" + strings.Repeat(" ||\n x == 1000000", 30) + "]long {\n // a comment\n [skip]inner\n}").Graph
 	for line, want := range map[int]bool{1: true, 31: true, 32: false, 33: false} {
-		labels := Labels(g, map[string]Lines{g.Units()[0].Pos.File: {{line, line}}})
+		labels := Labels(g, map[string]Lines{g.Units()[0].Pos.File: {{first: line, last: line}}})
 		require.Equal(t, want, labels[g.Out(g.Units()[0].Start)[0].Label], "line %d", line)
 	}
 }
@@ -46,7 +46,7 @@ func TestWhatALineTouches(t *testing.T) {
 	} {
 		g := p.Graph.Project(c.alphabet)
 		var got []lts.Label
-		for label, yes := range Labels(g, map[string]Lines{g.Units()[0].Pos.File: {{c.line, c.line}}}) {
+		for label, yes := range Labels(g, map[string]Lines{g.Units()[0].Pos.File: {{first: c.line, last: c.line}}}) {
 			if yes {
 				got = append(got, lts.Label(label))
 			}

@@ -82,7 +82,7 @@ func (c *cover) run(operands []string) (err error) {
 		return err
 	}
 	score := report.Counts(report.K).Score()
-	return cmp.Or(errors.Join(c.gateOnScore(score, c.failUnder, c.lackOfEvidence(report)), c.gateOnLoss(opts.Change)), statusOf(report.Runs))
+	return cmp.Or(errors.Join(c.gateOnScore(score, c.failUnder, c.lackOfEvidence(report)), c.gateOnLoss(opts.Change), c.gateOnAbsence(operands)), statusOf(report.Runs))
 }
 
 func (c *cover) measure(operands []string) (*coverage.Report, error) {

@@ -81,8 +81,8 @@ func (c *cover) measureChanges(operands []string) (*coverage.Report, error) {
 		case f.Edited: // its lines are no longer those that the labels have
 			byName[f.Name], edited = changes.WholeFile, append(edited, f.Name)
 		case i < len(measured):
-			byName[f.Name] = lines
-		case f.HasFunction(lines.Overlap):
+			byName[f.Name] = lines.With(f.StandIns(lines.Within))
+		case f.HasFunction(lines.Within):
 			unrecorded = append(unrecorded, f.Name)
 		}
 	}
@@ -102,6 +102,40 @@ func (c *cover) measureChanges(operands []string) (*coverage.Report, error) {
 	report.Subject.Notes = slices.Concat(report.Subject.Notes, []string{scope}, gitNotes, notes)
 	report.Unmeasured = slices.Concat(edited, unrecorded)
 	return report, nil
+}
+
+// leftUnrecorded names the Go files that had words in the baseline, are still
+// there, and are in no recording. Their words would pass for no longer asked for.
+func (c *cover) leftUnrecorded(operands []string) (names []string) {
+	recorded, ok := c.subject.(*record.Subject)
+	if !ok {
+		return nil
+	}
+	had := c.baseline.CoveredFiles()
+	for _, source := range recorded.Sources() {
+		delete(had, source.Name)
+	}
+	if len(had) == 0 {
+		return nil
+	}
+	for _, f := range c.findFiles(operands).Unrecorded(c.ctx) {
+		if had[f.Name] && !c.excludesFile(f) && f.HasFunction(changes.WholeFile.Overlap) {
+			names = append(names, f.Name)
+		}
+	}
+	return names
+}
+
+// gateOnAbsence fails --baseline if it cannot tell whether words were lost.
+func (c *cover) gateOnAbsence(operands []string) error {
+	if c.baseline == nil {
+		return nil
+	}
+	if names := c.leftUnrecorded(operands); len(names) > 0 {
+		c.notify("%s has words of files that are in no recording; record a build that has them, or leave them out with --exclude: %s", c.baselineFile, text.Some(names))
+		return exitFailed
+	}
+	return nil
 }
 
 // excludesFile reports whether --exclude leaves out a whole file of a package.

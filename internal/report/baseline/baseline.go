@@ -77,6 +77,20 @@ func parseBaseline(file string, data []byte) (*Baseline, error) {
 // K returns the length of the baseline's words.
 func (b *Baseline) K() int { return b.stored.K }
 
+// CoveredFiles returns the set of files in which the baseline has a covered word.
+func (b *Baseline) CoveredFiles() map[string]bool {
+	fileOf, files := map[string]string{}, map[string]bool{}
+	for _, l := range b.stored.Labels {
+		fileOf[l.Name] = l.File
+	}
+	for _, w := range b.stored.Words {
+		if w.Status == coverage.Covered && len(w.Word) > 0 {
+			files[fileOf[w.Word[0]]] = true
+		}
+	}
+	return files
+}
+
 // Fits says why a measurement cannot be held against the baseline, if it cannot.
 func (b *Baseline) Fits(k int, subject coverage.Description) error {
 	pos, was := lts.Pos{File: b.file}, b.stored.Subject

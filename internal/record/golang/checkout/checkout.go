@@ -8,10 +8,6 @@ package checkout
 import (
 	"cmp"
 	"context"
-	"go/ast"
-	"go/build/constraint"
-	"go/parser"
-	"go/token"
 	"io/fs"
 	"maps"
 	"path"
@@ -36,7 +32,9 @@ type File struct {
 type Checkout struct {
 	Files []File
 
-	roots map[string]bool // of the modules that hold them, and of their workspaces
+	// roots has the folders of the modules that hold them and of those beside, each
+	// with the folder from which labels spell files.
+	roots map[string]string
 }
 
 // Find looks in the modules of the working directory, then anywhere in its git
@@ -47,7 +45,7 @@ func Find(ctx context.Context, sources []record.Source, near ...string) *Checkou
 		sync.OnceValue(func() []module { return modulesBelow(ctx, cmp.Or(innermost(".", ".git"), ancestors(".")[0])) }),
 		sync.OnceValue(func() []module { return modulesAround(near...) }),
 	}
-	c := &Checkout{roots: map[string]bool{}}
+	c := &Checkout{roots: map[string]string{}}
 	for _, source := range sources {
 		f := File{Name: source.Name, Package: source.Package}
 		for _, search := range searches {
@@ -72,18 +70,26 @@ func (c *Checkout) findAmong(modules []module, recorded string, f *File) {
 		}
 	}
 	if home.path != "" { // the rest of a vendor folder is not the user's
-		for _, root := range append([]string{innermost(filepath.Dir(f.Path), "go.mod")}, home.workspace...) {
-			c.roots[root] = true
+		for _, root := range append([]string{innermost(filepath.Dir(f.Path), "go.mod")}, home.beside...) {
+			c.roots[root] = cmp.Or(c.roots[root], home.top)
 		}
 	}
 }
 
-// Unrecorded lists the other source files of the modules that hold a recorded
-// one, and of their workspaces. Tests are no source, nor is what ./... leaves out.
+// foreign has the extensions of the other source that the go command compiles.
+var foreign = strings.Fields(".c .cc .cpp .cxx .m .s .S .sx .f .F .for .f90")
+
+// Unrecorded lists the other source files of the modules that hold a recorded one,
+// of their workspaces and of their local replacements. Tests are no source, nor is
+// what ./... leaves out. C and assembly are, in a package that was recorded.
 func (c *Checkout) Unrecorded(ctx context.Context) (files []File) {
 	recorded := map[string]bool{}
 	for _, f := range c.Files {
-		recorded[f.Path] = true
+		recorded[f.Path], recorded[filepath.Dir(f.Path)] = true, true
+	}
+	isSource := func(file string) bool {
+		extension := filepath.Ext(file)
+		return extension == ".go" && !strings.HasSuffix(file, "_test.go") || slices.Contains(foreign, extension) && recorded[filepath.Dir(file)]
 	}
 	for _, root := range slices.Sorted(maps.Keys(c.roots)) {
 		own := readModule(root)
@@ -100,49 +106,16 @@ func (c *Checkout) Unrecorded(ctx context.Context) (files []File) {
 			switch {
 			case entry.IsDir() && (hidden || base == "testdata" || base == "vendor" || exists(filepath.Join(file, "go.mod"))):
 				return fs.SkipDir
-			case !entry.IsDir() && !hidden && strings.HasSuffix(base, ".go") && !strings.HasSuffix(base, "_test.go") && !recorded[file] && exists(file):
-				name := filepath.ToSlash(strings.TrimPrefix(file, top))
-				pkg := path.Join(own[0].path, path.Dir(name))
-				if fromWorkspace, err := filepath.Rel(innermost(root, "go.work"), file); err == nil {
-					name = filepath.ToSlash(fromWorkspace)
+			case !entry.IsDir() && !hidden && isSource(file) && !recorded[file] && exists(file):
+				name := path.Join(own[0].path, filepath.ToSlash(strings.TrimPrefix(file, top)))
+				f := File{Name: name, Package: path.Dir(name), Path: file}
+				if below, err := filepath.Rel(c.roots[root], file); err == nil && filepath.IsLocal(below) {
+					f.Name = filepath.ToSlash(below)
 				}
-				files = append(files, File{Name: name, Package: pkg, Path: file})
+				files = append(files, f)
 			}
 			return ctx.Err()
 		})
 	}
 	return files
-}
-
-// HasFunction reports whether sempath go would measure a function of the file
-// whose lines are accepted. A file that does not parse may have one.
-func (f File) HasFunction(accept func(first, last int) bool) bool {
-	positions := token.NewFileSet()
-	syntax, err := parser.ParseFile(positions, f.Path, nil, parser.ParseComments|parser.SkipObjectResolution)
-	if err != nil {
-		return true
-	}
-	if ast.IsGenerated(syntax) || isNeverBuilt(syntax) {
-		return false
-	}
-	line := func(p token.Pos) int { return positions.PositionFor(p, false).Line }
-	for n := range ast.Preorder(syntax) {
-		decl, _ := n.(*ast.FuncDecl)
-		if _, literal := n.(*ast.FuncLit); (literal || decl != nil && decl.Body != nil && decl.Name.Name != "_") && accept(line(n.Pos()), line(n.End())) {
-			return true
-		}
-	}
-	return false
-}
-
-// isNeverBuilt finds the constraint by which Go marks a script beside a package.
-func isNeverBuilt(syntax *ast.File) bool {
-	for _, group := range syntax.Comments {
-		for _, comment := range group.List {
-			if expr, err := constraint.Parse(comment.Text); err == nil && comment.Pos() < syntax.Package {
-				return expr.String() == "ignore"
-			}
-		}
-	}
-	return false
 }

@@ -15,7 +15,10 @@ import (
 // module is a folder that holds the packages below an import path.
 type module struct {
 	path, dir string
-	workspace []string // the folders of the modules that a go.work uses beside it
+	// Of a main module: the folder from which labels spell files, and those of the
+	// modules that its workspace uses or that are replaced by local ones.
+	top    string
+	beside []string
 }
 
 // ancestors lists a folder and those above it.
@@ -78,11 +81,12 @@ func readModule(dir string) []module {
 	if err != nil {
 		return nil
 	}
-	modules := []module{{path: modfile.ModulePath(content), dir: dir}, {dir: filepath.Join(dir, "vendor")}}
+	var replaced []module
 	if parsed, err := modfile.Parse("go.mod", content, nil); err == nil {
-		modules = append(modules, replacements(dir, parsed.Replace)...)
+		replaced = replacements(dir, parsed.Replace)
 	}
-	return modules
+	own := module{path: modfile.ModulePath(content), dir: dir, top: dir, beside: foldersOf(replaced)}
+	return append([]module{own, {dir: filepath.Join(dir, "vendor")}}, replaced...)
 }
 
 func readWorkspace(file string) (modules []module) {
@@ -91,17 +95,25 @@ func readWorkspace(file string) (modules []module) {
 	if err != nil {
 		return nil
 	}
+	replaced := replacements(filepath.Dir(file), parsed.Replace)
 	var used []string
 	for _, use := range parsed.Use {
 		used = append(used, resolve(filepath.Dir(file), use.Path))
 	}
 	for _, dir := range used {
 		if own := readModule(dir); len(own) > 0 {
-			own[0].workspace = used
+			own[0].top, own[0].beside = filepath.Dir(file), slices.Concat(own[0].beside, used, foldersOf(replaced))
 			modules = append(modules, own...)
 		}
 	}
-	return append(replacements(filepath.Dir(file), parsed.Replace), modules...)
+	return append(replaced, modules...)
+}
+
+func foldersOf(modules []module) (dirs []string) {
+	for _, m := range modules {
+		dirs = append(dirs, m.dir)
+	}
+	return dirs
 }
 
 func replacements(dir string, directives []*modfile.Replace) (modules []module) {
