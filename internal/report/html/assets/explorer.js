@@ -143,7 +143,7 @@ class Explorer {
       h("div.panes",
         h("nav.tabs", { "aria-label": "View" }, panes.map(([name]) =>
           h("a", { href: link({ pane: name }, params), "data-key": name, "aria-current": name === pane && "true" }, name === "grid" ? "What followed what" : capital(name)))),
-        pane !== "grid" && h("p.legend", ["covered", "partial", report.takesTests ? "missing" : "unknown", "infeasible"].map((each) => h("span", mark(each), standingName(each))))),
+        pane !== "grid" && h("p.legend", legendOfMarks.map((each) => h("span", mark(each), standingName(each))))),
       content);
     if (focused) this.stage.querySelector(`[data-key="${focused}"]`)?.focus();
     reveal(content);

@@ -80,6 +80,7 @@ function chip(place, numbers) {
     numbers.slice(0, 12).map(stepNumber), numbers.length > 12 && "… ", `${MARKS[standing]} ${shorten(text, 24)}`);
 }
 
+const legendOfMarks = ["covered", "partial", ...["missing", "unknown"].filter((status) => gaps.some((row) => statusOf(row) === status)), "infeasible"];
 const standingName = (standing) => (standing === "partial" ? "ran, but not in every order" : statusName(standing));
 const throughLink = (label) => link({ view: "words", through: nameOf(label), pane: route().get("pane") });
 

@@ -75,7 +75,7 @@ function stepList(row, room = Infinity) {
 }
 
 function witnessBox({ paste, body, interrupts }) {
-  if (body) return h("div.witness.code", h("pre", { tabindex: 0 }, highlight("test.go", body).map((line) => [line, "\n"])), copyButton("Copy test", () => paste));
+  if (body) return h("div.witness.code", copyButton("Copy test", () => paste), h("pre", highlight("test.go", body).map((line) => [line, "\n"])));
   return h("div.witness", h("code", { tabindex: paste.length > 60 && 0 }, shorten(paste, 5000)), copyButton("Copy", () => paste),
     interrupts && h("ol.interrupts", interrupts.map((line) => h("li", line))));
 }
