@@ -27,6 +27,8 @@ type loop struct {
 var loops = []loop{
 	{"collatz", collatz, 100_000},
 	{"controller", controller, 5_000_000},
+	{"digits", digits, 5_000_000},
+	{"fizzbuzz", fizzbuzz, 5_000_000},
 }
 
 func collatz(n int64) (longest int64) {
@@ -66,6 +68,34 @@ func controller(n int64) int64 {
 		}
 	}
 	return starts + level
+}
+
+func digits(n int64) (sum int64) {
+	for i := int64(0); i < n; i++ {
+		if i%7 == 3 {
+			sum += i / 10
+		} else {
+			sum++
+		}
+		if sum%5 == 0 {
+			sum /= 3
+		}
+	}
+	return sum
+}
+
+func fizzbuzz(n int64) (sum int64) {
+	for i := int64(0); i < n; i++ {
+		if i%3 == 0 {
+			sum += i / 3
+		} else {
+			sum++
+		}
+		if i%5 == 0 {
+			sum -= i / 5
+		}
+	}
+	return sum
 }
 
 func load(b *testing.B, name string) *ir.Program {

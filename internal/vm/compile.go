@@ -28,6 +28,7 @@ type compiler struct {
 func (m *Machine) compile() {
 	p := m.program
 	c := compiler{Machine: m, unassigned: analysis.Assigned(p), constants: map[int64]register{}}
+	c.constant(0) // so that there is a register
 	m.chains, c.heads, c.within = findChains(p, c.unassigned)
 	// Code first points to a link for each node, which is bypassed once all the code is there.
 	links := make([]instr, len(p.Nodes))
@@ -60,7 +61,9 @@ func (m *Machine) compile() {
 	}
 	for _, chunk := range c.chunks {
 		for i := range chunk {
-			chunk[i].fuse(register(len(p.Vars)))
+			in := &chunk[i]
+			_ = m.registers[max(in.d, in.x, in.y)] // execute does not check
+			in.fuse(register(len(p.Vars)))
 		}
 	}
 }
@@ -150,7 +153,7 @@ func (c *compiler) condition(e *ir.Expr, depth int, yes, no *instr) *instr {
 	return c.binary(instr{op: opTest, span: math.MaxInt64, next: yes, other: no}, y, x, depth)
 }
 
-var arithmetic = [...]opcode{
+var opcodes = [...]opcode{
 	ir.Add: opAdd, ir.Sub: opSub, ir.Mul: opMul, ir.Div: opDiv, ir.Rem: opRem,
 	ir.BitAnd: opAnd, ir.BitOr: opOr, ir.BitXor: opXor, ir.Shl: opShl, ir.Shr: opShr,
 }
@@ -179,30 +182,66 @@ func (c *compiler) value(e *ir.Expr, d register, depth int, next *instr) *instr 
 	case ir.Fit, ir.Wrap:
 		return c.convert(in, e, depth)
 	case ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Rem, ir.BitAnd, ir.BitOr, ir.BitXor, ir.Shl, ir.Shr:
-		k := int64(absent)
-		if e.Y.Op == ir.Const {
-			k = toRegister(e.Y.Value)
-		}
-		switch {
-		case e.Op == ir.Sub && k != absent:
-			in.op, in.y = opAdd, c.constant(-k)
-		case e.Op == ir.Div && k >= 2 && k&(k-1) == 0:
-			in.op, in.span, in.shift = opDivPower, uint64(k-1), uint8(bits.TrailingZeros64(uint64(k)))
-		case e.Op == ir.Rem && k >= 2 && k&(k-1) == 0:
-			in.op, in.span = opRemPower, uint64(k-1)
-		case e.Op == ir.Div && k >= 2:
-			in.op, in.k = opDivK, k
-			in.span, in.shift = reciprocal(k)
-		case e.Op == ir.Rem && k >= 2:
-			in.op, in.k = opRemK, k
-			in.span, in.shift = reciprocal(k)
-		default:
-			in.op = arithmetic[e.Op]
-			return c.binary(in, e.X, e.Y, depth)
-		}
-		return c.unary(in, e.X, depth)
+		return c.arithmetic(in, e, depth)
 	}
 	panic("vm: no code for " + e.Op.String())
+}
+
+// arithmetic completes in as a binary operation. A product or quotient by a constant takes in an addition.
+func (c *compiler) arithmetic(in instr, e *ir.Expr, depth int) *instr {
+	k := smallConstant(e.Y)
+	if e.Op == ir.Sub && k != absent {
+		e = ir.Binary(ir.Add, e.X, ir.Number(e.Y.Value.Neg()))
+	}
+	terms := [][2]*ir.Expr{{e, zero}}
+	if e.Op == ir.Add {
+		terms = [][2]*ir.Expr{{e.X, e.Y}, {e.Y, e.X}}
+	}
+	for _, t := range terms {
+		if x := in.scale(t[0]); x != nil {
+			return c.binary(in, x, t[1], depth)
+		}
+	}
+	switch {
+	case e.Op == ir.Rem && k >= 2 && k&(k-1) == 0:
+		in.op, in.span = opRemPower, uint64(k-1)
+	case e.Op == ir.Rem && k >= 2 && k <= math.MaxUint32:
+		in.op, in.k, in.span = opRemK, k, reciprocal(k)
+	default:
+		in.op = opcodes[e.Op]
+	}
+	return c.binary(in, e.X, e.Y, depth)
+}
+
+// scale makes in multiply or divide as e does, if that is by a constant, and returns the other operand.
+func (in *instr) scale(e *ir.Expr) *ir.Expr {
+	if e.Op != ir.Mul && e.Op != ir.Div {
+		return nil
+	}
+	x, k := e.X, smallConstant(e.Y)
+	if e.Op == ir.Mul && k == absent {
+		x, k = e.Y, smallConstant(e.X)
+	}
+	switch {
+	case k < 2:
+		return nil
+	case e.Op == ir.Mul:
+		in.op, in.k, in.span = opMulK, k, uint64(maxSmall/k)
+	case k&(k-1) == 0:
+		in.op, in.span, in.shift = opDivPower, uint64(k-1), uint8(bits.TrailingZeros64(uint64(k)))
+	case k <= math.MaxUint32:
+		in.op, in.k, in.span = opDivK, k, reciprocal(k)
+	default:
+		return nil
+	}
+	return x
+}
+
+func smallConstant(e *ir.Expr) int64 {
+	if e.Op != ir.Const {
+		return absent
+	}
+	return toRegister(e.Value)
 }
 
 // convert completes in as a Fit or a Wrap. A Wrap that no mask can do is

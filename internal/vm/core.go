@@ -149,7 +149,7 @@ func (c *core) runTo(steps int64) { c.advance(steps, steps) }
 // advance runs until the run stops or has taken enough steps. It may finish
 // the block or chain that it is in, but never takes more than most.
 func (c *core) advance(enough, most int64) {
-	for enough = min(enough, most); c.goesOn() && c.steps < enough; {
+	for enough = min(enough, most); c.stop == Paused && c.goesOn() && c.steps < enough; {
 		if until := min(enough, most-maxBlock, c.steps+maxFuel); c.wide == 0 && c.steps < until {
 			if !c.runCompiled(until, most-maxBlock) && c.goesOn() {
 				c.step()
@@ -178,7 +178,7 @@ func (c *core) goesOn() bool {
 func (c *core) node() *ir.Node { return &c.program.Nodes[c.plain.At] }
 
 // runCompiled runs compiled code up to the first probe at or after a step, and
-// reports whether it got there. If not, it is at the node that gave up. In a
+// reports whether it got there or waits. If not, it is at the node that gave up. In a
 // chain it goes on up to the latest step, or no long way would ever be looked up.
 func (c *core) runCompiled(until, latest int64) bool {
 	if here := (origin{c.plain.At, c.window}); c.began == nil || c.began.origin != here {
@@ -189,7 +189,7 @@ func (c *core) runCompiled(until, latest int64) bool {
 	limit := until
 	for in := c.entries[c.plain.At]; ; in = in.next {
 		fuel, left := c.fuel(limit), int64(0)
-		in, left = c.execute(in, fuel)
+		in, left = execute(0, in, 0, fuel, c.row, c.file(), c)
 		c.steps += fuel - left
 		c.plain.At, c.window = c.row.at, c.row.window
 		//exhaustive:ignore // any other has given up
@@ -215,6 +215,10 @@ func (c *core) runCompiled(until, latest int64) bool {
 				c.chainSteps, way.from = c.chainSteps+way.steps, nil
 			}
 		default:
+			if in.op == opRead && c.plain.At == in.node && c.position == len(c.tape.small) {
+				c.stop = Waiting
+				return true
+			}
 			for c.plain.At != in.node {
 				c.pass(true)
 			}

@@ -3,6 +3,7 @@ package vm
 import (
 	"math"
 	"math/bits"
+	"unsafe"
 
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/lts"
@@ -21,9 +22,10 @@ const (
 	opMulLow // d = the low 62 bits of x * y
 	opDiv
 	opRem
-	opDivK // d = x / k, where span and shift are the reciprocal of k
+	opMulK // d = x * k + y, where span bounds the x that cannot overflow
+	opDivK // d = x / k + y, where span is the reciprocal of k
 	opRemK
-	opDivPower // d = x / 2^shift, where span is 2^shift - 1
+	opDivPower // d = x / 2^shift + y, where span is 2^shift - 1
 	opRemPower
 	opAnd
 	opOr
@@ -78,12 +80,21 @@ type test struct {
 
 type register = uint32
 
+// file is the registers as an array that no index can overrun, which spares a
+// sixth of the time. The compiler has checked the indices against the true length.
+type file [1 << (27 + 5*(bits.UintSize/64))]int64
+
+//go:nocheckptr
+func (c *core) file() *file { return (*file)(unsafe.Pointer(&c.registers[0])) }
+
 // execute follows instructions from in, and returns the first that it cannot
 // carry out: a probe whose cell is empty or takes more steps than the fuel
 // that is left, a print whose value must be kept, or any other that gives up.
 // It calls nothing, so that its variables stay in the processor's registers.
-func (c *core) execute(in *instr, fuel int64) (*instr, int64) {
-	r, row := c.registers, c.row
+//
+// The blank parameters take the registers that amd64 needs for products and shifts.
+func execute(_ int, in *instr, _ int, fuel int64, row *row, r *file, c *core) (*instr, int64) {
+	_, _ = r[0], row.cells // the one check for nil
 	for {
 		t := &in.test
 		var v int64
@@ -95,15 +106,22 @@ func (c *core) execute(in *instr, fuel int64) (*instr, int64) {
 				v = r[in.x] + r[in.y]
 			case opRemK:
 				v = r[in.x] - in.quotient(r[in.x])*in.k
+				goto small
 			case opRemPower:
 				v = r[in.x] - in.rounded(r[in.x])&^int64(in.span)
+				goto small
 			default:
 				//exhaustive:ignore // runCompiled has the rest
 				switch in.op {
 				case opDivPower:
-					v = in.rounded(r[in.x]) >> (in.shift & 63)
+					v = in.rounded(r[in.x])>>(in.shift&63) + r[in.y]
 				case opDivK:
-					v = in.quotient(r[in.x])
+					v = in.quotient(r[in.x]) + r[in.y]
+				case opMulK:
+					if v = r[in.x]; uint64(v)+in.span > 2*in.span {
+						goto leave
+					}
+					v = v*in.k + r[in.y]
 				case opSub:
 					v = r[in.x] - r[in.y]
 				case opMul:
@@ -186,6 +204,7 @@ func (c *core) execute(in *instr, fuel int64) (*instr, int64) {
 			if !isSmall(v) {
 				goto leave
 			}
+		small:
 			if in.feeds {
 				goto test
 			}
@@ -199,21 +218,21 @@ func (c *core) execute(in *instr, fuel int64) (*instr, int64) {
 		if uint64(v-(r[t.y]+t.k)) <= t.span {
 			if t.probeYes {
 				cell := &row.cells[toNext]
-				if fuel -= cell.steps; fuel < 0 {
-					in, fuel = in.unfused().next, fuel+cell.steps
+				if fuel < cell.steps {
+					in = in.unfused().next
 					goto leave
 				}
-				row = cell.to
+				row, fuel = cell.to, fuel-cell.steps
 			}
 			in = t.yes
 		} else {
 			if t.probeNo {
 				cell := &row.cells[toElse]
-				if fuel -= cell.steps; fuel < 0 {
-					in, fuel = in.unfused().other, fuel+cell.steps
+				if fuel < cell.steps {
+					in = in.unfused().other
 					goto leave
 				}
-				row = cell.to
+				row, fuel = cell.to, fuel-cell.steps
 			}
 			in = t.no
 		}
@@ -260,18 +279,16 @@ func (in *instr) orient() {
 	}
 }
 
-// reciprocal prepares to divide small values by d ≥ 2 with a multiplication,
-// after Granlund and Montgomery, "Division by Invariant Integers using Multiplication".
-func reciprocal(d int64) (multiplier uint64, shift uint8) {
-	shift = uint8(bits.Len64(uint64(d - 1)))
-	multiplier, _ = bits.Div64(1<<(shift-1), 0, uint64(d))
-	return multiplier + 1, shift
-}
+// reciprocal returns 2^64 / d, rounded up, for d ≥ 2.
+func reciprocal(d int64) uint64 { return math.MaxUint64/uint64(d) + 1 }
 
+// quotient divides 32-bit numbers by a multiplication, after Lemire, Kaser and Kurz, "Faster Remainder by Direct Computation".
 func (in *instr) quotient(x int64) int64 {
-	sign := x >> 63
-	high, _ := bits.Mul64(uint64(x^sign-sign)<<1, in.span)
-	return int64(high>>(in.shift&63)) ^ sign - sign
+	if x>>32 != 0 {
+		return x / in.k
+	}
+	high, _ := bits.Mul64(uint64(x), in.span)
+	return int64(high)
 }
 
 // rounded moves x so that dropping its low bits rounds toward zero.

@@ -36,7 +36,7 @@ const StepperBits = 512
 // NewStepper returns a Stepper that adds the words of all its steps to words.
 func (m *Machine) NewStepper(words *kwords.Set) *Stepper {
 	c := m.newCore(context.Background(), newTable(words))
-	c.maxBits = StepperBits
+	c.maxBits, c.tape = StepperBits, newTape(ir.Test{Stream: make([]arith.Int, 1)}) // room for Feed
 	return &Stepper{c, m.kept(lts.Exit), lts.Exit}
 }
 
@@ -70,24 +70,26 @@ func (s *Stepper) withdraw() {
 
 // Feed offers one event, which the next read takes.
 func (s *Stepper) Feed(event arith.Int) {
-	s.withdraw()
-	s.offer(event)
-	s.core.tape.stream = 1
+	t := &s.core.tape
+	t.events, t.small = t.events[:1], t.small[:1]
+	t.events[0], t.small[0] = event, toRegister(event)
+	s.offer(1)
 }
 
 // Repeat offers the events of a cycle, over and over.
 func (s *Stepper) Repeat(cycle []arith.Int) {
 	s.withdraw()
+	t := &s.core.tape
 	for _, event := range cycle {
-		s.offer(event)
+		t.events, t.small = append(t.events, event), append(t.small, toRegister(event))
 	}
+	s.offer(0)
 }
 
-func (s *Stepper) offer(event arith.Int) {
-	c, t := s.core, &s.core.tape
-	t.events = append(t.events, event)
-	t.small = append(t.small, toRegister(event))
-	if c.stop == Waiting {
+// offer goes to the start of the tape, of which so many events are not to be repeated.
+func (s *Stepper) offer(stream int) {
+	c := s.core
+	if c.tape.stream, c.position = stream, 0; c.stop == Waiting {
 		c.stop = Paused
 	}
 }
@@ -144,24 +146,28 @@ const (
 // Save appends the state to packed: a byte or so for each variable. Two states
 // are packed alike exactly when they agree on all that the machine keeps.
 func (s *Stepper) Save(packed []byte) []byte {
-	c := s.core
-	packed = binary.AppendUvarint(packed, uint64(c.plain.At))
+	registers := s.core.registers
+	packed = binary.AppendUvarint(packed, uint64(s.core.plain.At))
 	for _, v := range s.kept() {
-		switch x := c.registers[v]; {
-		case x != absent:
+		if x := registers[v]; x != absent {
 			packed = binary.AppendUvarint(packed, uint64(x<<1^x>>63)+savedSmall)
-		case !c.plain.Has[v]:
-			packed = append(packed, savedNothing)
-		default:
-			value, mark := c.plain.Values[v].Big(), byte(savedPositive)
-			if value.Sign() < 0 {
-				mark = savedNegative
-			}
-			magnitude := value.Bytes()
-			packed = append(binary.AppendUvarint(append(packed, mark), uint64(len(magnitude))), magnitude...)
+		} else {
+			packed = s.saveAbsent(packed, v)
 		}
 	}
 	return packed
+}
+
+func (s *Stepper) saveAbsent(packed []byte, v ir.VarID) []byte {
+	if !s.core.plain.Has[v] {
+		return append(packed, savedNothing)
+	}
+	value, mark := s.core.plain.Values[v].Big(), byte(savedPositive)
+	if value.Sign() < 0 {
+		mark = savedNegative
+	}
+	magnitude := value.Bytes()
+	return append(binary.AppendUvarint(append(packed, mark), uint64(len(magnitude))), magnitude...)
 }
 
 // Restore goes back to a state that a Stepper of the same machine saved. The
@@ -171,39 +177,46 @@ func (s *Stepper) Restore(packed []byte, window kwords.ID) {
 	if c.wide > 0 {
 		c.forget()
 	}
-	at, packed := uvarint(packed)
+	at, next := uvarint(packed, 0)
 	c.plain.At = lts.Node(at)
 	for _, v := range s.kept() {
-		var mark, size uint64
-		switch mark, packed = uvarint(packed); {
-		case mark >= savedSmall:
+		var mark uint64
+		if mark, next = uvarint(packed, next); mark >= savedSmall {
 			zigzag := mark - savedSmall
 			c.registers[v] = int64(zigzag>>1) ^ -int64(zigzag&1)
-		case mark == savedNothing:
-			c.registers[v], c.plain.Has[v] = absent, false
-		default:
-			size, packed = uvarint(packed)
-			value := new(big.Int).SetBytes(packed[:size])
-			if packed = packed[size:]; mark == savedNegative {
-				value.Neg(value)
-			}
-			c.put(v, arith.OfBig(value))
+		} else {
+			next = s.restoreAbsent(v, mark, packed, next)
 		}
 	}
 	s.reset(window)
 }
 
+func (s *Stepper) restoreAbsent(v ir.VarID, mark uint64, packed []byte, next int) int {
+	if mark == savedNothing {
+		s.core.registers[v], s.core.plain.Has[v] = absent, false
+		return next
+	}
+	size, next := uvarint(packed, next)
+	value := new(big.Int).SetBytes(packed[next:][:size])
+	if mark == savedNegative {
+		value.Neg(value)
+	}
+	s.core.put(v, arith.OfBig(value))
+	return next + int(size)
+}
+
 // SavedAt returns the node of a saved state.
 func SavedAt(packed []byte) lts.Node {
-	at, _ := uvarint(packed)
+	at, _ := uvarint(packed, 0)
 	return lts.Node(at)
 }
 
-func uvarint(packed []byte) (x uint64, rest []byte) {
-	for shift := 0; ; shift += 7 {
-		b := packed[0]
-		if x, packed = x|uint64(b&0x7f)<<(shift&63), packed[1:]; b < 0x80 {
-			return x, packed
-		}
+// uvarint is [binary.Uvarint] from an offset, with no checks, so that it is inlined.
+func uvarint(packed []byte, from int) (x uint64, next int) {
+	x = uint64(packed[from])
+	for shift := 7; packed[from] >= 0x80; shift += 7 {
+		from++
+		x += uint64(int64(packed[from])-1) << (shift & 63) // which takes back the mark on the byte before
 	}
+	return x, from + 1
 }
