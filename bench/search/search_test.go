@@ -29,12 +29,12 @@ while (true) {
 }`, side))
 }
 
-// BenchmarkStates exhausts a million states on one core, beside the plain search of the
+// BenchmarkStates exhausts a million states on one core and on two, beside the plain search of the
 // oracle on fewer. B/state is all that was allocated, garbage included.
 func BenchmarkStates(b *testing.B) {
-	measure := func(name string, side int, exhaust func(*testing.B, *ir.Program)) {
+	measure := func(name string, side, cores int, exhaust func(*testing.B, *ir.Program)) {
 		b.Run(name, func(b *testing.B) {
-			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
 			var before, after runtime.MemStats
 			p := dials(side)
 			runtime.ReadMemStats(&before)
@@ -48,9 +48,11 @@ func BenchmarkStates(b *testing.B) {
 		})
 	}
 	for _, k := range []int{1, 3} {
-		measure(fmt.Sprintf("k=%d", k), 100, func(b *testing.B, p *ir.Program) { decide(b, p, k) })
+		for cores := 1; cores <= 2; cores++ {
+			measure(fmt.Sprintf("k=%d/cores=%d", k, cores), 100, cores, func(b *testing.B, p *ir.Program) { decide(b, p, k) })
+		}
 	}
-	measure("oracle", 16, func(b *testing.B, p *ir.Program) {
+	measure("oracle", 16, 1, func(b *testing.B, p *ir.Program) {
 		_, complete := oracle.Words(p, 1, 1<<30)
 		require.True(b, complete)
 	})

@@ -12,8 +12,8 @@ import (
 	"github.com/sempath/sempath/kwords"
 )
 
-// exploration is one breadth-first search. It goes by batches of transitions: the
-// workers run them side by side, and then their results are merged in order.
+// exploration is one breadth-first search. It goes by batches of transitions, in a
+// pipeline: while the workers run one, the states of the last are stored, in order.
 type exploration struct {
 	progress
 	recorder *recorder
@@ -24,7 +24,7 @@ type exploration struct {
 	words  *kwords.Set
 	states *store
 	visits visits
-	next   transition // the first that has not been run
+	next   struct{ from, choice uint32 } // the first transition that has not been run
 
 	exact   bool // nothing has been left out
 	sampled bool // values have been left out
@@ -36,7 +36,8 @@ type exploration struct {
 	seedEvents int       // of all the ways that were traced
 
 	maxBatch       int64
-	batch          []transition
+	batch          *batch // the last that was run, until its states are stored
+	spare          *batch
 	transitionCost int64 // the mean work of a transition in the last batch
 }
 
@@ -45,10 +46,11 @@ type exploration struct {
 type visit struct {
 	state  stateID
 	window kwords.ID // the last k-1 labels
-	parent uint32
-	choice uint32
-	steps  uint32 // from the parent
+	step
 }
+
+// step is a transition that has been run.
+type step struct{ from, choice, steps uint32 }
 
 const visitBytes = 20
 
@@ -70,29 +72,58 @@ func (v *visits) add(x visit) {
 	v.count++
 }
 
-// transition is a run from a visit, on one choice, up to the next state to be stored.
-type transition struct {
-	from, choice uint32
-	domain       *domain // nil unless it begins at a read
-}
-
 const (
-	maxBatch = 1 << 13
+	maxBatch = 1 << 14
 	// batchWork bounds the time between two looks at the context and the memory.
 	batchWork = 10 * millisecond
-	// sharedWork is the least that is worth waking another core for.
-	sharedWork = millisecond / 8
-	// shares is how many pieces a batch is cut into, so that no worker waits long for the last.
-	shares = 32
+	// pieceWork is small enough that no worker waits long for the last piece of a batch.
+	pieceWork = millisecond / 32
+	// sharedPieces is the fewest that are worth waking another core for.
+	sharedPieces = 4
 )
+
+// batch is transitions in the order of the search, cut into pieces. A transition
+// is a run from a visit, on one choice, up to the next state to be stored.
+type batch struct {
+	pieces              []piece
+	visits, transitions int64
+}
+
+// piece is what one worker takes at a time, and what came of it.
+type piece struct {
+	expansions []expansion
+
+	worker   *worker
+	arrivals []arrival
+	packed   []byte // their states
+	finds    []find
+	work     int64
+}
+
+// expansion is the transitions from a visit on some consecutive choices.
+type expansion struct {
+	from, first, end uint32
+	window           kwords.ID
+	state            []byte  // nil for the first visit
+	domain           *domain // nil unless it is at a read
+}
+
+// addPiece adds an empty piece, which takes over the buffers of an earlier one.
+func (b *batch) addPiece() *piece {
+	b.pieces = slices.Grow(b.pieces, 1)[:len(b.pieces)+1]
+	p := &b.pieces[len(b.pieces)-1]
+	*p = piece{expansions: p.expansions[:0], arrivals: p.arrivals[:0], packed: p.packed[:0], finds: p.finds[:0]}
+	return p
+}
 
 func newExploration(b *recorder, m *vm.Machine, domains *domains, workers int) *exploration {
 	e := &exploration{
 		recorder: b, machine: m, domains: domains, words: kwords.NewSet(b.ledger.Options().K), states: newStore(),
 		exact: domains.exactStarts(), sampled: !domains.exactStarts(), transitionCost: batchWork,
+		batch: new(batch), spare: new(batch),
 	}
-	// A batch holds a state for each transition, of a few bytes a variable.
-	e.maxBatch = min(1+b.ledger.Options().Memory/32/int64(1+len(m.Program().Vars)), maxBatch)
+	// Each of two batches holds a state for each transition, of a few bytes a variable.
+	e.maxBatch = min(1+b.ledger.Options().Memory/64/int64(1+len(m.Program().Vars)), maxBatch)
 	e.visits.add(visit{})
 	for range workers {
 		e.workers = append(e.workers, newWorker(e))
@@ -100,7 +131,9 @@ func newExploration(b *recorder, m *vm.Machine, domains *domains, workers int) *
 	return e
 }
 
-func (e *exploration) exhausted() bool { return e.next.from == e.visits.count }
+func (e *exploration) exhausted() bool {
+	return e.next.from == e.visits.count && len(e.batch.pieces) == 0
+}
 
 // full reports whether there is no room for another batch. A quarter of the memory is left to the collector.
 func (e *exploration) full(memory int64) bool {
@@ -111,105 +144,115 @@ func (e *exploration) full(memory int64) bool {
 
 // advance runs one batch that should take no more than the budget, and returns the work that it took.
 func (e *exploration) advance(ctx context.Context, budget int64) (work int64) {
-	e.plan(int(min(1+min(budget, batchWork)/e.transitionCost, e.maxBatch, 2*int64(len(e.batch))+shares)))
-	var pieces [shares]piece
-	count := e.run(&pieces)
-	for _, p := range pieces[:count] {
+	b, last := e.spare, e.batch
+	if e.next.from == e.visits.count {
+		e.store(last)
+	}
+	const leastGrowth = 32
+	e.plan(b, min(1+min(budget, batchWork)/e.transitionCost, e.maxBatch, 2*last.transitions+leastGrowth))
+	e.run(b, func() { e.store(last) })
+	e.batch, e.spare = b, last
+	for i := range b.pieces {
+		p := &b.pieces[i]
 		work += p.work
-		for some := range slices.Chunk(p.results, prefetched) {
-			p.worker.prefetchSum += e.states.prefetch(some)
-			for i := range some {
-				e.merge(ctx, p.worker, &some[i])
-			}
+		for _, f := range p.finds {
+			e.merge(ctx, p.worker, f)
 		}
 	}
+	for _, w := range e.workers {
+		w.publish(w.words.NumIDs()) // the windows that it has copied
+	}
 	e.spent += work
-	e.transitionCost = work / int64(len(e.batch))
+	e.transitionCost = max(transitionWork, work/max(b.transitions, 1))
 	if len(e.pending) > 0 && e.spent > e.pending[0].spent+maxDelay {
 		e.flush(ctx)
 	}
 	return work
 }
 
-// plan makes a batch of the next transitions.
-func (e *exploration) plan(size int) {
-	for e.batch = e.batch[:0]; len(e.batch) < size && !e.exhausted(); {
-		count := int64(1)
-		if e.next.domain = e.domainAt(e.next.from); e.next.from == 0 {
-			count = e.domains.starts
-		} else if c := e.next.domain; c != nil {
-			count = c.count
-			e.exact, e.sampled = e.exact && c.exact, e.sampled || !c.exact
+// plan fills b with the next transitions. It takes at most half of the frontier, so that the next batch need not wait for this one's states.
+func (e *exploration) plan(b *batch, size int64) {
+	b.visits, b.transitions = 0, 0
+	waiting := int64(e.visits.count - e.next.from)
+	most := min(waiting, max((waiting+e.batch.visits)/2, sharedPieces*pieceWork/e.transitionCost, 1))
+	var p *piece
+	for room := int64(0); b.transitions < size && b.visits < most; {
+		if room == 0 {
+			p, room = b.addPiece(), 1+pieceWork/e.transitionCost
 		}
-		for ; int64(e.next.choice) < count && len(e.batch) < size; e.next.choice++ {
-			e.batch = append(e.batch, e.next)
+		x, count := expansion{from: e.next.from, first: e.next.choice}, e.domains.starts
+		if x.from > 0 {
+			v := e.visits.at(x.from)
+			x.state, x.window, count = e.states.state(v.state), v.window, 1
+			if x.domain = e.domainOf(x.state); x.domain != nil {
+				count, e.exact, e.sampled = x.domain.count, e.exact && x.domain.exact, e.sampled || !x.domain.exact
+			}
 		}
-		if int64(e.next.choice) == count {
-			e.next = transition{from: e.next.from + 1}
+		taken := min(count-int64(x.first), room, size-b.transitions)
+		x.end, room, b.transitions = x.first+uint32(taken), room-taken, b.transitions+taken
+		p.expansions = append(p.expansions, x)
+		if e.next.choice = x.end; int64(x.end) == count {
+			e.next.from, e.next.choice, b.visits = x.from+1, 0, b.visits+1
 		}
 	}
 }
 
-func (e *exploration) domainAt(visit uint32) *domain {
-	if visit == 0 {
-		return nil
-	}
-	at := vm.SavedAt(e.states.state(e.visits.at(visit).state))
+// domainOf returns the values to try in a state, or nil if it is not at a read.
+func (e *exploration) domainOf(state []byte) *domain {
+	at := vm.SavedAt(state)
 	if e.domains.program.Nodes[at].Action != ir.Read {
 		return nil
 	}
 	return e.domains.read(at)
 }
 
-// piece is what came of consecutive transitions of a batch.
-type piece struct {
-	worker  *worker
-	results []result
-	work    int64
-}
-
-// run runs the batch, and returns the number of its pieces. A worker takes its
+// run runs a batch, and meanwhile something that the workers do not depend on. A worker takes its
 // pieces in order, so the first transition to show a word is the first to show it to its worker.
-func (e *exploration) run(pieces *[shares]piece) int {
-	for _, w := range e.workers {
-		w.results, w.packed = w.results[:0], w.packed[:0]
-	}
-	if len(e.workers) == 1 || len(e.batch) == 1 || int64(len(e.batch))*e.transitionCost < sharedWork {
-		pieces[0] = e.workers[0].run(e.batch)
-		return 1
-	}
+func (e *exploration) run(b *batch, meanwhile func()) {
 	var taken atomic.Int32
-	var group sync.WaitGroup
-	done := new([shares]piece)
 	share := func(w *worker) {
-		for i := int(taken.Add(1)) - 1; i < shares; i = int(taken.Add(1)) - 1 {
-			done[i] = w.run(e.batch[i*len(e.batch)/shares : (i+1)*len(e.batch)/shares])
+		for i := int(taken.Add(1)) - 1; i < len(b.pieces); i = int(taken.Add(1)) - 1 {
+			w.run(&b.pieces[i])
 		}
 	}
-	for _, w := range e.workers[1:] {
-		group.Go(func() { share(w) })
+	var group sync.WaitGroup
+	if len(b.pieces) >= sharedPieces {
+		for _, w := range e.workers[1:] {
+			group.Go(func() { share(w) })
+		}
 	}
+	meanwhile()
 	share(e.workers[0])
 	group.Wait()
-	*pieces = *done
-	return shares
 }
 
-// merge takes in the words and the state that a transition came to.
-func (e *exploration) merge(ctx context.Context, w *worker, r *result) {
+// merge takes in the words that a transition came to.
+func (e *exploration) merge(ctx context.Context, w *worker, f find) {
 	known := e.words.NumIDs()
-	w.publish(int(r.words))
+	w.publish(f.words)
 	if e.words.NumIDs() > known && ctx.Err() == nil {
-		e.report(ctx, r, known)
+		e.report(ctx, f, known)
 	}
-	if r.stop == vm.TooBig {
+	if f.stop == vm.TooBig {
 		e.exact = false
 	}
-	if !r.hasState() {
-		return
+}
+
+// store empties a batch that has been run into the states and the visits.
+func (e *exploration) store(b *batch) {
+	const prefetched = 128
+	for i := range b.pieces {
+		p, start := &b.pieces[i], 0
+		for some := range slices.Chunk(p.arrivals, prefetched) {
+			e.states.prefetch(some)
+			for _, a := range some {
+				window := p.worker.toShared[a.window]
+				if id, fresh := e.states.add(p.packed[start:a.end], a.hash, window); fresh {
+					e.visits.add(visit{id, window, a.step})
+				}
+				start = a.end
+			}
+		}
 	}
-	window := w.toShared[r.window]
-	if id, fresh := e.states.add(w.packed[r.start:r.end], r.hash, window); fresh {
-		e.visits.add(visit{id, window, r.from, r.choice, r.steps})
-	}
+	b.pieces, b.visits = b.pieces[:0], 0
 }

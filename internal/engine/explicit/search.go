@@ -31,7 +31,7 @@ import (
 const (
 	millisecond = 400_000
 	// transitionWork is what it costs to restore, save and look up a state.
-	transitionWork = 64
+	transitionWork = 32
 	// patience is how long a search that can prove nothing goes on without
 	// finding a word, unless it took longer than that to find its last.
 	patience = 1500 * millisecond
@@ -42,6 +42,8 @@ const (
 	firstWalkEffort = 2
 	// maxWorkers bounds the copies of the words, of which each worker has one.
 	maxWorkers = 4
+	// A search that leads does lead times the work of its round, as long as that is below maxLead.
+	lead, maxLead = 64, 4096 * millisecond
 )
 
 type searcher struct {
@@ -78,8 +80,12 @@ func (s *searcher) Work(ctx context.Context, ledger *coverage.Ledger, effort int
 	if effort >= firstWalkEffort && s.walks.productive() {
 		forWalks = s.walks.share(budget)
 	}
+	forStates := budget - forWalks
+	if s.leads() {
+		forStates = max(forStates, min(lead*budget, maxLead))
+	}
 	for i := 0; i < len(s.explorations); i++ {
-		for left := (budget - forWalks) / int64(len(s.explorations)); left > 0 && s.explorations[i] != nil && s.recorder.wanted(ctx); {
+		for left := forStates / int64(len(s.explorations)); left > 0 && s.explorations[i] != nil && s.recorder.wanted(ctx); {
 			e := s.explorations[i]
 			left -= e.advance(ctx, left)
 			s.explorations[i] = s.review(ctx, e, left <= 0)
@@ -94,6 +100,13 @@ func (s *searcher) Work(ctx context.Context, ledger *coverage.Ledger, effort int
 		s.walks.advance(ctx, forWalks)
 	}
 	return s.recorder.wanted(ctx) && (len(s.explorations) > 0 || s.walks.productive())
+}
+
+// leads reports whether the search goes ahead of the other engines. Interleavings are
+// mostly finite, and what holds of them all is seldom an invariant that a prover finds.
+func (s *searcher) leads() bool {
+	return len(s.explorations) > 0 && s.explorations[0].exact &&
+		slices.ContainsFunc(s.program.Nodes, func(n ir.Node) bool { return n.Source == ir.FromSchedule })
 }
 
 // review draws the conclusion if an exploration has come to an end, and returns the one to go on with, if any.
@@ -117,7 +130,7 @@ func (s *searcher) review(ctx context.Context, e *exploration, endOfTurn bool) *
 		ledger.Note("the search of states stopped at the limit on memory, after " +
 			text.Count(e.states.count, "state") + "; a greater --memory lets it go on")
 		// The collector would otherwise let the heap grow to twice these states before it saw that they are gone.
-		e.states, e.visits = nil, visits{}
+		e.states, e.visits, e.batch, e.spare = nil, visits{}, nil, nil
 		runtime.GC()
 		return nil
 	}

@@ -9,8 +9,7 @@ import (
 )
 
 // store holds each packed state once, and the windows with which it was
-// reached. It has no pointers for the collector to follow. It may be read from
-// many goroutines while nothing is added.
+// reached. It has no pointers for the collector to follow. A state's bytes never move or change.
 type store struct {
 	count int
 	// pages hold the records: a state's first window, its length, and its bytes.
@@ -18,9 +17,10 @@ type store struct {
 	pageBytes int64
 	// slots is a hash table with linear probing. A slot holds a hash and a stateID, or 0.
 	slots []uint64
-	seed  maphash.Seed
 	// others holds each stateID with each window but its first.
 	others map[uint64]struct{}
+	// prefetched keeps the loads of prefetch from being optimised away.
+	prefetched uint64
 }
 
 // stateID is the place of a record, in words of four bytes. It is never 0.
@@ -33,10 +33,12 @@ const (
 )
 
 func newStore() *store {
-	return &store{pages: make([][]byte, 1), slots: make([]uint64, 64), seed: maphash.MakeSeed(), others: map[uint64]struct{}{}}
+	return &store{pages: make([][]byte, 1), slots: make([]uint64, 64), others: map[uint64]struct{}{}}
 }
 
-func (s *store) hash(state []byte) uint32 { return uint32(maphash.Bytes(s.seed, state)) }
+var hashSeed = maphash.MakeSeed()
+
+func hashOf(state []byte) uint32 { return uint32(maphash.Bytes(hashSeed, state)) }
 
 func (s *store) record(id stateID) []byte { return s.pages[id>>pageBits][id%(1<<pageBits)*4:] }
 
@@ -46,17 +48,16 @@ func (s *store) state(id stateID) []byte {
 	return record[size:][:length]
 }
 
-// prefetch brings into the cache what find will look at for some results. Most of
+// prefetch brings into the cache what find will look at for some arrivals. Most of
 // the time of a lookup goes to waiting for memory, and in loops as short as
-// these the processor waits for many loads at once. The sum keeps them from
-// being optimised away.
-func (s *store) prefetch(results []result) (sum uint64) {
-	mask := uint32(len(s.slots) - 1)
-	for i := range results {
-		sum += s.slots[results[i].hash&mask]
+// these the processor waits for many loads at once.
+func (s *store) prefetch(arrivals []arrival) {
+	mask, sum := uint32(len(s.slots)-1), uint64(0)
+	for i := range arrivals {
+		sum += s.slots[arrivals[i].hash&mask]
 	}
-	for i := range results {
-		hash := results[i].hash
+	for i := range arrivals {
+		hash := arrivals[i].hash
 		for slot := hash & mask; s.slots[slot] != 0; slot = (slot + 1) & mask {
 			if entry := s.slots[slot]; uint32(entry>>32) == hash {
 				sum += uint64(s.record(stateID(entry))[0])
@@ -64,7 +65,7 @@ func (s *store) prefetch(results []result) (sum uint64) {
 			}
 		}
 	}
-	return sum
+	s.prefetched += sum
 }
 
 // find returns the ID of a state, or else 0 and the slot for it.

@@ -23,18 +23,18 @@ type pending struct {
 	spent      int64
 }
 
-// report makes the way to a result a witness, if the words that came with it need one.
+// report makes the way to a find a witness, if the words that came with it need one.
 //
 // At first each is submitted as it is found, so that each word gets its
 // shortest. Replaying them then takes far longer than finding them. So later a
 // long one is extended, and the others are held back and submitted longest
 // first: one that passes through the words of another spares it.
-func (e *exploration) report(ctx context.Context, r *result, known int) {
+func (e *exploration) report(ctx context.Context, r find, known int) {
 	needed := e.recorder.lacks(e.words, known, e.words.NumIDs())
 	if !needed && (r.stop != vm.Waiting || len(e.recorder.seeds) >= maxSpareSeeds || e.seedEvents >= maxSpareEvents) {
 		return
 	}
-	f := e.wayTo(visit{parent: r.from, choice: r.choice, steps: r.steps})
+	f := e.wayTo(r.step)
 	if e.seedEvents += len(f.Stream); r.stop == vm.Waiting {
 		e.recorder.addSeed(f.Test)
 	}
@@ -74,9 +74,9 @@ func (e *exploration) submit(ctx context.Context, p pending) {
 	e.spurious = e.spurious || e.recorder.lacks(e.words, p.first, p.end)
 }
 
-func (e *exploration) wayTo(v visit) (f candidate) {
-	for ; v.parent != 0; v = *e.visits.at(v.parent) {
-		if c := e.domainAt(v.parent); c != nil {
+func (e *exploration) wayTo(v step) (f candidate) {
+	for ; v.from != 0; v = e.visits.at(v.from).step {
+		if c := e.domainOf(e.states.state(e.visits.at(v.from).state)); c != nil {
 			f.Stream = append(f.Stream, c.at(int64(v.choice)))
 		}
 		f.steps += int64(v.steps)

@@ -2,7 +2,6 @@ package explicit
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/kwords"
@@ -10,31 +9,29 @@ import (
 
 // worker runs transitions on one core. It has words of its own, so that it needs no lock.
 type worker struct {
-	shared    *exploration // only read while transitions are run
+	shared    *exploration // whose states and visits it must leave alone
 	stepper   *vm.Stepper
 	freeSteps int64
 	words     *kwords.Set
 	// toShared and toOwn translate IDs between the two sets of words. In
 	// toOwn, Empty also stands for an ID that has not been needed yet.
 	toShared, toOwn []kwords.ID
-
-	results     []result
-	packed      []byte // the states of the results
-	prefetchSum uint64
 }
 
-// result is a transition that may have come to something new.
-type result struct {
-	from, choice, steps uint32
-	stop                vm.Stop
-	notable             bool  // it matters even without a state
-	words               int32 // how many IDs the worker had afterwards
-	start, end          int   // of its state in the worker's packed, if that may be new
-	hash                uint32
-	window              kwords.ID // in the worker's words
+// arrival is a transition that came to a state which may be new.
+type arrival struct {
+	step
+	window kwords.ID // in the worker's words
+	hash   uint32
+	end    int // of its state in the piece's packed
 }
 
-func (r *result) hasState() bool { return r.end > r.start }
+// find is a transition that showed its worker a word, or passed the limit on integers.
+type find struct {
+	step
+	stop  vm.Stop
+	words int // how many IDs the worker had afterwards
+}
 
 // loopSteps is the distance between the stored states of a loop that does not read.
 const loopSteps = 64
@@ -51,72 +48,48 @@ func newWorker(e *exploration) *worker {
 	}
 }
 
-// prefetched is how many results are looked up together; see [store.prefetch].
-const prefetched = 128
-
-func (w *worker) run(transitions []transition) piece {
-	first, work := len(w.results), int64(0)
-	for some := range slices.Chunk(transitions, prefetched) {
-		start := len(w.results)
-		for _, h := range some {
-			packed := len(w.packed)
-			w.transition(h)
-			work += transitionWork + w.stepper.Work() + int64(len(w.packed)-packed)/2
-		}
-		w.prefetchSum += w.shared.states.prefetch(w.results[start:])
-		w.results = w.results[:start+len(w.dropVisited(w.results[start:]))]
+func (w *worker) run(shared *piece) {
+	p := *shared // its neighbours in memory are other cores'
+	p.worker = w
+	for i := range p.expansions {
+		w.expand(&p, &p.expansions[i])
 	}
-	return piece{w, w.results[first:], work}
+	*shared = p
 }
 
-func (w *worker) transition(h transition) {
-	e, steps := w.shared, w.freeSteps
-	var before []byte
-	var window kwords.ID
-	if h.from == 0 {
-		w.stepper.Start(e.domains.start(int64(h.choice)))
-	} else {
-		from := e.visits.at(h.from)
-		before, window = e.states.state(from.state), w.own(from.window)
-		w.stepper.Restore(before, window)
-		if h.domain != nil {
-			w.stepper.Feed(h.domain.at(int64(h.choice)))
+func (w *worker) expand(p *piece, x *expansion) {
+	s, window := w.stepper, w.own(x.window)
+	// Many events change nothing, or do what the one before did.
+	last, lastWindow := x.state, window
+	for choice := x.first; choice < x.end; choice++ {
+		known, steps := w.words.NumIDs(), w.freeSteps
+		if x.state == nil {
+			s.Start(w.shared.domains.start(int64(choice)))
+		} else if s.Restore(x.state, window); x.domain != nil {
+			s.Feed(x.domain.at(int64(choice)))
 		} else {
 			steps = loopSteps
 		}
-	}
-	known := w.words.NumIDs()
-	r := result{from: h.from, choice: h.choice, stop: w.stepper.Advance(steps)}
-	r.steps, r.words = uint32(w.stepper.Steps()), int32(w.words.NumIDs())
-	r.notable = int(r.words) > known || r.stop == vm.TooBig
-	if r.stop == vm.Waiting || r.stop == vm.Paused {
-		start := len(w.packed)
-		w.packed, r.window = w.stepper.Save(w.packed), memory(w.words, w.stepper.Window())
-		if state := w.packed[start:]; r.window == window && bytes.Equal(state, before) {
-			w.packed = w.packed[:start] // most events change nothing in most states
+		stop := s.Advance(steps)
+		taken := step{x.from, choice, uint32(s.Steps())}
+		p.work += transitionWork + s.Work()
+		if w.words.NumIDs() > known || stop == vm.TooBig {
+			p.finds = append(p.finds, find{taken, stop, w.words.NumIDs()})
+		}
+		if stop != vm.Waiting && stop != vm.Paused {
+			continue
+		}
+		start, after := len(p.packed), memory(w.words, s.Window())
+		p.packed = s.Save(p.packed)
+		state := p.packed[start:]
+		p.work += int64(len(state) / 2)
+		if after == lastWindow && bytes.Equal(state, last) {
+			p.packed = p.packed[:start]
 		} else {
-			r.start, r.end, r.hash = start, len(w.packed), e.states.hash(state)
+			p.arrivals = append(p.arrivals, arrival{taken, after, hashOf(state), len(p.packed)})
+			last, lastWindow = state, after
 		}
 	}
-	if r.hasState() || r.notable {
-		w.results = append(w.results, r)
-	}
-}
-
-// dropVisited drops the states that an earlier batch reached with the same window, and the results that then say nothing.
-func (w *worker) dropVisited(results []result) []result {
-	states, kept := w.shared.states, results[:0]
-	for _, r := range results {
-		if r.hasState() && int(r.window) < len(w.toShared) {
-			if id, _ := states.find(w.packed[r.start:r.end], r.hash); id != 0 && states.reachedWith(id, w.toShared[r.window]) {
-				r.end = r.start
-			}
-		}
-		if r.hasState() || r.notable {
-			kept = append(kept, r)
-		}
-	}
-	return kept
 }
 
 // memory returns as much of a window as later words depend on.
