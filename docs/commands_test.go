@@ -32,6 +32,7 @@ var needs = map[string]*regexp.Regexp{
 	"timeout": regexp.MustCompile(`--watch|--follow`),
 	"curl":    regexp.MustCompile(`^curl `),
 	"gcc":     regexp.MustCompile(`^(gcc|cc) `),
+	"python3": regexp.MustCompile(`^python3 `),
 	"zsh":     regexp.MustCompile(`# in zsh$`),
 	"fish":    regexp.MustCompile(`# in fish$`),
 }
