@@ -30,6 +30,8 @@ type Language interface {
 type Proof struct {
 	Word   kwords.Word
 	Reason string
+	// Assumes, if not empty, is a note on what the proof takes for granted.
+	Assumes string
 }
 
 // Subject is a snapshot of some folders of recordings.
@@ -166,8 +168,15 @@ func (s *Subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
 		})
 	}
 	_ = group.Wait() // none fails
+	noted := map[string]bool{"": true}
 	for _, p := range slices.Concat(proofs...) {
-		ledger.Refute(p.Word, p.Reason)
+		if ledger.Refute(p.Word, p.Reason); !noted[p.Assumes] {
+			noted[p.Assumes] = true
+			ledger.Note(p.Assumes)
+		}
+		if p.Assumes != "" && ledger.Feasible(p.Word) {
+			ledger.Note(s.graph.Format(p.Word) + " ran, so check first what its proof assumes: " + p.Reason)
+		}
 	}
 	s.offerWitnesses(ctx, ledger)
 }

@@ -2,6 +2,7 @@ package golang
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 
 	"github.com/sempath/sempath/internal/engine/absint"
@@ -17,23 +18,37 @@ type prover struct {
 	program *ir.Program
 }
 
+// provers has one for each way in which a function was built, or is empty. A proof must hold for each.
+type provers []prover
+
+func (ps provers) refute(w kwords.Word) (reason string, ok bool) {
+	for _, p := range slices.Backward(ps) { // the reason is that of the newest
+		if reason, ok = p.Refute(w); !ok {
+			return "", false
+		}
+	}
+	if ok {
+		reason = lower.Reason(ps[0].program, w, reason)
+	}
+	return reason, ok
+}
+
+const raceFreedom = "some proofs follow fields, elements or globals, and hold if there is no data race and no other package " +
+	"makes an alias with unsafe; cover --all marks them"
+
 // Prove implements [record.Language].
 func (language) Prove(ctx context.Context, g *lts.Graph, u record.Unit, k int) (proofs []record.Proof) {
 	outcomes, reachable := outcomesOf(u.Func)
-	provers := newProvers(ctx, g, u, k)
-	refute := func(w kwords.Word, last int) (reason string, ok bool) {
+	private, raceFree := newProvers(ctx, g, u, k)
+	refute := func(w kwords.Word, last int) (record.Proof, bool) {
 		if !reachable[u.Labels[last].At] {
-			return "no path from the start of the function leads here", true
+			return record.Proof{Word: w, Reason: "no path from the start of the function leads here"}, true
 		}
-		for _, p := range slices.Backward(provers) { // the reason is that of the newest
-			if reason, ok = p.Refute(w); !ok {
-				return "", false
-			}
+		if reason, ok := private.refute(w); ok {
+			return record.Proof{Word: w, Reason: reason}, true
 		}
-		if ok {
-			reason = lower.Reason(provers[0].program, w, reason)
-		}
-		return reason, ok
+		reason, ok := raceFree.refute(w)
+		return record.Proof{Word: w, Reason: reason + " (if there is no data race)", Assumes: raceFreedom}, ok
 	}
 
 	// A word ends in ε exactly when its last label leads to the end, so ε adds nothing to prove.
@@ -46,7 +61,7 @@ func (language) Prove(ctx context.Context, g *lts.Graph, u record.Unit, k int) (
 		all[i] = i
 	}
 	live, level := kwords.NewSet(k), []candidate{{next: all}}
-	for length := 1; length <= k && (length == 1 || len(provers) > 0); length++ {
+	for length := 1; length <= k && (length == 1 || len(private)+len(raceFree) > 0); length++ {
 		var longer []candidate
 		for _, c := range level {
 			if ctx.Err() != nil {
@@ -57,8 +72,8 @@ func (language) Prove(ctx context.Context, g *lts.Graph, u record.Unit, k int) (
 				if !live.Has(w[1:]) {
 					continue
 				}
-				if reason, ok := refute(w, l); ok {
-					proofs = append(proofs, record.Proof{Word: w, Reason: reason})
+				if proof, ok := refute(w, l); ok {
+					proofs = append(proofs, proof)
 				} else if length < k {
 					live.Add(w)
 					longer = append(longer, candidate{w, outcomes[u.Labels[l].Next]})
@@ -87,17 +102,21 @@ func outcomesOf(u *record.Func) (outcomes map[record.Place][]int, reachable map[
 	return outcomes, reachable
 }
 
-// newProvers returns one for each way in which the function was built, or none.
-func newProvers(ctx context.Context, g *lts.Graph, u record.Unit, k int) (provers []prover) {
-	for _, data := range u.Programs {
-		if data == nil || ctx.Err() != nil {
-			return nil
+// newProvers returns those that assume nothing, and those that assume freedom from data races.
+func newProvers(ctx context.Context, g *lts.Graph, u record.Unit, k int) (private, raceFree provers) {
+	analyse := func(programs []json.RawMessage) (ps provers) {
+		for _, data := range programs {
+			p, err := lower.Decode(data, u.Pos, g, u.IDs)
+			if err != nil || ctx.Err() != nil {
+				return nil
+			}
+			ps = append(ps, prover{absint.NewProver(ctx, p, k), p})
 		}
-		p, err := lower.Decode(data, u.Pos, g, u.IDs)
-		if err != nil {
-			return nil
-		}
-		provers = append(provers, prover{absint.NewProver(ctx, p, k), p})
+		return ps
 	}
-	return provers
+	first, second := make([]json.RawMessage, len(u.Programs)), make([]json.RawMessage, len(u.Programs))
+	for i, data := range u.Programs {
+		first[i], second[i] = lower.Split(data)
+	}
+	return analyse(first), analyse(second)
 }

@@ -36,6 +36,7 @@ func TestRandomFunctions(t *testing.T) {
 	g.both("%s}", list)
 	files := fixture(t, "random.txtar")
 	files["plain/twin.go"], files["telling/twin.go"] = g.plain.String(), g.telling.String()+strings.Join(g.tables, "\n")
+	files["telling/memory.go"] = files["plain/memory.go"]
 	m := newModule(t, files)
 
 	k := 2 + int(*seed+2)%5
@@ -70,6 +71,7 @@ type generator struct {
 	plain, telling strings.Builder
 	lines, names   int
 	loops          []string // the labels of the loops around
+	places         []string // in memory, if the function uses any
 	tables         []string // for each switch, the lines of its cases
 }
 
@@ -90,6 +92,11 @@ func (g *generator) function(i int) {
 	g.both("func f%d(a, b int8, u uint8, p bool) {", i)
 	g.both("var c, d, e int8; var s []int; var x any; q := &d; touch := func() { e += 3 }")
 	g.both("_, _, _, _, _, _ = c, s, x, q, touch, e")
+	if g.places = nil; i%2 == 1 {
+		g.choosePlaces()
+		g.declareMemory()
+		g.memoryBlock()
+	}
 	g.both("top:")
 	g.spend()
 	g.block(3)
@@ -118,6 +125,8 @@ func (g *generator) condition(depth int) string {
 	switch n := g.IntN(12); {
 	case n < 2 && depth > 0:
 		return "(" + g.condition(depth-1) + g.pick(" && ", " || ") + g.condition(depth-1) + ")"
+	case n < 9 && g.places != nil:
+		return g.memoryCondition()
 	case n < 5:
 		return g.pick("p", "!p", "x == nil", "x != nil", "s == nil", "len(s) > 0", "u > 127", "u == 0")
 	}
@@ -132,6 +141,8 @@ func (g *generator) block(depth int) {
 
 func (g *generator) statement(depth int) {
 	switch n := g.IntN(16); {
+	case (depth == 0 || n < 4) && g.places != nil && g.IntN(4) > 0:
+		g.disturb()
 	case depth == 0 || n < 4:
 		g.both("%s", g.pick(
 			g.variable()+" = "+g.number(2), g.variable()+" = "+g.pick("0", "1", "2", "127"), g.variable()+g.pick("++", "--", " += b", " *= 2"),

@@ -82,6 +82,9 @@ func (p *Package) Decl(f *types.Func) *ast.FuncDecl {
 	return nil
 }
 
+// NeverReturns reports whether a statement is a call that ends in a panic, or with the process.
+func (p *Package) NeverReturns(s ast.Stmt) bool { return p.noReturn().of(s) != Do }
+
 func (p *Package) noReturn() *noReturn {
 	if p.ends != nil {
 		return p.ends

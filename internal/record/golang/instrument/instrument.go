@@ -85,6 +85,7 @@ type instrumenter struct {
 	Options
 	pkg         *flow.Package
 	defuse      *defuse.Package
+	lower       *lower.Package
 	description record.Package
 	result      Result
 	prefix      string // of every name that is inserted
@@ -103,7 +104,7 @@ func Package(src Source, opts Options) (*Result, error) {
 	if err := in.load(src); err != nil {
 		return nil, err
 	}
-	in.defuse = defuse.New(in.pkg)
+	in.defuse, in.lower = defuse.New(in.pkg), lower.New(in.pkg)
 	in.order = order.New(in.pkg, src.Path, in.positions(src))
 	in.description.Order, in.description.Sources = &in.order.Order, in.sources(src)
 	for _, name := range src.Foreign {
@@ -287,7 +288,7 @@ func (in *instrumenter) describe(file *sourceFile, p *plan, isHandler bool) reco
 	d.Dataflow = in.defuse.Function(fn, d.Handler)
 	d.Node, d.Unordered = in.order.Func(fn)
 	if in.proofs {
-		d.Proof = lower.Function(in.pkg, fn, d.Handler)
+		d.Proof = in.lower.Function(fn, d.Handler)
 	}
 	return d
 }

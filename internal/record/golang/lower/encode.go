@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"bytes"
 	"encoding/json"
 
 	"github.com/sempath/sempath/internal/ir"
@@ -9,9 +10,27 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// encode stores the steps on which a decision depends. Lines count from the
+// stored is the two programs of a function. If there is no second, as in format 1, the first stands alone.
+type stored struct {
+	Private  json.RawMessage `json:"private,omitempty"`
+	RaceFree json.RawMessage `json:"race_free,omitempty"`
+}
+
+func encode(private, raceFree *ir.Program) json.RawMessage {
+	s := stored{marshal(private), marshal(raceFree)}
+	if s.RaceFree == nil || bytes.Equal(s.RaceFree, s.Private) {
+		return s.Private
+	}
+	data, _ := json.Marshal(s) // plain data always encodes
+	return data
+}
+
+// marshal stores the steps on which a decision depends. Lines count from the
 // function's first, so the result stays the same when that moves.
-func encode(p *ir.Program) json.RawMessage {
+func marshal(p *ir.Program) json.RawMessage {
+	if p == nil {
+		return nil
+	}
 	live := analysis.Live(p)
 	compose.Prune(p, func(n *ir.Node) bool { return n.Label == lts.Silent && (n.Action == ir.Skip || live.Dead(n)) })
 	if p.Entry == lts.Exit {
@@ -20,7 +39,16 @@ func encode(p *ir.Program) json.RawMessage {
 	return ir.Marshal(p)
 }
 
-// Decode returns the program that Function encoded, unlinked, over a graph in
+// Split returns the programs that Function encoded. Either may be nil.
+func Split(data json.RawMessage) (private, raceFree json.RawMessage) {
+	var s stored
+	if json.Unmarshal(data, &s) != nil || s.RaceFree == nil {
+		return data, nil
+	}
+	return s.Private, s.RaceFree
+}
+
+// Decode returns one of those programs, unlinked, over a graph in
 // which the function starts at a position and has these labels.
 func Decode(data json.RawMessage, at lts.Pos, graph *lts.Graph, labels []lts.Label) (*ir.Program, error) {
 	p, err := ir.Unmarshal(data, at, graph, labels)

@@ -7,14 +7,12 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
 )
 
 // Each method here returns nil for an expression of which nothing is known.
-// No call can change a local, so the order of evaluation does not matter.
+// No place that is read can change within a step, so the order of evaluation does not matter.
 
 var operators = map[token.Token]ir.Op{
 	token.ADD: ir.Add, token.SUB: ir.Sub, token.MUL: ir.Mul, token.QUO: ir.Div, token.REM: ir.Rem,
@@ -27,12 +25,12 @@ var operators = map[token.Token]ir.Op{
 func (l *lowerer) operand(e ast.Expr) *ir.Expr { return l.known(l.value(e), e) }
 
 func (l *lowerer) known(value *ir.Expr, e ast.Expr) *ir.Expr {
-	return l.orAny(value, l.rangeOf(l.pkg.Info.TypeOf(e)))
+	return l.orAny(value, l.rangeOf(l.Info.TypeOf(e)))
 }
 
 // value lowers a bool, an integer or a string.
 func (l *lowerer) value(e ast.Expr) *ir.Expr {
-	tv := l.pkg.Info.Types[e]
+	tv := l.Info.Types[e]
 	class := classOf(tv.Type)
 	switch {
 	case class != boolean && class != integer && class != text:
@@ -41,8 +39,8 @@ func (l *lowerer) value(e ast.Expr) *ir.Expr {
 		return l.literal(tv.Value, class)
 	}
 	switch e := e.(type) {
-	case *ast.Ident:
-		if v := l.local(e); v != nil {
+	case *ast.Ident, *ast.SelectorExpr, *ast.IndexExpr, *ast.StarExpr:
+		if v := l.place(e); v != nil {
 			return ir.Variable(v.value)
 		}
 	case *ast.ParenExpr:
@@ -50,16 +48,54 @@ func (l *lowerer) value(e ast.Expr) *ir.Expr {
 	case *ast.UnaryExpr:
 		return l.unary(e, tv.Type)
 	case *ast.BinaryExpr:
+		if v := l.place(e); v != nil && e.Op == token.NEQ {
+			return ir.Unary(ir.Not, ir.Variable(v.value))
+		} else if v != nil {
+			return ir.Variable(v.value)
+		}
 		return l.binary(e, tv.Type)
 	case *ast.CallExpr:
-		if l.calls(e, "len") {
-			return l.orAny(l.length(e.Args[0]), l.lengths())
+		if v := l.place(e); v != nil {
+			return ir.Variable(v.value)
 		}
-		if l.pkg.Info.Types[e.Fun].IsType() && classOf(l.pkg.Info.TypeOf(e.Args[0])) == class {
+		if bounded := l.bounded(e, 0, false); bounded != nil {
+			return bounded
+		}
+		if class == integer && l.calls(e, "cap", "copy", "min", "max") {
+			return l.builtin(e)
+		}
+		if l.calls(e, "len") {
+			return l.anyLength(e.Args[0])
+		}
+		if l.Info.Types[e.Fun].IsType() && classOf(l.Info.TypeOf(e.Args[0])) == class {
 			return l.convert(e.Args[0], tv.Type)
 		}
 	}
 	return nil
+}
+
+// builtin lowers cap, copy, min or max of integers.
+func (l *lowerer) builtin(call *ast.CallExpr) *ir.Expr {
+	pick := func(op ir.Op, x, y *ir.Expr) *ir.Expr {
+		return &ir.Expr{Op: ir.Cond, X: ir.Binary(op, x, y), Y: x, Z: y}
+	}
+	length := func(i int) *ir.Expr { return l.anyLength(call.Args[i]) }
+	switch {
+	case l.calls(call, "cap"):
+		return pick(ir.Ge, l.unknown(l.lengths(nil)), l.hold(length(0)))
+	case len(call.Args) != 2: // also copy(f())
+		return nil
+	case l.calls(call, "copy"):
+		return pick(ir.Le, l.hold(length(0)), l.hold(length(1)))
+	case l.calls(call, "min"):
+		return pick(ir.Le, l.hold(l.operand(call.Args[0])), l.hold(l.operand(call.Args[1])))
+	}
+	return pick(ir.Ge, l.hold(l.operand(call.Args[0])), l.hold(l.operand(call.Args[1])))
+}
+
+func (l *lowerer) isEmptyString(e ast.Expr) bool {
+	c := l.Info.Types[e].Value
+	return c != nil && c.Kind() == constant.String && constant.StringVal(c) == ""
 }
 
 func (l *lowerer) literal(c constant.Value, class class) *ir.Expr {
@@ -90,7 +126,7 @@ func (l *lowerer) convert(e ast.Expr, to types.Type) *ir.Expr {
 	if classOf(to) != integer {
 		return x
 	}
-	from, into := l.rangeOf(l.pkg.Info.TypeOf(e)), l.rangeOf(to)
+	from, into := l.rangeOf(l.Info.TypeOf(e)), l.rangeOf(to)
 	if into.Contains(from.Lo) && into.Contains(from.Hi) {
 		return l.known(x, e)
 	}
@@ -162,11 +198,14 @@ func (l *lowerer) arithmetic(tok token.Token, x, y *ir.Expr, t types.Type) *ir.E
 }
 
 func (l *lowerer) compare(op ir.Op, a, b ast.Expr) *ir.Expr {
-	info := l.pkg.Info
-	if info.Types[a].IsNil() {
+	info := l.Info
+	if info.Types[a].IsNil() || l.isEmptyString(a) && (op == ir.Eq || op == ir.Ne) {
 		a, b = b, a
 	}
 	if info.Types[b].IsNil() {
+		if v := l.place(a); v != nil && v.class == slice && l.asked[v.key] { // a nil slice is empty
+			l.assume(ir.Binary(ir.Or, ir.Binary(ir.Ne, ir.Variable(v.value), ir.Small(0)), ir.Binary(ir.Eq, ir.Variable(v.length), ir.Small(0))))
+		}
 		if x := l.nilness(a); x != nil {
 			return ir.Binary(op, x, ir.Small(0))
 		}
@@ -176,6 +215,10 @@ func (l *lowerer) compare(op ir.Op, a, b ast.Expr) *ir.Expr {
 	if class != classOf(info.TypeOf(b)) || class == text && op != ir.Eq && op != ir.Ne {
 		return nil
 	}
+	// The prover does not relate a string's identity to its length, so choose the one that its other tests use.
+	if v := l.place(a); v != nil && l.isEmptyString(b) && !l.spelled[v.key] {
+		return ir.Binary(op, ir.Variable(v.length), ir.Small(0))
+	}
 	x, y := l.value(a), l.value(b)
 	if x == nil && y == nil {
 		return nil
@@ -184,42 +227,29 @@ func (l *lowerer) compare(op ir.Op, a, b ast.Expr) *ir.Expr {
 	if (op == ir.Eq || op == ir.Ne) && (x == nil && info.Types[b].Value != nil || y == nil && info.Types[a].Value != nil) {
 		return nil
 	}
+	if (op == ir.Eq || op == ir.Ne) && x != nil && y != nil {
+		return l.remembered(ir.Binary(op, x, y), a, b)
+	}
 	return ir.Binary(op, l.known(x, a), l.known(y, b))
 }
 
 // nilness gives 0 for nil and 1 for anything else.
 func (l *lowerer) nilness(e ast.Expr) *ir.Expr {
-	if v := l.local(e); v != nil && v.class.canBeNil() {
+	if v := l.place(e); v != nil && v.class.canBeNil() {
 		return ir.Variable(v.value)
 	}
-	made := false
-	switch e := ast.Unparen(e).(type) {
-	case *ast.FuncLit, *ast.CompositeLit:
-		made = true
-	case *ast.UnaryExpr:
-		made = e.Op == token.AND
-	case *ast.CallExpr:
-		made = l.calls(e, "new", "make", "errors.New", "fmt.Errorf")
-	}
-	if made {
+	if l.isMade(e) {
 		return ir.Small(1)
+	}
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && l.calls(call, byteWriters...) {
+		return ir.Small(0)
 	}
 	return nil
 }
 
-func (l *lowerer) calls(call *ast.CallExpr, names ...string) bool {
-	switch callee := typeutil.Callee(l.pkg.Info, call).(type) {
-	case *types.Builtin:
-		return slices.Contains(names, callee.Name())
-	case *types.Func:
-		return slices.Contains(names, callee.FullName())
-	}
-	return false
-}
-
 // length lowers len(e). That of a map or channel can change at any time.
 func (l *lowerer) length(e ast.Expr) *ir.Expr {
-	tv := l.pkg.Info.Types[e]
+	tv := l.Info.Types[e]
 	switch {
 	case tv.IsNil():
 		return ir.Small(0)
@@ -230,7 +260,7 @@ func (l *lowerer) length(e ast.Expr) *ir.Expr {
 	case tv.Value != nil && tv.Value.Kind() == constant.String:
 		return ir.Small(len(constant.StringVal(tv.Value)))
 	}
-	if v := l.local(e); v != nil {
+	if v := l.place(e); v != nil {
 		return ir.Variable(v.length)
 	}
 	switch e := ast.Unparen(e).(type) {
@@ -238,13 +268,57 @@ func (l *lowerer) length(e ast.Expr) *ir.Expr {
 		if !slices.ContainsFunc(e.Elts, func(e ast.Expr) bool { _, keyed := e.(*ast.KeyValueExpr); return keyed }) {
 			return ir.Small(len(e.Elts))
 		}
+	case *ast.SliceExpr:
+		return l.sliceLength(e)
 	case *ast.CallExpr:
 		if l.calls(e, "make") {
 			return l.value(e.Args[1])
 		}
-		if l.calls(e, "append") && !e.Ellipsis.IsValid() && len(e.Args) > 1 {
-			return ir.Binary(ir.Add, l.orAny(l.length(e.Args[0]), l.lengths()), ir.Small(len(e.Args)-1))
+		if l.calls(e, "append") && e.Ellipsis.IsValid() {
+			return l.totalLength(e.Args[0], e.Args[1])
 		}
+		if l.calls(e, "append") {
+			return ir.Binary(ir.Add, l.anyLength(e.Args[0]), ir.Small(len(e.Args)-1))
+		}
+		if l.Info.Types[e.Fun].IsType() && isBytes(tv.Type) && isBytes(l.Info.TypeOf(e.Args[0])) {
+			return l.length(e.Args[0])
+		}
+	case *ast.BinaryExpr:
+		return l.totalLength(e.X, e.Y)
 	}
 	return nil
+}
+
+func (l *lowerer) totalLength(x, y ast.Expr) *ir.Expr {
+	return ir.Binary(ir.Add, l.anyLength(x), l.anyLength(y))
+}
+
+// isBytes reports whether t is a string or a slice of bytes. A conversion among those keeps the length.
+func isBytes(t types.Type) bool {
+	s, ok := t.Underlying().(*types.Slice)
+	return classOf(t) == text || ok && shapeOf(s.Elem()) == shape{integer, types.Byte}
+}
+
+// sliceLength lowers len(x[low:high]). Bounds that make it negative panic, so it may as well wrap.
+func (l *lowerer) sliceLength(e *ast.SliceExpr) *ir.Expr {
+	var high *ir.Expr
+	if e.High == nil {
+		high = l.length(e.X)
+	} else {
+		high = l.value(e.High)
+	}
+	if high == nil {
+		return nil
+	}
+	if e.Low != nil {
+		low := l.value(e.Low)
+		if low == nil {
+			return nil
+		}
+		high = ir.Binary(ir.Sub, high, low)
+	}
+	if high.Op == ir.Const {
+		return high
+	}
+	return &ir.Expr{Op: ir.Wrap, X: high, Range: new(l.lengths(l.Info.TypeOf(e)))}
 }

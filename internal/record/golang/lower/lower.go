@@ -1,9 +1,7 @@
 // Package lower turns a Go function into a [ir.Program], for proofs alone.
 //
 // The program has every word of the function, and usually more. It follows
-// only local variables that nothing else can change: their address is never
-// taken and no function literal assigns to them. So no goroutine, alias or
-// deferred call can make a proof wrong. Of such a variable it keeps
+// access paths, such as n, v.count, p.next.items and s[i]. Of each it keeps
 //
 //	an integer's or a bool's   value, wrapping as Go does
 //	a string's                 identity and length
@@ -12,15 +10,20 @@
 //
 // Everything else is read afresh each time, as any value of its type. No step
 // of the program can fail: a panic only cuts a call short, which adds no word.
+//
+// A function gives two programs. The first follows only private paths: those
+// within a local whose address is never taken, and to which no function literal
+// assigns. No goroutine, alias or deferred call can make its proofs wrong. The
+// second follows paths in memory too, and forgets one at each call, store and
+// synchronisation that may change it. Its proofs hold if there is no data race.
 package lower
 
 import (
 	"encoding/json"
 	"go/ast"
 	"go/types"
-	"strconv"
+	"slices"
 
-	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/record/golang/flow"
 	"github.com/sempath/sempath/lts"
@@ -29,11 +32,37 @@ import (
 // firstLabel stands for a function's label 0 until Decode gives it a graph.
 const firstLabel = lts.Epsilon + 1
 
+// Package lowers the functions of one package, whose types must be complete.
+type Package struct {
+	*flow.Package
+	unsafe    bool // it uses unsafe pointers, so types say nothing of aliases
+	direct    map[*ast.FuncDecl]*effects
+	summaries map[*ast.FuncDecl]*change
+	made      map[result]bool
+}
+
+// New prepares for a package.
+func New(pkg *flow.Package) *Package {
+	p := &Package{Package: pkg, direct: map[*ast.FuncDecl]*effects{}, summaries: map[*ast.FuncDecl]*change{}, made: map[result]bool{}}
+	p.unsafe = slices.ContainsFunc(pkg.Files, p.usesUnsafe)
+	return p
+}
+
 type lowerer struct {
-	pkg     *flow.Package
+	*Package
 	program *ir.Program
 	labels  map[*flow.Label]lts.Label
-	locals  map[*types.Var]*local
+
+	escapes  map[types.Object]bool
+	roots    map[*types.Var]*path
+	paths    map[ast.Expr]*path
+	places   []*place
+	byKey    map[string]*place
+	spelled  map[string]bool // the keys of the strings that are compared with any but the empty one
+	asked    map[string]bool // and of the paths that are measured by len or range, or are pointers compared with nil
+	inMemory int             // how many of the places are
+	volatile *change         // what the current step's calls may change
+
 	named   map[string]ir.VarID // temporaries
 	temps   int                 // how many temporaries the current step has used
 	strings map[string]int64
@@ -41,6 +70,8 @@ type lowerer struct {
 	nodes map[*flow.Point]lts.Node
 	todo  []*flow.Point
 	tail  lts.Node // the node whose Next is still open
+	// afterCall is the exit, or for a handler the start of its next call.
+	afterCall lts.Node
 	// quote is the source of the steps being emitted, and line its distance from the function's first.
 	quote string
 	line  int
@@ -50,10 +81,37 @@ type lowerer struct {
 }
 
 // Function lowers and encodes f, with its labels numbered as in f.Decisions.
-// It returns nil if the program could prove nothing.
-func Function(pkg *flow.Package, f *flow.Func, handler bool) json.RawMessage {
+// It returns nil if neither program could prove anything.
+func (p *Package) Function(f *flow.Func, handler bool) json.RawMessage {
+	var raceFree *ir.Program
+	if p.followsMemory(f) {
+		raceFree = p.lower(f, handler, true)
+	}
+	return encode(p.lower(f, handler, false), raceFree)
+}
+
+// followsMemory is false where a function itself gives reason to doubt that
+// memory stays as it is between two of its statements: it starts a goroutine,
+// or ranges over a function, which runs on after a break.
+func (p *Package) followsMemory(f *flow.Func) bool {
+	for n := range ast.Preorder(f.Body) {
+		switch n := n.(type) {
+		case *ast.GoStmt:
+			return false
+		case *ast.RangeStmt:
+			if _, receives := p.Info.TypeOf(n.X).Underlying().(*types.Chan); !receives && !p.rangesQuietly(n) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// lower returns nil for a program that would prove nothing, or with memory nothing more.
+func (p *Package) lower(f *flow.Func, handler, memory bool) *ir.Program {
 	l := &lowerer{
-		pkg: pkg, program: ir.New(f.Name, "go"), labels: map[*flow.Label]lts.Label{},
+		Package: p, program: ir.New(f.Name, "go"), labels: map[*flow.Label]lts.Label{},
+		roots: map[*types.Var]*path{}, paths: map[ast.Expr]*path{}, byKey: map[string]*place{}, spelled: map[string]bool{}, asked: map[string]bool{}, volatile: &change{},
 		named: map[string]ir.VarID{}, strings: map[string]int64{"": 0},
 		nodes: map[*flow.Point]lts.Node{}, fn: f,
 	}
@@ -65,33 +123,38 @@ func Function(pkg *flow.Package, f *flow.Func, handler bool) json.RawMessage {
 	if len(l.labels) == 1 {
 		return nil
 	}
-	l.findLocals(f)
-
-	l.program.Entry = l.start()
-	for _, name := range names(f.Recv, f.Type.Params) {
-		l.assign([]ast.Expr{name}, nil)
+	l.escapes = escaping(p.Info, f.Node, false)
+	if l.findPlaces(memory); memory && l.inMemory == 0 {
+		return nil
 	}
-	for _, name := range names(f.Type.Results) {
-		l.zero(name)
+
+	if l.program.Entry = l.start(); handler {
+		l.afterCall = l.program.Entry
+	}
+	for _, p := range l.places {
+		l.havoc(p)
+	}
+	if f.Type.Results != nil {
+		for _, field := range f.Type.Results.List {
+			l.zero(field.Names)
+		}
 	}
 	l.goTo(f.Entry)
 	for len(l.todo) > 0 {
 		p := l.todo[0]
 		l.todo, l.tail = l.todo[1:], l.nodes[p]
-		l.temps = 0
+		l.evaluate()
 		l.quoting(p.Stmt, "")
 		switch p.Kind {
 		case flow.Do:
-			l.quoting(p.Stmt, l.pkg.Text(p.Stmt))
+			l.quoting(p.Stmt, l.Text(p.Stmt))
 			l.statement(p.Stmt)
 		case flow.RangeFrom:
 			l.rangeFrom(p.Stmt.(*ast.RangeStmt))
 		case flow.Decide:
 			l.decide(p)
 		case flow.Return:
-			if handler {
-				l.open().Next = l.program.Entry
-			}
+			l.open().Next = l.afterCall
 		case flow.Pass, flow.Exit, flow.Stuck: // left to lead to lts.Exit; an ε too many harms no proof
 		}
 		if p.Next != nil {
@@ -101,18 +164,7 @@ func Function(pkg *flow.Package, f *flow.Func, handler bool) json.RawMessage {
 	if !l.informed {
 		return nil
 	}
-	return encode(l.program)
-}
-
-func names(lists ...*ast.FieldList) (ids []*ast.Ident) {
-	for _, list := range lists {
-		if list != nil {
-			for _, field := range list.List {
-				ids = append(ids, field.Names...)
-			}
-		}
-	}
-	return ids
+	return l.program
 }
 
 func (l *lowerer) open() *ir.Node { return &l.program.Nodes[l.tail] }
@@ -125,7 +177,7 @@ func (l *lowerer) start() lts.Node {
 
 func (l *lowerer) quoting(n ast.Node, quote string) {
 	if l.quote = quote; n != nil {
-		l.line = l.pkg.Fset.PositionFor(n.Pos(), false).Line - l.pkg.Fset.PositionFor(l.fn.Node.Pos(), false).Line
+		l.line = l.Fset.PositionFor(n.Pos(), false).Line - l.Fset.PositionFor(l.fn.Node.Pos(), false).Line
 	}
 }
 
@@ -142,142 +194,4 @@ func (l *lowerer) goTo(p *flow.Point) {
 		l.todo = append(l.todo, p)
 	}
 	l.open().Next = l.nodes[p]
-}
-
-// branch emits a test, calls then for the steps that follow if it holds, and
-// goes on with those that follow if it does not.
-func (l *lowerer) branch(cond *ir.Expr, yes, no *flow.Label, then func()) {
-	if cond == nil {
-		cond = l.unknown(truth)
-	} else {
-		l.informed = true
-	}
-	l.emit(ir.Node{Action: ir.Branch, Expr: cond, Label: l.labels[yes], ElseLabel: l.labels[no]})
-	test := l.tail
-	if then != nil {
-		then()
-	}
-	l.goTo(yes.Next)
-	otherwise := l.start()
-	l.program.Nodes[test].Else = otherwise
-	if no != nil {
-		l.goTo(no.Next)
-	}
-}
-
-func (l *lowerer) decide(p *flow.Point) {
-	switch s := p.Stmt.(type) {
-	case *ast.IfStmt:
-		l.quoting(s, "if "+l.pkg.Text(s.Cond))
-		l.branch(l.value(s.Cond), p.Labels[0], p.Labels[1], nil)
-	case *ast.ForStmt:
-		l.quoting(s, "if "+l.pkg.Text(s.Cond))
-		l.branch(l.value(s.Cond), p.Labels[0], p.Labels[1], nil)
-	case *ast.RangeStmt:
-		l.rangeStep(s, p.Labels[0], p.Labels[1])
-	case *ast.SwitchStmt:
-		l.cases(p, func(e ast.Expr) *ir.Expr {
-			if s.Tag == nil {
-				l.quoting(e, "if "+l.pkg.Text(e))
-				return l.value(e)
-			}
-			l.quoting(e, "if "+l.pkg.Text(s.Tag)+" == "+l.pkg.Text(e))
-			return l.compare(ir.Eq, s.Tag, e)
-		})
-	case *ast.TypeSwitchStmt:
-		subject := l.nilness(typeSwitched(s))
-		l.cases(p, func(e ast.Expr) *ir.Expr {
-			switch {
-			case subject == nil:
-				return nil
-			case l.pkg.Info.Types[e].IsNil():
-				return ir.Binary(ir.Eq, subject, ir.Small(0))
-			case classOf(l.pkg.Info.TypeOf(e)) == generic: // it could be instantiated with anything
-				return nil
-			}
-			return ir.Binary(ir.And, ir.Binary(ir.Ne, subject, ir.Small(0)), l.unknown(truth))
-		})
-	default:
-		l.cases(p, nil)
-	}
-}
-
-func typeSwitched(s *ast.TypeSwitchStmt) ast.Expr {
-	if assign, ok := s.Assign.(*ast.AssignStmt); ok {
-		return ast.Unparen(assign.Rhs[0]).(*ast.TypeAssertExpr).X
-	}
-	return ast.Unparen(s.Assign.(*ast.ExprStmt).X).(*ast.TypeAssertExpr).X
-}
-
-// cases tries the clauses in order. For a select, matches is not called.
-func (l *lowerer) cases(p *flow.Point, matches func(ast.Expr) *ir.Expr) {
-	last := p.Labels[len(p.Labels)-1]
-	for _, label := range p.Labels {
-		if c, ok := label.Clause.(*ast.CaseClause); label.Kind == lts.None || ok && c.List == nil {
-			last = label
-		}
-	}
-	for _, label := range p.Labels {
-		if label == last {
-			continue
-		}
-		c, ok := label.Clause.(*ast.CaseClause)
-		if !ok {
-			l.branch(nil, label, nil, nil)
-			continue
-		}
-		// One test for each expression tells a prover more than one for their disjunction.
-		for _, e := range c.List {
-			l.temps = 0
-			l.branch(matches(e), label, nil, nil)
-		}
-	}
-	l.quoting(p.Stmt, "")
-	l.emit(ir.Node{Label: l.labels[last]})
-	l.goTo(last.Next)
-}
-
-// A range over an integer, array, slice or string is a counted loop.
-func (l *lowerer) counted(s *ast.RangeStmt) (position, limit ir.VarID, ok bool) {
-	t := l.pkg.Info.TypeOf(s.X)
-	if class := classOf(t); class != integer && class != text && class != slice && arrayOf(t) == nil {
-		return 0, 0, false
-	}
-	// Each loop has its own pair, even where two have the same operand.
-	key := strconv.Itoa(int(s.Pos()))
-	return l.variable(key+" position", "the number of turns"), l.variable(key+" limit", ""), true
-}
-
-func (l *lowerer) rangeFrom(s *ast.RangeStmt) {
-	position, limit, ok := l.counted(s)
-	if !ok {
-		return
-	}
-	if classOf(l.pkg.Info.TypeOf(s.X)) == integer {
-		l.set(limit, l.operand(s.X))
-	} else {
-		l.set(limit, l.orAny(l.length(s.X), l.lengths()))
-	}
-	l.set(position, ir.Small(0))
-}
-
-func (l *lowerer) rangeStep(s *ast.RangeStmt, yes, no *flow.Label) {
-	position, limit, ok := l.counted(s)
-	if !ok {
-		l.branch(nil, yes, no, func() { l.assign([]ast.Expr{s.Key, s.Value}, nil) })
-		return
-	}
-	l.branch(ir.Binary(ir.Lt, ir.Variable(position), ir.Variable(limit)), yes, no, func() {
-		if key := l.local(s.Key); key != nil && key.class == integer {
-			l.set(key.value, ir.Variable(position))
-		} else {
-			l.assign([]ast.Expr{s.Key}, nil)
-		}
-		l.assign([]ast.Expr{s.Value}, nil)
-		width := ir.Small(1)
-		if classOf(l.pkg.Info.TypeOf(s.X)) == text {
-			width = l.unknown(arith.Between(arith.Of(1), arith.Of(4)))
-		}
-		l.set(position, ir.Binary(ir.Add, ir.Variable(position), width))
-	})
 }

@@ -21,10 +21,14 @@ var never = map[lts.Kind]string{
 // Reason returns a prover's reason why a decoded program lacks a word, if that
 // is in the terms of the source. Otherwise it says which variables settle it.
 func Reason(p *ir.Program, w kwords.Word, proved string) string {
+	last := p.Graph.Info(w[len(w)-1])
+	reason := fmt.Sprintf("`%s` at line %d %s", last.Text, last.Pos.Line, never[last.Kind])
 	if !strings.Contains(proved, coded) {
+		if last.Kind == lts.Case && strings.HasSuffix(proved, " holds there") { // which is said of an earlier case
+			return proved + ", and " + reason
+		}
 		return proved
 	}
-	last := p.Graph.Info(w[len(w)-1])
 	var names []string
 	for _, n := range p.Nodes {
 		if n.Action == ir.Branch && p.Graph.Info(n.Label).Pos == last.Pos {
@@ -35,12 +39,11 @@ func Reason(p *ir.Program, w kwords.Word, proved string) string {
 			}
 		}
 	}
-	reason := fmt.Sprintf("`%s` at line %d %s", last.Text, last.Pos.Line, never[last.Kind])
 	if len(w) > 1 {
 		reason += " after the labels before it"
 	}
 	if len(names) == 0 {
-		return reason + ", given the values of the function's locals"
+		return reason + ", given what is known there"
 	}
 	return reason + ", given what is known there of " + strings.Join(names, " and ")
 }

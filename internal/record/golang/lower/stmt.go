@@ -3,13 +3,26 @@ package lower
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
 
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
 )
 
-// statement lowers what a statement with no jump in it does to the locals.
+// statement lowers what a statement with no jump in it does to the places.
 func (l *lowerer) statement(s ast.Stmt) {
+	if decl, ok := s.(*ast.DeclStmt); ok {
+		for _, spec := range decl.Decl.(*ast.GenDecl).Specs {
+			if spec, ok := spec.(*ast.ValueSpec); ok {
+				l.declare(spec)
+			}
+		}
+		return
+	}
+	l.evaluate(s)
+	l.checks(s)
 	switch s := s.(type) {
 	case *ast.AssignStmt:
 		if s.Tok == token.ASSIGN || s.Tok == token.DEFINE {
@@ -19,92 +32,179 @@ func (l *lowerer) statement(s ast.Stmt) {
 		}
 	case *ast.IncDecStmt:
 		l.update(s.X, s.Tok-token.INC+token.ADD, func() *ir.Expr { return ir.Small(1) })
-	case *ast.DeclStmt:
-		for _, spec := range s.Decl.(*ast.GenDecl).Specs {
-			if spec, ok := spec.(*ast.ValueSpec); ok {
-				l.declare(spec)
-			}
-		}
 	}
 }
 
 func (l *lowerer) declare(spec *ast.ValueSpec) {
-	var targets []ast.Expr
-	for _, name := range spec.Names {
-		if targets = append(targets, name); spec.Values == nil {
-			l.zero(name)
-		}
-	}
-	if spec.Values != nil {
-		l.assign(targets, spec.Values)
+	l.evaluate(spec)
+	l.checks(spec)
+	if spec.Values == nil {
+		l.zero(spec.Names)
+	} else {
+		l.assign(exprs(spec.Names), spec.Values)
 	}
 }
 
-func (l *lowerer) zero(name *ast.Ident) {
-	if v := l.local(name); v != nil {
-		l.set(v.value, ir.Small(0))
-		l.set(v.length, ir.Small(0))
+func exprs[T ast.Expr](list []T) (all []ast.Expr) {
+	for _, e := range list {
+		all = append(all, e)
 	}
+	return all
+}
+
+// content is what is known of a value. A nil part is unknown.
+type content struct{ value, length *ir.Expr }
+
+// zeroAt is the content of a part of a zero value, which has nothing behind its pointers.
+func zeroAt(steps []string) content {
+	if slices.ContainsFunc(steps, func(step string) bool { return step == "*" || step[0] == '[' }) {
+		return content{}
+	}
+	return content{ir.Small(0), ir.Small(0)}
+}
+
+func (l *lowerer) zero(names []*ast.Ident) {
+	l.write(exprs(names), func(_ int, _ *place, steps []string) content { return zeroAt(steps) })
 }
 
 // update lowers target op= operand.
 func (l *lowerer) update(target ast.Expr, op token.Token, operand func() *ir.Expr) {
-	if v := l.local(target); v != nil && v.class == integer {
-		if result := l.arithmetic(op, ir.Variable(v.value), operand(), v.typ); result != nil {
-			l.set(v.value, result)
-			return
+	l.write([]ast.Expr{target}, func(_ int, p *place, _ []string) content {
+		if l.place(target) != p || p.class != integer {
+			return content{}
 		}
-	}
-	l.assign([]ast.Expr{target}, nil)
+		return content{value: l.arithmetic(op, ir.Variable(p.value), operand(), p.typ)}
+	})
 }
 
-// assign gives the targets their values, or any values unless there is one for each.
+// assign gives the targets their values: one for each, or the results of one expression.
 func (l *lowerer) assign(targets, values []ast.Expr) {
-	var writes []ir.Node
-	write := func(v ir.VarID, e *ir.Expr, r arith.Range) {
-		switch {
-		case e == nil:
-			writes = append(writes, ir.Node{Action: ir.Read, Source: ir.Havoc, Var: v, Range: r})
-			return
-		case len(targets) > 1 && e.Op != ir.Const: // every value is worked out before any is assigned
-			held := l.temporary()
-			l.set(held, e)
-			e = ir.Variable(held)
+	l.write(targets, func(i int, p *place, steps []string) content {
+		if len(values) == len(targets) && (len(steps) == 0 || len(targets) == 1) {
+			return l.part(values[i], p, steps)
 		}
-		writes = append(writes, ir.Node{Action: ir.Assign, Var: v, Expr: e})
-	}
-	for i, target := range targets {
-		v := l.local(target)
-		if v == nil {
-			continue
-		}
-		var value, length *ir.Expr
-		if len(values) == len(targets) {
-			if value = l.valueFor(v, values[i]); v.class.hasLength() {
-				length = l.length(values[i])
+		if call, ok := ast.Unparen(values[0]).(*ast.CallExpr); ok && len(values) == 1 && len(steps) == 0 {
+			if p.class == integer {
+				return content{value: l.bounded(call, i, true)}
+			}
+			if i == 1 && l.calls(call, byteWriters...) {
+				return content{value: ir.Small(0)}
+			}
+			if p.class.canBeNil() && l.returnsMade(call, i) {
+				return content{value: ir.Small(1)}
 			}
 		}
-		if v.class.hasLength() {
-			write(v.length, length, l.lengths())
-		}
-		write(v.value, value, l.rangeOf(v.typ))
+		return content{}
+	})
+}
+
+// write is a parallel assignment. Each place at or below a target gets its
+// content by the steps that lead to it, which is a strong update. Every other
+// that may be the same storage is forgotten.
+func (l *lowerer) write(targets []ast.Expr, contentOf func(target int, p *place, steps []string) content) {
+	all, known := &change{}, make([][]*place, len(targets))
+	for _, target := range targets {
+		l.assigning(all, target)
 	}
-	for _, n := range writes {
-		l.emit(n)
+	contents, count := make([][]content, len(targets)), 0
+	for i, target := range targets {
+		// If the statement may move a target, its path may no longer name what was written.
+		if t := l.path(target); t != nil && !t.movedBy(all) && !t.movedBy(l.volatile) {
+			for _, p := range l.places {
+				if steps, ok := p.below(t); ok {
+					known[i], contents[i], count = append(known[i], p), append(contents[i], contentOf(i, p, steps)), count+1
+				}
+			}
+		}
+	}
+	for i := range contents {
+		for j, c := range contents[i] {
+			if count > 1 { // every value is worked out before any is assigned
+				contents[i][j] = content{l.hold(c.value), l.hold(c.length)}
+			}
+		}
+	}
+	for i, target := range targets {
+		for j, p := range known[i] {
+			if p.class.hasLength() {
+				l.setOrAny(p.length, contents[i][j].length, l.lengths(p.typ))
+			}
+			l.setOrAny(p.value, contents[i][j].value, l.rangeOf(p.typ))
+		}
+		own := &change{}
+		l.assigning(own, target)
+		l.forget(own, known[i])
 	}
 }
 
-// valueFor lowers a value that is assigned to v, and perhaps converted on the way.
-func (l *lowerer) valueFor(v *local, e ast.Expr) *ir.Expr {
-	from := classOf(l.pkg.Info.TypeOf(e))
-	switch {
-	case l.pkg.Info.Types[e].IsNil():
+func (l *lowerer) hold(e *ir.Expr) *ir.Expr {
+	if e == nil || e.Op == ir.Const {
+		return e
+	}
+	held := l.temporary()
+	l.set(held, e)
+	return ir.Variable(held)
+}
+
+func (l *lowerer) setOrAny(v ir.VarID, e *ir.Expr, r arith.Range) {
+	if e == nil {
+		l.emit(anyIn(v, r))
+	} else {
+		l.set(v, e)
+	}
+}
+
+// part lowers what some steps lead to in the value e, as the new content of p.
+// It looks into literals of structs, and into what new and & make of them.
+func (l *lowerer) part(e ast.Expr, p *place, steps []string) (c content) {
+	if len(steps) == 0 {
+		if c.value = l.valueFor(p, e); p.class.hasLength() {
+			c.length = l.length(e)
+		}
+		return c
+	}
+	switch e := ast.Unparen(e).(type) {
+	case *ast.UnaryExpr:
+		if literal, ok := ast.Unparen(e.X).(*ast.CompositeLit); ok && e.Op == token.AND && steps[0] == "*" {
+			return l.part(literal, p, steps[1:])
+		}
+	case *ast.CallExpr:
+		if l.calls(e, "new") && l.Info.Types[e.Args[0]].IsType() && steps[0] == "*" {
+			return zeroAt(steps[1:])
+		}
+	case *ast.CompositeLit:
+		fields, ok := l.Info.TypeOf(e).Underlying().(*types.Struct)
+		index, err := strconv.Atoi(steps[0])
+		if !ok || err != nil {
+			break
+		}
+		for i, element := range e.Elts {
+			if pair, keyed := element.(*ast.KeyValueExpr); keyed {
+				named := func(f *types.Var) bool { return f.Name() == identOf(pair.Key).Name }
+				i, element = slices.IndexFunc(slices.Collect(fields.Fields()), named), pair.Value
+			}
+			switch i {
+			case index:
+				return l.part(element, p, steps[1:])
+			case -1: // the key names a promoted field
+				return content{}
+			}
+		}
+		return zeroAt(steps[1:])
+	}
+	return content{}
+}
+
+// valueFor lowers a value that is assigned to p, and perhaps converted on the way.
+func (l *lowerer) valueFor(p *place, e ast.Expr) *ir.Expr {
+	switch from := l.Info.TypeOf(e); {
+	case l.Info.Types[e].IsNil():
 		return ir.Small(0)
-	case from == generic:
+	case classOf(from) == generic:
 		return nil
-	case v.class == iface && from != iface: // even a nil pointer makes an interface that is not nil
+	case boxes(from, p.typ):
 		return ir.Small(1)
-	case v.class.canBeNil():
+	case p.class.canBeNil():
 		return l.nilness(e)
 	}
 	return l.value(e)

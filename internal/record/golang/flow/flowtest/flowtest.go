@@ -14,7 +14,7 @@ import (
 	"github.com/sempath/sempath/internal/text"
 )
 
-// Parse type-checks one file, which may import only unsafe, and lists its functions.
+// Parse type-checks one file, which may import unsafe and a few standard functions, and lists its functions.
 func Parse(t testing.TB, source string) (*flow.Package, []*flow.Func) {
 	t.Helper()
 	fset := token.NewFileSet()
@@ -28,12 +28,27 @@ func Parse(t testing.TB, source string) (*flow.Package, []*flow.Func) {
 		},
 		Text: func(n ast.Node) string { return text.Excerpt(source[n.Pos()-file.FileStart : n.End()-file.FileStart]) },
 	}
-	_, err = (&types.Config{Importer: onlyUnsafe{}, Sizes: pkg.Sizes}).Check("p", fset, pkg.Files, pkg.Info)
+	_, err = (&types.Config{Importer: stubs{}, Sizes: pkg.Sizes}).Check("p", fset, pkg.Files, pkg.Info)
 	require.NoError(t, err)
 	funcs, _ := pkg.Funcs(file)
 	return pkg, funcs
 }
 
-type onlyUnsafe struct{}
+type stubs struct{}
 
-func (onlyUnsafe) Import(string) (*types.Package, error) { return types.Unsafe, nil }
+var declarations = map[string]string{
+	"bytes":       "package bytes; func IndexByte([]byte, byte) int; type Buffer struct{}; func (*Buffer) Write([]byte) (int, error); func (*Buffer) WriteByte(byte) error",
+	"sync/atomic": "package atomic; type Bool struct{}; func LoadInt32(*int32) int32; func AddInt32(*int32, int32) int32",
+}
+
+func (stubs) Import(path string) (*types.Package, error) {
+	if path == "unsafe" {
+		return types.Unsafe, nil
+	}
+	fset := token.NewFileSet()
+	file, err := parser.ParseFile(fset, path, declarations[path], parser.SkipObjectResolution)
+	if err != nil {
+		return nil, err
+	}
+	return (&types.Config{IgnoreFuncBodies: true}).Check(path, fset, []*ast.File{file}, nil)
+}

@@ -2,14 +2,12 @@ package lower
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"math"
 	"strconv"
 
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
-	"github.com/sempath/sempath/internal/record/golang/flow"
 )
 
 // class says what is kept of the values of a type.
@@ -74,7 +72,7 @@ func (l *lowerer) rangeOf(t types.Type) arith.Range {
 	switch classOf(t) {
 	case integer:
 		basic := types.Default(t).Underlying().(*types.Basic)
-		return arith.Bits(uint(8*l.pkg.Sizes.Sizeof(basic)), basic.Info()&types.IsUnsigned == 0)
+		return arith.Bits(uint(8*l.Sizes.Sizeof(basic)), basic.Info()&types.IsUnsigned == 0)
 	case text:
 		return arith.Between(arith.Of(0), arith.Of(math.MaxInt32))
 	default:
@@ -82,93 +80,27 @@ func (l *lowerer) rangeOf(t types.Type) arith.Range {
 	}
 }
 
-func (l *lowerer) lengths() arith.Range {
-	return arith.Between(arith.Of(0), l.rangeOf(types.Typ[types.Int]).Hi)
-}
-
-// local is a variable that only the function's own statements can change.
-type local struct {
-	typ           types.Type
-	class         class
-	value, length ir.VarID
-}
-
-func (l *lowerer) findLocals(f *flow.Func) {
-	info := l.pkg.Info
-	var declared []*types.Var
-	shared := map[types.Object]bool{}
-	share := func(exprs ...ast.Expr) {
-		for _, e := range exprs {
-			if id, ok := ast.Unparen(e).(*ast.Ident); ok {
-				shared[info.Uses[id]] = true
-			}
+// lengths is the range of len for a type, which may be nil. What takes up
+// memory is far shorter than the greatest 64-bit int, so len(s)+1 cannot wrap.
+func (l *lowerer) lengths(t types.Type) arith.Range {
+	most := l.rangeOf(types.Typ[types.Int]).Hi
+	if beyondMemory := arith.Of(1 << 60); t != nil && most.Cmp(beyondMemory) > 0 {
+		if s, ok := t.Underlying().(*types.Slice); classOf(t) == text || ok && hasSize(s.Elem()) {
+			most = beyondMemory
 		}
 	}
-	nestedUntil := token.NoPos
-	for n := range ast.Preorder(f.Node) {
-		nested := n.Pos() < nestedUntil
-		switch n := n.(type) {
-		case *ast.FuncLit:
-			if n != f.Node && !nested {
-				nestedUntil = n.End()
-			}
-		case *ast.Ident:
-			if v, ok := info.Defs[n].(*types.Var); ok && !nested && !v.IsField() {
-				declared = append(declared, v)
-			}
-		case *ast.UnaryExpr:
-			if n.Op == token.AND {
-				share(n.X)
-			}
-		case *ast.SelectorExpr:
-			if takesAddress(info.Selections[n]) {
-				share(n.X)
-			}
-		case *ast.AssignStmt:
-			if nested {
-				share(n.Lhs...)
-			}
-		case *ast.IncDecStmt:
-			if nested {
-				share(n.X)
-			}
-		case *ast.RangeStmt:
-			if nested {
-				share(n.Key, n.Value)
-			}
-		}
-	}
-	l.locals = map[*types.Var]*local{}
-	for _, v := range declared {
-		if class := classOf(v.Type()); class > generic && !shared[v] {
-			l.locals[v] = &local{
-				typ: v.Type(), class: class,
-				value:  l.program.AddVar(ir.Var{Name: v.Name(), Hidden: class != integer && class != boolean}),
-				length: l.program.AddVar(ir.Var{Name: "len(" + v.Name() + ")"}),
-			}
-		}
-	}
+	return arith.Between(arith.Of(0), most)
 }
 
-// takesAddress reports whether x.m means (&x).m.
-func takesAddress(s *types.Selection) bool {
-	if s == nil || s.Kind() != types.MethodVal {
-		return false
-	}
-	_, isPointer := s.Recv().Underlying().(*types.Pointer)
-	recv := s.Obj().(*types.Func).Signature().Recv()
-	if isPointer || recv == nil {
-		return false
-	}
-	_, wantsPointer := recv.Type().Underlying().(*types.Pointer)
-	return wantsPointer
+// hasSize reports whether a value of type t surely takes up memory.
+func hasSize(t types.Type) bool {
+	s, ok := t.Underlying().(*types.Struct)
+	return isScalar(t) || ok && s.NumFields() > 0 && hasSize(s.Field(0).Type())
 }
 
-// local returns the variable that e names, if it is followed.
-func (l *lowerer) local(e ast.Expr) *local {
-	id, _ := ast.Unparen(e).(*ast.Ident)
-	v, _ := l.pkg.Info.ObjectOf(id).(*types.Var)
-	return l.locals[v]
+// anyLength is like length, but stands a fresh variable in for what is not known.
+func (l *lowerer) anyLength(e ast.Expr) *ir.Expr {
+	return l.orAny(l.length(e), l.lengths(l.Info.TypeOf(e)))
 }
 
 // variable returns the one that has this key. It is none of the function's own.
@@ -185,9 +117,13 @@ func (l *lowerer) temporary() ir.VarID {
 	return l.variable(strconv.Itoa(l.temps), "")
 }
 
+func anyIn(v ir.VarID, r arith.Range) ir.Node {
+	return ir.Node{Action: ir.Read, Source: ir.Havoc, Var: v, Range: r}
+}
+
 func (l *lowerer) unknown(r arith.Range) *ir.Expr {
 	v := l.temporary()
-	l.emit(ir.Node{Action: ir.Read, Source: ir.Havoc, Var: v, Range: r})
+	l.emit(anyIn(v, r))
 	return ir.Variable(v)
 }
 
