@@ -10,11 +10,17 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-// Flow implements [rank.Source]. Step 0, which is the exit in the IR, leads to
-// the entry. An array is one variable, and a dot marks the name of a local.
+// Flow implements [rank.Source].
 func (s *Subject) Flow(int) *rank.Flow {
-	p := s.program
-	f := &rank.Flow{Steps: make([]rank.Step, len(p.Nodes)+1)}
+	f, _ := FlowOf(s.program)
+	return f
+}
+
+// FlowOf gives a step for each node, and the number that each variable has
+// there. Step 0, which is the exit in the IR, leads to the entry. An array is
+// one variable, and a dot marks the name of a local.
+func FlowOf(p *ir.Program) (f *rank.Flow, numbers []int) {
+	f = &rank.Flow{Steps: make([]rank.Step, len(p.Nodes)+1)}
 	stepOf := func(at lts.Node) int {
 		if at == lts.Exit {
 			return len(p.Nodes)
@@ -58,7 +64,7 @@ func (s *Subject) Flow(int) *rank.Flow {
 			step.Role = rank.Advances
 		}
 	}
-	return f
+	return f, numbers
 }
 
 // countsOn reports whether a step adds a constant to a variable, or takes one from it.

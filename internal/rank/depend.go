@@ -151,7 +151,11 @@ func (g *cfg) strongest(p path) (best dependence) {
 var useVerbs = [...]string{printed: "prints", updated: "updates", usedByCallee: "may use", used: "uses", testedByCallee: "may test", tested: "tests"}
 
 // explain says "line 31 writes c.credit, which line 40 tests".
-func (g *cfg) explain(d dependence, at lts.Pos) string {
+func (g *cfg) explain(d dependence, last lts.LabelInfo) string {
+	at, verb := last.Pos, useVerbs[d.use.how]
+	if d.use.how == tested {
+		verb = readVerb(last)
+	}
 	writer, reader := &g.Steps[d.definition.step], &g.Steps[d.use.step]
 	who, writes, what, whom := place(writer, at), "writes", g.Vars[d.variable].Name, place(reader, at)
 	switch {
@@ -163,10 +167,21 @@ func (g *cfg) explain(d dependence, at lts.Pos) string {
 	if name := g.Vars[d.read].Name; d.read != d.variable && name != "" {
 		what += " and so " + name
 	}
-	if d.use.how == usedByCallee || d.use.how == testedByCallee {
+	switch {
+	case d.byCallee && writer == reader && d.use.how != tested:
+		whom, verb = "it", verb+" the next time"
+	case d.use.how == usedByCallee || d.use.how == testedByCallee:
 		whom = reader.Call + " at " + whom
 	}
-	return fmt.Sprintf("%s %s %s, which %s %s", who, writes, what, whom, useVerbs[d.use.how])
+	return fmt.Sprintf("%s %s %s, which %s %s", who, writes, what, whom, verb)
+}
+
+// readVerb says what the step of a label does with a value: only a decision tests it.
+func readVerb(label lts.LabelInfo) string {
+	if label.Kind == lts.Statement {
+		return useVerbs[used]
+	}
+	return useVerbs[tested]
 }
 
 // place names a step's line, and its file if that is not the one in which the reader is.

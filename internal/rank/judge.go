@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/text"
@@ -78,6 +79,8 @@ func (k *Ranker) judge(e coverage.Entry) Item {
 		it.tier, it.Why = independent, "every run was cut short between this step and the end"
 	case len(w) == 1:
 		k.judgeBranch(&it, g)
+	case g != nil && switchesThreads(graph, w):
+		k.judgeInterleaving(&it, g, w)
 	default:
 		k.judgeSequence(&it, g, w)
 	}
@@ -145,18 +148,26 @@ func (k *Ranker) judgeSequence(it *Item, g *cfg, w kwords.Word) {
 		}
 		return
 	}
-	d := g.strongest(p)
+	d, last := g.strongest(p), graph.Info(w[len(w)-1])
+	if len(w) > 2 && len(slices.Compact(slices.Clone(w))) == 1 && !g.spansEvents(p) {
+		d = dependence{} // two turns have shown what one passes to the next
+	}
 	if it.weight = d.weight(); it.weight == 0 {
-		it.tier, it.Why = independent, "its steps seem independent: the last reads nothing that the others write"
-		if g.spansEvents(p) {
+		opposite := slices.IndexFunc(w, func(l lts.Label) bool { return contradicts(graph.Info(l), last) })
+		switch {
+		case g.spansEvents(p):
 			it.tier, it.Why = unranked, "tests have each of these events, but never in this order"
-		} else if p.turns() {
+		case p.turns():
 			it.tier, it.Why = counting, "only the position in a loop seems new"
+		case opposite >= 0 && g.Steps[p.last().from].Call == "":
+			it.tier = counting
+			it.Why = fmt.Sprintf("lines %d and %d test the same, and nothing between seems to change it, so it may be infeasible", graph.Info(w[opposite]).Pos.Line, last.Pos.Line)
+		default:
+			it.tier, it.Why = independent, "its steps seem independent: the last reads nothing that the others write"
 		}
 		return
 	}
-	last := graph.Info(w[len(w)-1])
-	it.Why, it.topic = g.explain(d, last.Pos), topic{unit: last.Unit, write: d.definition.step, read: d.use.step}
+	it.Why, it.topic = g.explain(d, last), topic{unit: last.Unit, write: d.definition.step, read: d.use.step}
 	if len(w) > 2 && k.together[[2]lts.Label{w[0], w[len(w)-1]}] {
 		it.weight-- // its ends have met, by another way
 	}
@@ -168,4 +179,9 @@ func (k *Ranker) judgeSequence(it *Item, g *cfg, w kwords.Word) {
 	default:
 		it.tier = weak
 	}
+}
+
+// contradicts reports whether two labels are opposite outcomes of conditions that are spelled alike.
+func contradicts(a, b lts.LabelInfo) bool {
+	return a.Text == b.Text && (a.Kind == lts.True && b.Kind == lts.False || a.Kind == lts.False && b.Kind == lts.True)
 }

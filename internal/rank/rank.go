@@ -123,6 +123,8 @@ func (k *Ranker) Order(words []coverage.Entry) []Item {
 		it.repeats = seen[it.topic]
 		if seen[it.topic]++; it.repeats > 0 && it.tier >= strong && it.tier < weak {
 			it.tier++
+		} else if it.repeats > 0 && it.tier == faulting { // one more way to a fault that is known
+			it.tier = weak
 		}
 	}
 	slices.SortFunc(items, k.compare)

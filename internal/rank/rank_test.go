@@ -135,3 +135,22 @@ func TestNextIsExactlyTheMinimalWords(t *testing.T) {
 	}
 	require.Greater(t, sequences, 10)
 }
+
+func TestAThirdTurnIsOnlyAPosition(t *testing.T) {
+	r := measure(t, "read n in 0..9; while [n > 0]l n := n / 2", 3, "0", "1", "2")
+	require.Equal(t, []string{"l.T l.T l.T: only the position in a loop seems new"}, spell(r))
+}
+
+func TestOnlyADecisionTests(t *testing.T) {
+	subject, err := program.New(randprog.Lower("read a in 0..1; read b in 0..1; x := 0;\nif [a]p [x := 1]set;\nif [b]q [print x]show"), program.Options{Solver: program.None})
+	require.NoError(t, err)
+	tests := []lts.Test{{Stream: []lts.Value{"0", "1"}}, {Stream: []lts.Value{"1", "0"}}}
+	r, err := coverage.Measure(t.Context(), subject, tests, coverage.Options{K: 3})
+	require.NoError(t, err)
+	word := kwords.Word{}
+	for _, name := range []string{"set", "q.T", "show"} {
+		label, _ := r.Graph.Lookup(name)
+		word = append(word, label)
+	}
+	require.Equal(t, "line 2 writes x, which line 3 uses", rank.New(r).Order([]coverage.Entry{{Word: word}})[0].Why)
+}

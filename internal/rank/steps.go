@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
@@ -35,7 +36,7 @@ func (k *Ranker) Remarks(w kwords.Word) []string {
 			}
 		}
 		for _, v := range g.Steps[at.from].Reads {
-			if !g.Vars[v].Status {
+			if !g.Vars[v].Status || k.belongsToOtherCase(g.Vars[v].Name, label, g.Steps[at.from].Out) {
 				continue
 			}
 			calls := g.callsThatSet(v, at.from, before)
@@ -47,6 +48,16 @@ func (k *Ranker) Remarks(w kwords.Word) []string {
 		remarks[i] = strings.Join(said, ", ")
 	}
 	return remarks
+}
+
+// belongsToOtherCase reports whether, of the outcomes of a decision, only others than a label name a variable.
+func (k *Ranker) belongsToOtherCase(name string, label lts.Label, outcomes []Edge) bool {
+	names := func(e Edge) bool {
+		isGap := func(r rune) bool { return r != '.' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+		return slices.Contains(strings.FieldsFunc(k.report.Graph.Info(e.Label).Text, isGap), name)
+	}
+	isCase := func(e Edge) bool { return k.report.Graph.Info(e.Label).Kind == lts.Case }
+	return !names(Edge{Label: label}) && slices.ContainsFunc(outcomes, func(e Edge) bool { return isCase(e) && names(e) })
 }
 
 // maxCalls is how many calls a remark names.

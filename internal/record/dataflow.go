@@ -9,6 +9,9 @@ import (
 
 // Flow implements [rank.Source]. A recording of format 1 has none.
 func (s *Subject) Flow(unit int) *rank.Flow {
+	if s.units[unit].Events && unit+1 < len(s.units) { // the function's whole flow comes next
+		unit++
+	}
 	u, f := s.units[unit], &rank.Flow{}
 	if json.Unmarshal(u.Dataflow, f) != nil || !f.Valid() {
 		return nil

@@ -12,7 +12,6 @@ import (
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/ir/threads"
 	"github.com/sempath/sempath/internal/program"
-	"github.com/sempath/sempath/internal/rank"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -56,8 +55,6 @@ func (s *subject) Graph() *lts.Graph { return s.graph }
 
 // Outline implements viz's interface for a control flow that a person can read.
 func (s *subject) Outline() *lts.Graph { return s.system.Flow() }
-
-func (s *subject) Flow(unit int) *rank.Flow { return s.searched.Flow(unit) }
 
 func (s *subject) Check(test lts.Test) error {
 	_, err := s.system.Check(test)

@@ -28,6 +28,7 @@ type Gap struct {
 	Cause  coverage.Entry
 	Why    string           // it has its place in the order
 	Folded int              // words other than the cause itself
+	minor  bool             // a test of it is unlikely to be worth writing
 	words  []coverage.Entry // those words, if all are to be shown
 }
 
@@ -40,6 +41,10 @@ func (p ReportPage) gaps() {
 	}
 	for _, status := range []coverage.Status{coverage.Missing, coverage.Unknown} {
 		gaps := ranked(p.ranker, fold(r, status, p.All))
+		gaps = slices.DeleteFunc(gaps, func(g *Gap) bool { // these stand above, as reachable faults
+			w := g.Cause.Word
+			return status == coverage.Missing && len(w) == 1 && r.Graph.Info(w[0]).Kind == lts.Fault && len(g.words) == 0
+		})
 		title := capitalized(r.Subject.StatusName(status))
 		if status == coverage.Unknown && r.Subject.TakesTests() {
 			p.gapList(p.unknownTitle(), gaps, roomForGaps)
@@ -48,8 +53,10 @@ func (p ReportPage) gaps() {
 		sequences := slices.DeleteFunc(slices.Clone(gaps), func(g *Gap) bool { return len(g.Cause.Word) == 1 })
 		gaps = slices.DeleteFunc(gaps, func(g *Gap) bool { return len(g.Cause.Word) > 1 })
 		room := roomForGaps
-		for _, g := range sequences {
-			room = max(room-g.lines(), roomForBranches)
+		for i, g := range sequences {
+			if i == 0 || !g.minor { // the other minor ones get what branches leave
+				room = max(room-g.lines(), roomForBranches)
+			}
 		}
 		used := p.gapList(title+": "+branches, gaps, room)
 		p.gapList(title+": sequences", sequences, roomForGaps-used)
@@ -76,7 +83,7 @@ func (p ReportPage) gapList(title string, gaps []*Gap, room int) (lines int) {
 		}
 		lines += g.lines()
 		remark := ""
-		if g.Folded > 0 {
+		if g.Folded > 0 && p.report.Graph.Info(g.Cause.Word[0]).Kind != lts.Entry { // a bare call explains only itself
 			remark = "(explains " + text.Count(g.Folded, "word") + ")"
 		}
 		p.explained(g.Cause, p.InUnit(g.Cause.Word, remark), g.Why)
@@ -104,7 +111,7 @@ func ranked(ranker *rank.Ranker, gaps []*Gap) []*Gap {
 	}
 	for i, it := range ranker.Order(causes) {
 		gaps[i] = byWord[fmt.Sprint(it.Word)]
-		gaps[i].Why = it.Why
+		gaps[i].Why, gaps[i].minor = it.Why, it.Minor()
 	}
 	return gaps
 }

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -149,13 +150,17 @@ func (b *builder) call(at int, call *ast.CallExpr) {
 		c.summary = b.summarize(literal, maxDepth)
 	} else {
 		for _, e := range append(b.receiver(call), call.Args...) {
-			if address, ok := e.(*ast.UnaryExpr); ok && address.Op == token.AND {
+			if address, ok := e.(*ast.UnaryExpr); ok && address.Op == token.AND && !onlyLoads(callee) {
 				include(&b.flow.Steps[at].MayWrite, b.path(address.X))
 			}
 			include(&c.given, b.path(e))
 		}
 	}
 	b.pending = append(b.pending, c)
+}
+
+func onlyLoads(callee types.Object) bool {
+	return callee != nil && callee.Pkg() != nil && callee.Pkg().Path() == "sync/atomic" && strings.HasPrefix(callee.Name(), "Load")
 }
 
 func (b *builder) receiver(call *ast.CallExpr) []ast.Expr {

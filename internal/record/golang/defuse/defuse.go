@@ -97,9 +97,16 @@ func (b *builder) survey() {
 				}
 			}
 		case *ast.ForStmt:
-			if post, ok := n.Post.(*ast.IncDecStmt); ok {
+			switch post := n.Post.(type) {
+			case *ast.IncDecStmt:
 				b.posts[post] = true
 				index(post.X)
+			case *ast.AssignStmt:
+				_, isCursor := b.Info.TypeOf(post.Lhs[0]).(*types.Pointer)
+				if len(post.Lhs) == 1 && (isCursor || post.Tok != token.ASSIGN) {
+					b.posts[post] = true
+					index(post.Lhs[0])
+				}
 			}
 		case *ast.AssignStmt:
 			id, _ := n.Lhs[0].(*ast.Ident)
@@ -253,7 +260,12 @@ func (b *builder) statement(at int, s ast.Stmt) {
 		if b.read(at, s.Rhs...); s.Tok != token.ASSIGN && s.Tok != token.DEFINE {
 			b.read(at, s.Lhs...)
 		}
-		b.write(at, s.Lhs...)
+		if b.posts[s] {
+			b.flow.Steps[at].Role = rank.Advances
+		}
+		if !b.posts[s] || s.Tok != token.ASSIGN { // a cursor's next node is like the next element
+			b.write(at, s.Lhs...)
+		}
 	case *ast.IncDecStmt:
 		b.read(at, s.X)
 		if b.write(at, s.X); b.posts[s] {

@@ -14,7 +14,9 @@ import (
 )
 
 const prelude = `package p
-type door struct { open bool; count int; next *door }
+import "sync/atomic"
+var _ atomic.Bool
+type door struct { open bool; count int; flags int32; next *door }
 type logger interface { Infof(string, ...any); Panicf(string, ...any) }
 func (d *door) shut() { d.slam() }
 func (d *door) slam() { d.open = false; d.count++ }
@@ -61,6 +63,16 @@ func TestToReplaceAVariableWritesItsFields(t *testing.T) {
 func TestASubscriptIsNoUseOfTheIndex(t *testing.T) {
 	require.Equal(t, []string{"advances w:i", "w:n", "r:i w:n", "r:i w:n", ""},
 		accesses(t, "for i := range s {", "n = s[i]", "n = s[i-1]", "n = i", "}"))
+}
+
+func TestALoopsLastClauseAdvancesIt(t *testing.T) {
+	require.Equal(t, []string{"r:n", "advances r:n w:n", "", "advances", ""},
+		accesses(t, "for ; n < 9;", "n += 2 {", "for ; d != nil;", "d = d.next {", "}}"))
+}
+
+func TestAnAtomicLoadWritesNothing(t *testing.T) {
+	require.NotContains(t, accesses(t, "_ = atomic.LoadInt32(&d.flags)")[0], "w?")
+	require.Contains(t, accesses(t, "_ = atomic.AddInt32(&d.flags, 1)")[0], "w?d.flags")
 }
 
 func TestLoggingAndPanicsAreMarked(t *testing.T) {
