@@ -1,7 +1,6 @@
 package diagram
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -9,7 +8,7 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-var autHeader = regexp.MustCompile(`(?i)^des\s*\(\s*(\d+)\s*,\s*(\d+)\s*,\s*(\d+)\s*\)$`)
+var autHeader = lazyRegexp(`(?i)^des\s*\(\s*(\d+)\s*,\s*(\d+)\s*,\s*(\d+)\s*\)$`)
 
 // readAldebaran reads "des (START, TRANSITIONS, STATES)" and then one
 // "(FROM, LABEL, TO)" a line. A label is one input, whatever it holds.
@@ -26,7 +25,7 @@ func readAldebaran(b *builder, source string) error {
 			continue
 		}
 		if headerLine == 0 {
-			header := autHeader.FindStringSubmatch(line)
+			header := autHeader().FindStringSubmatch(line)
 			if header == nil {
 				return pos.Errorf("expected the header des (START, TRANSITIONS, STATES), with three numbers")
 			}

@@ -2,7 +2,6 @@ package diagram
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -120,7 +119,7 @@ func (l *lowering) addArrow(a arrow) {
 }
 
 // probability is how learning tools end the label of a stochastic transition.
-var probability = regexp.MustCompile(`:\s*(0\.\d+|1\.0+)$`)
+var probability = lazyRegexp(`:\s*(0\.\d+|1\.0+)$`)
 
 func (l *lowering) noteSplits(a arrow, label label) {
 	const advice = "--arrows whole takes each text for one event"
@@ -139,7 +138,7 @@ func (l *lowering) noteSplits(a arrow, label label) {
 	}) {
 		l.note("the text of these arrows is split at a slash, into an event and an output", a.label, a.pos).advice = advice
 	}
-	if strings.Contains(a.label, ":") && probability.MatchString(a.label) {
+	if strings.Contains(a.label, ":") && probability().MatchString(a.label) {
 		l.note("probabilities are not modelled, so each is read as a part of its label's names", a.label, a.pos)
 	}
 }
@@ -158,14 +157,14 @@ func (l *lowering) inDialect(a arrow, t trigger) trigger {
 
 const openGuards = "guards are not modelled, so each is taken to be able to hold"
 
-var changeOrTest = regexp.MustCompile(`\+\+|--|[<>=]`)
+var changeOrTest = lazyRegexp(`\+\+|--|[<>=]`)
 
 func (l *lowering) addTrigger(a arrow, trig trigger) {
 	t := l.transition(a, trig, func(guard string) *note { return l.note(openGuards, guard, a.pos) })
 	if t.Event = trig.input; trig.internal {
 		t.Targets = nil
 	}
-	if l.mentionsVariable(t.Event) && changeOrTest.MatchString(t.Event) {
+	if l.mentionsVariable(t.Event) && changeOrTest().MatchString(t.Event) {
 		l.leaveOut("these events name a variable, which has no effect unless it is written EVENT [GUARD] / ACTION", t.Event, a.pos)
 	}
 	switch {

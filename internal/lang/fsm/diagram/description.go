@@ -1,7 +1,6 @@
 package diagram
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,20 +21,20 @@ type description struct {
 }
 
 var (
-	entryOrExit = regexp.MustCompile(`(?i)^(?:on[ _]?)?(entry|enter|entering|exit|leaving)\s*(\[.*?\])?\s*[/:]\s*(.*)$`)
+	entryOrExit = lazyRegexp(`(?i)^(?:on[ _]?)?(entry|enter|entering|exit|leaving)\s*(\[.*?\])?\s*[/:]\s*(.*)$`)
 	// behaviour has the line without a leading "on", and then its event.
-	behaviour = regexp.MustCompile(`^(?i:on\s+|event\s+|internal\s*:\s*)?((?:\d+\.\s*)?(` + namePattern + `(?: ` + namePattern + `){0,2}(?:\(.*?\))?|\([\pL\d_, ]+\))` +
+	behaviour = lazyRegexp(`^(?i:on\s+|event\s+|internal\s*:\s*)?((?:\d+\.\s*)?(` + namePattern + `(?: ` + namePattern + `){0,2}(?:\(.*?\))?|\([\pL\d_, ]+\))` +
 		`\s*(?:\[.*\])?\s*/(?:\s.*|$|` + namePattern + `\(.*))`)
 	// activity is what stands before a slash and is no event.
-	activity = regexp.MustCompile(`(?i)^(?:do|activity|comment|include)$`)
-	deferral = regexp.MustCompile(`(?i)/\s*defer\s*$`)
+	activity = lazyRegexp(`(?i)^(?:do|activity|comment|include)$`)
+	deferral = lazyRegexp(`(?i)/\s*defer\s*$`)
 )
 
 func (b *builder) readDescriptions() {
 	var internal []arrow
 	for _, d := range b.descriptions {
 		for _, line := range b.logicalLines(strings.ReplaceAll(d.text, "/\n", "/ ")) {
-			if m := entryOrExit.FindStringSubmatch(line); m != nil {
+			if m := entryOrExit().FindStringSubmatch(line); m != nil {
 				b.addStateActions(d, strings.EqualFold(m[1], "exit") || strings.EqualFold(m[1], "leaving"), m[2], m[3])
 			} else if label := b.internalTransition(d, line); label != "" {
 				internal = append(internal, arrow{from: d.state, to: d.state, label: label, pos: d.pos, internal: true, ignored: d.ignored})
@@ -50,19 +49,19 @@ func (b *builder) readDescriptions() {
 
 // internalTransition returns the label that a line of a description is, or "".
 func (b *builder) internalTransition(d description, line string) string {
-	m := behaviour.FindStringSubmatch(line)
+	m := behaviour().FindStringSubmatch(line)
 	if m == nil && (b.mentionsVariable(line) || b.dialect == stateSmith) {
-		m = behaviour.FindStringSubmatch(strings.Replace(line, "/", "/ ", 1))
+		m = behaviour().FindStringSubmatch(strings.Replace(line, "/", "/ ", 1))
 	}
-	switch isActivity := m != nil && activity.MatchString(m[2]) && b.dialect != stateSmith; {
+	switch isActivity := m != nil && activity().MatchString(m[2]) && b.dialect != stateSmith; {
 	case m != nil && !isActivity && (d.isUML || b.mentionsVariable(line)):
-		if deferral.MatchString(line) {
+		if deferral().MatchString(line) {
 			b.leaveOut("a deferred event is taken, but is not kept for later", line, d.pos)
 		} else if b.dialect != stateSmith {
 			b.note("these lines within states are read as internal transitions", line, d.pos)
 		}
 		return m[1]
-	case b.mentionsVariable(line) && changeOrTest.MatchString(line):
+	case b.mentionsVariable(line) && changeOrTest().MatchString(line):
 		b.leaveOut("the text in these states names a variable, which has no effect unless it is written entry / ACTION, exit / ACTION or EVENT / ACTION", line, d.pos)
 	case !isActivity && (m != nil || d.isUML && indexOutside(line, "/") >= 0) && b.dialect != stateless:
 		b.note("these lines within states are read as prose, and not as internal transitions", line, d.pos).advice = "draw a loop for one that is"
@@ -86,7 +85,7 @@ func (b *builder) addStateActions(d description, onExit bool, guard, action stri
 	}
 }
 
-var stateSmithHead = regexp.MustCompile(`^\s*(?:(\d+)\.\s*)?(\([\pL\d_, ]+\)|` + namePattern + `)?`)
+var stateSmithHead = lazyRegexp(`^\s*(?:(\d+)\.\s*)?(\([\pL\d_, ]+\)|` + namePattern + `)?`)
 
 // readBehaviourSyntax sorts StateSmith's behaviours by their numbers, as in
 // "1. (UP, down) / f();", and spells each event as it first was.
@@ -98,7 +97,7 @@ func (b *builder) readBehaviourSyntax() {
 	var all []numbered
 	spelling := map[string]string{}
 	for _, a := range b.arrows {
-		m := stateSmithHead.FindStringSubmatch(a.label)
+		m := stateSmithHead().FindStringSubmatch(a.label)
 		number, err := strconv.Atoi(m[1])
 		if err != nil {
 			number = 1e6 // StateSmith's default

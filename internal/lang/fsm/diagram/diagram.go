@@ -36,11 +36,11 @@ type notation struct {
 }
 
 var notations = []notation{
-	{[]string{".dot", ".gv"}, []string{"dot", "graphviz", "gv"}, readDOT, dotDigraph.MatchString},
+	{[]string{".dot", ".gv"}, []string{"dot", "graphviz", "gv"}, readDOT, matches(dotDigraph)},
 	{[]string{".aut"}, nil, readAldebaran, nil},
 	{[]string{".mmd", ".mermaid"}, []string{"mermaid", "mmd"}, readMermaid, isMermaidChart},
-	{[]string{".puml", ".plantuml", ".pu"}, []string{"plantuml", "puml", "uml"}, readPlantUML, plantChart.MatchString},
-	{[]string{".scxml"}, []string{"scxml", "xml"}, readSCXML, scxmlRoot.MatchString},
+	{[]string{".puml", ".plantuml", ".pu"}, []string{"plantuml", "puml", "uml"}, readPlantUML, matches(plantChart)},
+	{[]string{".scxml"}, []string{"scxml", "xml"}, readSCXML, matches(scxmlRoot)},
 }
 
 var markdownExtensions = []string{".md", ".markdown"}

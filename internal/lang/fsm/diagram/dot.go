@@ -2,14 +2,13 @@ package diagram
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sempath/sempath/internal/lang/fsm/chart"
 )
 
-var dotDigraph = regexp.MustCompile(`(?i)\bdigraph\b`)
+var dotDigraph = lazyRegexp(`(?i)\bdigraph\b`)
 
 type dotReader struct {
 	*builder
@@ -65,16 +64,16 @@ func readDOT(b *builder, source string) error {
 	return b.err
 }
 
-var legendName = regexp.MustCompile(`(?i)^(cluster)?[\s_]*(legend\w*|key)[\s:]*$`)
+var legendName = lazyRegexp(`(?i)^(cluster)?[\s_]*(legend\w*|key)[\s:]*$`)
 
 // transparent is the colour of the loop on which state-machine-cat hangs a choice's caption.
-var transparent = regexp.MustCompile(`^(?:transparent|#[0-9a-f]{6}0[01])$`)
+var transparent = lazyRegexp(`^(?:transparent|#[0-9a-f]{6}0[01])$`)
 
 // findLinks leaves out the edges that only explain or arrange the drawing.
 func (r *dotReader) findLinks() {
 	inLegend, byName := map[*scope]bool{}, map[string]*scope{}
 	for _, s := range r.scopes[1:] {
-		if inLegend[s] = inLegend[s.parent]; !inLegend[s] && (legendName.MatchString(s.name) || legendName.MatchString(s.text())) {
+		if inLegend[s] = inLegend[s.parent]; !inLegend[s] && (legendName().MatchString(s.name) || legendName().MatchString(s.text())) {
 			inLegend[s] = true
 			r.note("a legend is no part of the model", cmp.Or(s.text(), s.name), s.pos)
 		}
@@ -97,7 +96,7 @@ func (r *dotReader) findLinks() {
 		}
 		switch {
 		case inLegend[l.from.scopes[0]] && inLegend[l.to.scopes[0]]:
-		case (strings.Contains(l.style, "invis") || l.from == l.to && l.class != "" && transparent.MatchString(l.color)) && !l.from.isNamedAsStart():
+		case (strings.Contains(l.style, "invis") || l.from == l.to && l.class != "" && transparent().MatchString(l.color)) && !l.from.isNamedAsStart():
 			r.note("invisible edges are not transitions", l.from.id+" -> "+l.to.id, l.pos)
 		case (l.from.shape == "note" || l.to.shape == "note" || l.dir == "none") && l.shown == "":
 			r.note("lines to notes, and bare lines with no arrowhead, are not transitions", l.from.id+" -> "+l.to.id, l.pos)
@@ -128,14 +127,14 @@ func (r *dotReader) use(l link) {
 	to.entered = to.entered || l.head == nil
 }
 
-var startWord = regexp.MustCompile(`(?i)^[\s_]*(start|init|initial|entry|begin)[\s_]*$`)
+var startWord = lazyRegexp(`(?i)^[\s_]*(start|init|initial|entry|begin)[\s_]*$`)
 
 // startSigns tell a mark that points at the start from a state, the surest first.
 var startSigns = []func(*dotNode, *usage) bool{
 	func(n *dotNode, _ *usage) bool { return n.isNamedAsStart() },
 	func(n *dotNode, _ *usage) bool { return n.isBlank() },
 	func(n *dotNode, u *usage) bool {
-		return !u.labelled && startWord.MatchString(cmp.Or(strings.TrimSpace(n.text()), n.id))
+		return !u.labelled && startWord().MatchString(cmp.Or(strings.TrimSpace(n.text()), n.id))
 	},
 }
 
@@ -160,7 +159,7 @@ func (r *dotReader) addLink(l link) {
 	label := l.shownLabel()
 	a := arrow{
 		from: r.states[l.from], to: r.states[l.to], label: l.shown, pos: l.pos,
-		stacked: label.kind == markup && !tableRow.MatchString(label.text),
+		stacked: label.kind == markup && !tableRow().MatchString(label.text),
 		ignored: r.ignored[l.pos.Line] || r.ignored[l.lastLine],
 	}
 	if (l.tail != nil || l.head != nil) && !r.scopes[0].compound {

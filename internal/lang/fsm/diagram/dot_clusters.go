@@ -2,7 +2,6 @@ package diagram
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -56,18 +55,18 @@ func (r *dotReader) stateOf(c *composite) *chart.State {
 }
 
 var (
-	clusterPrefix = regexp.MustCompile(`(?i)^cluster[_\s.-]*`)
-	substatesOf   = regexp.MustCompile(`^Substates of\s+`)
-	onlyDigits    = regexp.MustCompile(`^\d*$`)
+	clusterPrefix = lazyRegexp(`(?i)^cluster[_\s.-]*`)
+	substatesOf   = lazyRegexp(`^Substates of\s+`)
+	onlyDigits    = lazyRegexp(`^\d*$`)
 )
 
 // anchor ends the id of the point that stands for a cluster, up to pytransitions 0.9.0.
 const anchor = "_anchor"
 
-func (s *scope) title() string { return caption(substatesOf.ReplaceAllString(s.text(), "")) }
+func (s *scope) title() string { return caption(substatesOf().ReplaceAllString(s.text(), "")) }
 
 func (s *scope) id() string {
-	if id := clusterPrefix.ReplaceAllString(s.name, ""); !onlyDigits.MatchString(id) {
+	if id := clusterPrefix().ReplaceAllString(s.name, ""); !onlyDigits().MatchString(id) {
 		return id
 	}
 	return cmp.Or(s.title(), s.name, "cluster")
@@ -137,7 +136,7 @@ func (r *dotReader) addStates() {
 				id, standsFor[c.node] = strings.TrimSuffix(c.node.id, anchor), c
 			}
 			c.state = r.add(id, r.stateOf(r.around(s.parent)), s.pos)
-			r.show(c.state, substatesOf.ReplaceAllString(s.text(), ""))
+			r.show(c.state, substatesOf().ReplaceAllString(s.text(), ""))
 		}
 	}
 	for _, n := range r.nodes {
@@ -159,12 +158,12 @@ func (r *dotReader) addStates() {
 }
 
 // attributeLine begins what libraries list under a state's name.
-var attributeLine = regexp.MustCompile(`(?m)^(?:-{3,}|- (?:enter|exit|timeout)|(?i:entry|exit|do)\s*/)`)
+var attributeLine = lazyRegexp(`(?m)^(?:-{3,}|- (?:enter|exit|timeout)|(?i:entry|exit|do)\s*/)`)
 
 // show gives a state its caption, and the actions that are written under that.
 func (r *dotReader) show(s *chart.State, shown string) {
 	name := shown
-	if at := attributeLine.FindStringIndex(shown); at != nil {
+	if at := attributeLine().FindStringIndex(shown); at != nil {
 		name = shown[:at[0]]
 		r.descriptions = append(r.descriptions, description{state: s, text: shown[at[0]:], pos: s.Pos})
 	}

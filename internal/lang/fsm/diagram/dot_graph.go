@@ -2,7 +2,6 @@ package diagram
 
 import (
 	"html"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -127,7 +126,7 @@ func (n *dotNode) text() string {
 	}
 	shown := plainText(*n.label, map[byte]string{'N': n.id, 'G': root.name})
 	if strings.HasSuffix(n.shape, "record") && n.label.kind != markup {
-		shown = strings.NewReplacer("{", "", "}", "", "|", "\n").Replace(tag.ReplaceAllString(shown, ""))
+		shown = strings.NewReplacer("{", "", "}", "", "|", "\n").Replace(tag().ReplaceAllString(shown, ""))
 	}
 	return shown
 }
@@ -160,12 +159,12 @@ func (g *dotGraph) text(e dotEdge) string {
 }
 
 var (
-	escape    = regexp.MustCompile(`(?s)\\.`)
-	lineBreak = regexp.MustCompile(`(?i)<br\b[^>]*>|</tr\s*>`)
-	tableRow  = regexp.MustCompile(`(?i)<tr\b`)
-	tableCell = regexp.MustCompile(`(?i)</td\s*>`)
-	tag       = regexp.MustCompile(`<[^>]*>`)
-	entity    = regexp.MustCompile(`&#?\w+;`)
+	escape    = lazyRegexp(`(?s)\\.`)
+	lineBreak = lazyRegexp(`(?i)<br\b[^>]*>|</tr\s*>`)
+	tableRow  = lazyRegexp(`(?i)<tr\b`)
+	tableCell = lazyRegexp(`(?i)</td\s*>`)
+	tag       = lazyRegexp(`<[^>]*>`)
+	entity    = lazyRegexp(`&#?\w+;`)
 )
 
 // plainText returns a label as it is drawn, with \n between its lines. The names
@@ -173,11 +172,11 @@ var (
 func plainText(label token, names map[byte]string) string {
 	s := label.text
 	if label.kind == markup {
-		s = lineBreak.ReplaceAllString(strings.ReplaceAll(s, "\n", " "), "\n")
-		s = tag.ReplaceAllString(tableCell.ReplaceAllString(s, " "), "")
+		s = lineBreak().ReplaceAllString(strings.ReplaceAll(s, "\n", " "), "\n")
+		s = tag().ReplaceAllString(tableCell().ReplaceAllString(s, " "), "")
 	}
 	if strings.Contains(s, `\`) {
-		s = escape.ReplaceAllStringFunc(s, func(pair string) string {
+		s = escape().ReplaceAllStringFunc(s, func(pair string) string {
 			switch name, known := names[pair[1]]; {
 			case known:
 				return name
@@ -198,5 +197,5 @@ func unescapeEntities(s string) string {
 	if !strings.Contains(s, "&") {
 		return s
 	}
-	return entity.ReplaceAllStringFunc(s, html.UnescapeString)
+	return entity().ReplaceAllStringFunc(s, html.UnescapeString)
 }

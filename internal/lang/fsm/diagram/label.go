@@ -1,7 +1,6 @@
 package diagram
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -118,14 +117,14 @@ func (b *builder) logicalLines(s string) []string {
 	return lines
 }
 
-var request = regexp.MustCompile(`^(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) /\S`)
+var request = lazyRegexp(`^(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) /\S`)
 
 func cutOutput(s string, spaced bool) (inputs, output string) {
 	slash := indexOutside(s, "/")
 	if slash < 0 {
 		return s, ""
 	}
-	isPath := request.MatchString(s)
+	isPath := request().MatchString(s)
 	if i := indexOutside(s+" ", " / "); i >= 0 && (spaced || isPath) {
 		slash = i + 1
 	} else if isPath {

@@ -1,7 +1,6 @@
 package diagram
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/sempath/sempath/internal/lang/fsm/chart"
@@ -10,11 +9,11 @@ import (
 
 // looplabLine is any line of the Mermaid flowchart that looplab/fsm writes. Its
 // groups are an id, and then a name, or an event and a target, or nothing for the current state.
-var looplabLine = regexp.MustCompile(`^\s*(?:graph LR|(?:style )?(id\d+)(?:\[(.*)\]| --> \|(.*)\| (id\d+)| fill:#\w+))?\s*$`)
+var looplabLine = lazyRegexp(`^\s*(?:graph LR|(?:style )?(id\d+)(?:\[(.*)\]| --> \|(.*)\| (id\d+)| fill:#\w+))?\s*$`)
 
 func isLooplabFlowchart(source string) bool {
 	for line := range strings.Lines(source) {
-		if !looplabLine.MatchString(line) {
+		if !looplabLine().MatchString(line) {
 			return false
 		}
 	}
@@ -23,7 +22,7 @@ func isLooplabFlowchart(source string) bool {
 
 func readLooplabFlowchart(b *builder, source string) {
 	for i, line := range strings.Split(source, "\n") {
-		m, pos := looplabLine.FindStringSubmatch(line), b.at(i+1)
+		m, pos := looplabLine().FindStringSubmatch(line), b.at(i+1)
 		state := func(id string) *chart.State { return b.state(id, b.Root, pos) }
 		switch {
 		case m[2] != "":

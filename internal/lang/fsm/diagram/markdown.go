@@ -1,26 +1,26 @@
 package diagram
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	markdown "github.com/yuin/goldmark/text"
 )
 
-var fenceLanguage = regexp.MustCompile(`[a-z]+`) // also of {mermaid} and {.dot}
+var fenceLanguage = lazyRegexp(`[a-z]+`) // also of {mermaid} and {.dot}
 
 // fencedBlocks returns the state diagrams of a Markdown file.
 func fencedBlocks(source string) (blocks []block) {
 	data := []byte(source)
-	_ = ast.Walk(goldmark.DefaultParser().Parse(markdown.NewReader(data)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+	document := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...)).Parse(markdown.NewReader(data))
+	_ = ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		fenced, ok := n.(*ast.FencedCodeBlock)
 		if !ok || !entering || fenced.Lines().Len() == 0 {
 			return ast.WalkContinue, nil
 		}
-		language := fenceLanguage.FindString(strings.ToLower(string(fenced.Language(data))))
+		language := fenceLanguage().FindString(strings.ToLower(string(fenced.Language(data))))
 		body := string(fenced.Lines().Value(data))
 		for _, n := range notations {
 			if slices.Contains(n.fences, language) && n.isChart(body) {

@@ -2,7 +2,6 @@ package diagram
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/sempath/sempath/internal/lang/fsm/chart"
@@ -18,24 +17,24 @@ const (
 )
 
 var (
-	mermaidHeader      = regexp.MustCompile(`(?i)^stateDiagram(-v2)?\b[\s;]*`)
-	mermaidArrow       = regexp.MustCompile(`^` + mermaidID + `\s*-->\s*` + mermaidID + `(?:` + mermaidEnd + `|\s*:(.*))$`)
-	mermaidState       = regexp.MustCompile(`(?i)^state\s+` + mermaidTitle + mermaidID + `(?:\s+as\s+"([^"]*)")?\s*(?:<<([\w*]+)>>|\[\[(\w+)\]\])?(?:\s*(\{.*)|` + mermaidEnd + `|\s*:(.*))$`)
-	mermaidDescription = regexp.MustCompile(`^` + mermaidID + `(?:` + mermaidEnd + `|\s*:(.*))$`)
-	mermaidDecoration  = regexp.MustCompile(`(?i)^(?:(?:direction|classDef|class|style|click|scale|hide|title|note)\s+[^\s:]|acc(?:Title|Descr)\s*:)`)
-	mermaidLongNote    = regexp.MustCompile(`(?i)^note\s+(?:left|right) of\s+[^:]*$`)
-	mermaidNoteOn      = regexp.MustCompile(`(?i)^note\s+(?:left|right) of\s+([^\s:\[]+)`)
-	mermaidLongDescr   = regexp.MustCompile(`(?i)^accDescr\s*\{`)
-	mermaidEndNote     = regexp.MustCompile(`(?i)^end\s+note\b`)
-	mermaidDirective   = regexp.MustCompile(`%%\s*sempath:.*`)
-	endsInEntity       = regexp.MustCompile(`[#&]\w+;$`)
-	mermaidEntity      = regexp.MustCompile(`#(\w+);`)
-	mermaidNextArrow   = regexp.MustCompile(`;\s*\S+\s*-->`)
-	mermaidChartHeader = regexp.MustCompile(`(?im)^\s*stateDiagram\b`)
+	mermaidHeader      = lazyRegexp(`(?i)^stateDiagram(-v2)?\b[\s;]*`)
+	mermaidArrow       = lazyRegexp(`^` + mermaidID + `\s*-->\s*` + mermaidID + `(?:` + mermaidEnd + `|\s*:(.*))$`)
+	mermaidState       = lazyRegexp(`(?i)^state\s+` + mermaidTitle + mermaidID + `(?:\s+as\s+"([^"]*)")?\s*(?:<<([\w*]+)>>|\[\[(\w+)\]\])?(?:\s*(\{.*)|` + mermaidEnd + `|\s*:(.*))$`)
+	mermaidDescription = lazyRegexp(`^` + mermaidID + `(?:` + mermaidEnd + `|\s*:(.*))$`)
+	mermaidDecoration  = lazyRegexp(`(?i)^(?:(?:direction|classDef|class|style|click|scale|hide|title|note)\s+[^\s:]|acc(?:Title|Descr)\s*:)`)
+	mermaidLongNote    = lazyRegexp(`(?i)^note\s+(?:left|right) of\s+[^:]*$`)
+	mermaidNoteOn      = lazyRegexp(`(?i)^note\s+(?:left|right) of\s+([^\s:\[]+)`)
+	mermaidLongDescr   = lazyRegexp(`(?i)^accDescr\s*\{`)
+	mermaidEndNote     = lazyRegexp(`(?i)^end\s+note\b`)
+	mermaidDirective   = lazyRegexp(`%%\s*sempath:.*`)
+	endsInEntity       = lazyRegexp(`[#&]\w+;$`)
+	mermaidEntity      = lazyRegexp(`#(\w+);`)
+	mermaidNextArrow   = lazyRegexp(`;\s*\S+\s*-->`)
+	mermaidChartHeader = lazyRegexp(`(?im)^\s*stateDiagram\b`)
 )
 
 func isMermaidChart(source string) bool {
-	return mermaidChartHeader.MatchString(source) || isLooplabFlowchart(source)
+	return mermaidChartHeader().MatchString(source) || isLooplabFlowchart(source)
 }
 
 type mermaidReader struct {
@@ -91,7 +90,7 @@ func (r *mermaidReader) nextLine() string {
 	for r.ignored = false; r.number < len(r.lines); {
 		line := strings.TrimSpace(strings.ReplaceAll(r.lines[r.number], "\u00a0", " "))
 		r.number++
-		comment := mermaidDirective.FindString(line)
+		comment := mermaidDirective().FindString(line)
 		if strings.HasPrefix(line, "%%") || strings.HasPrefix(line, "#") {
 			comment = line
 		}
@@ -129,7 +128,7 @@ func (r *mermaidReader) header() string {
 		r.skipUntil("---", func(l string) bool { return l == "---" })
 		line = r.nextLine()
 	}
-	header := mermaidHeader.FindString(line)
+	header := mermaidHeader().FindString(line)
 	if line == "" {
 		r.fail(r.at(0), "the file holds no diagram; begin it with stateDiagram-v2")
 	} else if header == "" {
@@ -146,18 +145,18 @@ func (r *mermaidReader) statement(line string, pos lts.Pos) (rest string) {
 		return ""
 	}
 	r.last = nil
-	if m := mermaidArrow.FindStringSubmatch(line); m != nil && !strings.Contains(m[1], "%%") {
+	if m := mermaidArrow().FindStringSubmatch(line); m != nil && !strings.Contains(m[1], "%%") {
 		r.arrow(m[1], m[2], m[4], pos)
 		return m[3]
 	}
-	if m := mermaidState.FindStringSubmatch(line); m != nil {
+	if m := mermaidState().FindStringSubmatch(line); m != nil {
 		r.last = r.mention(m[2], pos, false)
 		r.stereotype(r.last, cmp.Or(m[4], m[5]))
 		r.show(r.last, cmp.Or(m[1], m[3]), pos)
 		r.show(r.last, m[8], pos)
 		return m[6] + m[7]
 	}
-	if m := mermaidNoteOn.FindStringSubmatch(line); m != nil && r.scope() != r.Root {
+	if m := mermaidNoteOn().FindStringSubmatch(line); m != nil && r.scope() != r.Root {
 		r.mention(m[1], pos, true) // a note too draws its state in
 	}
 	switch {
@@ -170,15 +169,15 @@ func (r *mermaidReader) statement(line string, pos lts.Pos) (rest string) {
 	case strings.HasPrefix(line, "--") && !strings.HasPrefix(line, "-->"):
 		r.divide(pos)
 		return strings.TrimLeft(line, "-")
-	case mermaidLongNote.MatchString(line):
-		r.skipUntil("end note", mermaidEndNote.MatchString)
-	case mermaidLongDescr.MatchString(line):
+	case mermaidLongNote().MatchString(line):
+		r.skipUntil("end note", mermaidEndNote().MatchString)
+	case mermaidLongDescr().MatchString(line):
 		if !strings.Contains(line, "}") {
 			r.skipUntil("}", func(l string) bool { return strings.Contains(l, "}") })
 		}
-	case mermaidDecoration.MatchString(line):
+	case mermaidDecoration().MatchString(line):
 	default:
-		m := mermaidDescription.FindStringSubmatch(line)
+		m := mermaidDescription().FindStringSubmatch(line)
 		if m == nil || strings.Contains(m[1], "->") {
 			r.fail(pos, "cannot read %q; a transition is written FROM --> TO : EVENT, with no space in an id", text.Shorten(line, 60))
 			return ""
@@ -226,7 +225,7 @@ func (r *mermaidReader) show(s *chart.State, written string, pos lts.Pos) {
 }
 
 func (r *mermaidReader) arrow(from, to, label string, pos lts.Pos) {
-	if strings.Contains(from+" "+to, "-->") || mermaidNextArrow.MatchString(label) {
+	if strings.Contains(from+" "+to, "-->") || mermaidNextArrow().MatchString(label) {
 		r.fail(pos, "a line holds one transition; give each --> a line of its own")
 	}
 	if strings.Contains(label, " %%") {
@@ -239,11 +238,11 @@ func (r *mermaidReader) arrow(from, to, label string, pos lts.Pos) {
 
 // mermaidText returns a label as it is drawn, with \n between its lines.
 func mermaidText(s string) string {
-	s = lineBreak.ReplaceAllString(strings.ReplaceAll(s, `\n`, "\n"), "\n")
-	if s = strings.TrimSpace(s); !endsInEntity.MatchString(s) {
+	s = lineBreak().ReplaceAllString(strings.ReplaceAll(s, `\n`, "\n"), "\n")
+	if s = strings.TrimSpace(s); !endsInEntity().MatchString(s) {
 		s = strings.TrimSuffix(s, ";") // which ends the statement
 	}
-	s = unescapeEntities(mermaidEntity.ReplaceAllStringFunc(s, func(code string) string {
+	s = unescapeEntities(mermaidEntity().ReplaceAllStringFunc(s, func(code string) string {
 		if strings.Trim(code, "#;0123456789") == "" {
 			return "&" + code
 		}

@@ -2,7 +2,6 @@ package diagram
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -100,12 +99,12 @@ func (n *nesting) moveHere(s *chart.State) {
 	}
 }
 
-var historyName = regexp.MustCompile(`(?i)^(.*)(\[H\*?\])$`)
+var historyName = lazyRegexp(`(?i)^(.*)(\[H\*?\])$`)
 
 // endpoint returns the end mark or history state that an id names, or else what plain does.
 func (n *nesting) endpoint(id string, pos lts.Pos, plain func(id string) *chart.State) *chart.State {
 	within, name := n.scope(), terminal
-	m := historyName.FindStringSubmatch(id)
+	m := historyName().FindStringSubmatch(id)
 	switch {
 	case m != nil && m[1] != "":
 		within, name = n.state(m[1], within, pos), strings.ToUpper(m[2])
@@ -193,7 +192,7 @@ func (n *nesting) finish() error {
 // caption returns the first line of a state's text, unless that is an action.
 func caption(s string) string {
 	first, _, _ := strings.Cut(strings.TrimSpace(s), "\n")
-	if entryOrExit.MatchString(first) {
+	if entryOrExit().MatchString(first) {
 		return ""
 	}
 	return strings.Join(strings.Fields(first), " ")

@@ -19,34 +19,34 @@ const (
 )
 
 var (
-	plantChart       = regexp.MustCompile(`(?im)\[\*\]|^\s*state\s`)
-	plantStart       = regexp.MustCompile(`(?im)^[ \t]*@startuml\b`)
-	plantArrow       = regexp.MustCompile(`(?i)^` + plantEnd + plantStyle + `\s*(x?` + plantShaft + `>(?:o\s)?|<` + plantShaft + `)\s*` + plantEnd + plantStyle + `\s*(?::(.*))?$`)
-	plantState       = regexp.MustCompile(`(?i)^(state|frame)\s+(?:"(.*)"\s+as\s+(` + plantName + `)|(` + plantName + `)\s+as\s+(?:"(.*?)"|(` + plantName + `))|(` + plantName + `)|"(.*?)")` + plantStyle + `\s*(?:(\{|\sbegin$)\s*(\})?|:(.*))?$`)
-	plantDescription = regexp.MustCompile(`^(` + plantName + `|"[^"]+")\s*:(.*)$`)
-	plantClose       = regexp.MustCompile(`(?i)^(?:\}|end\s?state)$`)
-	plantDivider     = regexp.MustCompile(`^(?:--+|\|\|+)$`)
-	plantComment     = regexp.MustCompile(`(?s)/'.*?'/|(?m:^[ \t]*'[^\n]*)|'\s*sempath:[^\n]*`)
-	plantDecoration  = regexp.MustCompile(`(?i)^(?:@startuml|(?:skinparam|skin|hide|show|scale|title|caption|header|footer|(?:left|right|center) (?:header|footer)|note|legend|mainframe|url|set|page|remove|restore|sprite|left to right|top to bottom|!theme|!pragma)\s|allow_?mixing)`)
-	plantMarkup      = regexp.MustCompile(`(?i)</?(?:b|i|u|s|color|size|font|back)\b[^>]*>|\*\*|""`)
-	stateSmithSigns  = regexp.MustCompile(`\$CONFIG|\$parent_alias|StateSmith|(?m:^\s*\w+\s*:\s*\d+\.\s*\w+\s*(?:\[.*\])?\s*/)`)
+	plantChart       = lazyRegexp(`(?im)\[\*\]|^\s*state\s`)
+	plantStart       = lazyRegexp(`(?im)^[ \t]*@startuml\b`)
+	plantArrow       = lazyRegexp(`(?i)^` + plantEnd + plantStyle + `\s*(x?` + plantShaft + `>(?:o\s)?|<` + plantShaft + `)\s*` + plantEnd + plantStyle + `\s*(?::(.*))?$`)
+	plantState       = lazyRegexp(`(?i)^(state|frame)\s+(?:"(.*)"\s+as\s+(` + plantName + `)|(` + plantName + `)\s+as\s+(?:"(.*?)"|(` + plantName + `))|(` + plantName + `)|"(.*?)")` + plantStyle + `\s*(?:(\{|\sbegin$)\s*(\})?|:(.*))?$`)
+	plantDescription = lazyRegexp(`^(` + plantName + `|"[^"]+")\s*:(.*)$`)
+	plantClose       = lazyRegexp(`(?i)^(?:\}|end\s?state)$`)
+	plantDivider     = lazyRegexp(`^(?:--+|\|\|+)$`)
+	plantComment     = lazyRegexp(`(?s)/'.*?'/|(?m:^[ \t]*'[^\n]*)|'\s*sempath:[^\n]*`)
+	plantDecoration  = lazyRegexp(`(?i)^(?:@startuml|(?:skinparam|skin|hide|show|scale|title|caption|header|footer|(?:left|right|center) (?:header|footer)|note|legend|mainframe|url|set|page|remove|restore|sprite|left to right|top to bottom|!theme|!pragma)\s|allow_?mixing)`)
+	plantMarkup      = lazyRegexp(`(?i)</?(?:b|i|u|s|color|size|font|back)\b[^>]*>|\*\*|""`)
+	stateSmithSigns  = lazyRegexp(`\$CONFIG|\$parent_alias|StateSmith|(?m:^\s*\w+\s*:\s*\d+\.\s*\w+\s*(?:\[.*\])?\s*/)`)
 )
 
 // plantBlocks are the decorations that take several lines.
 var plantBlocks = []struct {
-	opens, closes *regexp.Regexp
+	opens, closes func() *regexp.Regexp
 	closing       string
 }{
-	{regexp.MustCompile(`(?i)^note\s[^:"]*$`), regexp.MustCompile(`(?i)^(?:end\s?note|\})$`), "end note"},
-	{regexp.MustCompile(`(?i)^legend(?:\s+(?:top|bottom|left|right|center))*$`), regexp.MustCompile(`(?i)^end\s?legend$`), "endlegend"},
-	{regexp.MustCompile(`(?i)^(?:(?:left|right|center)\s+)?(?:title|header|footer|caption)$`), regexp.MustCompile(`(?i)^end\s?(?:title|header|footer|caption)$`), "end, and its keyword"},
-	{regexp.MustCompile(`(?i)^<style>$`), regexp.MustCompile(`(?i)</style>`), "</style>"},
-	{regexp.MustCompile(`(?i)^(?:skinparam|sprite)\b.*\{$`), regexp.MustCompile(`^\}$`), "}"},
+	{lazyRegexp(`(?i)^note\s[^:"]*$`), lazyRegexp(`(?i)^(?:end\s?note|\})$`), "end note"},
+	{lazyRegexp(`(?i)^legend(?:\s+(?:top|bottom|left|right|center))*$`), lazyRegexp(`(?i)^end\s?legend$`), "endlegend"},
+	{lazyRegexp(`(?i)^(?:(?:left|right|center)\s+)?(?:title|header|footer|caption)$`), lazyRegexp(`(?i)^end\s?(?:title|header|footer|caption)$`), "end, and its keyword"},
+	{lazyRegexp(`(?i)^<style>$`), lazyRegexp(`(?i)</style>`), "</style>"},
+	{lazyRegexp(`(?i)^(?:skinparam|sprite)\b.*\{$`), lazyRegexp(`^\}$`), "}"},
 }
 
 // splitAtStartUML parts the diagrams of one PlantUML text, and keeps its state diagrams.
 func splitAtStartUML(whole block) []block {
-	starts := plantStart.FindAllStringIndex(whole.source, -1)
+	starts := plantStart().FindAllStringIndex(whole.source, -1)
 	if len(starts) < 2 || !slices.Contains(whole.extensions, ".puml") {
 		return []block{whole}
 	}
@@ -56,7 +56,7 @@ func splitAtStartUML(whole block) []block {
 		if i+1 < len(starts) {
 			end = starts[i+1][0]
 		}
-		if source := whole.source[start[0]:end]; plantChart.MatchString(source) {
+		if source := whole.source[start[0]:end]; plantChart().MatchString(source) {
 			blocks = append(blocks, block{whole.notation, strings.Repeat("\n", strings.Count(whole.source[:start[0]], "\n")) + source})
 		}
 	}
@@ -70,15 +70,15 @@ type plantReader struct {
 
 func readPlantUML(b *builder, source string) error {
 	b.commentForm = "' %s"
-	if !plantChart.MatchString(source) {
+	if !plantChart().MatchString(source) {
 		return b.at(0).Errorf("this is no state diagram, since it has no [*] and no state; mark its start with [*] --> STATE")
 	}
-	if stateSmithSigns.MatchString(source) {
+	if stateSmithSigns().MatchString(source) {
 		b.dialect = stateSmith
 	}
 	r := &plantReader{nesting: newNesting(b), declared: map[*chart.State]bool{}}
 	lines, ignored := r.withoutComments(source)
-	first := max(slices.IndexFunc(lines, plantStart.MatchString), 0)
+	first := max(slices.IndexFunc(lines, plantStart().MatchString), 0)
 	for i := first; i < len(lines) && b.err == nil && !strings.HasPrefix(strings.ToLower(lines[i]), "@enduml"); i++ {
 		line, pos := lines[i], b.at(i+1)
 		for ; strings.HasSuffix(line, `\`) && i+1 < len(lines); i++ {
@@ -89,9 +89,9 @@ func readPlantUML(b *builder, source string) error {
 		}
 		if skipped := r.blockLength(line, lines[i+1:], pos); skipped > 0 {
 			i += skipped
-		} else if line[0] == '!' && !plantDecoration.MatchString(line) {
+		} else if line[0] == '!' && !plantDecoration().MatchString(line) {
 			r.preprocessor(line, pos)
-		} else if !plantDecoration.MatchString(line) {
+		} else if !plantDecoration().MatchString(line) {
 			b.fail(pos, "cannot read %q; a transition is written FROM --> TO : EVENT, with no space in an id", text.Shorten(line, 60))
 		}
 	}
@@ -108,7 +108,7 @@ func (r *plantReader) withoutComments(source string) (lines []string, ignored ma
 	var kept strings.Builder
 	var marked []int
 	end, line := 0, 1
-	for _, at := range plantComment.FindAllStringIndex(source, -1) {
+	for _, at := range plantComment().FindAllStringIndex(source, -1) {
 		comment := source[at[0]:at[1]]
 		if line += strings.Count(source[end:at[0]], "\n"); r.comment(comment, r.at(line)) {
 			marked = append(marked, line)
@@ -130,8 +130,10 @@ func (r *plantReader) withoutComments(source string) (lines []string, ignored ma
 // blockLength counts the further lines of a decoration that a line opens.
 func (r *plantReader) blockLength(line string, rest []string, pos lts.Pos) int {
 	for _, block := range plantBlocks {
-		if block.opens.MatchString(line) {
-			end := slices.IndexFunc(rest, func(l string) bool { return block.closes.MatchString(l) && (l != "}" || strings.HasSuffix(line, "{")) })
+		if block.opens().MatchString(line) {
+			end := slices.IndexFunc(rest, func(l string) bool {
+				return block.closes().MatchString(l) && (l != "}" || strings.HasSuffix(line, "{"))
+			})
 			if end < 0 {
 				r.fail(pos, "this block is never closed; add %s", block.closing)
 			}
@@ -142,16 +144,16 @@ func (r *plantReader) blockLength(line string, rest []string, pos lts.Pos) int {
 }
 
 var (
-	plantInclude    = regexp.MustCompile(`(?i)^!(?:include|import)`)
-	plantDefinition = regexp.MustCompile(`(?i)^!(?:define\s+|(?:global\s+)?\$)(\w+)`)
+	plantInclude    = lazyRegexp(`(?i)^!(?:include|import)`)
+	plantDefinition = lazyRegexp(`(?i)^!(?:define\s+|(?:global\s+)?\$)(\w+)`)
 )
 
 // preprocessor passes over what, as a rule, holds only styles, and refuses the rest.
 func (r *plantReader) preprocessor(line string, pos lts.Pos) {
 	switch {
-	case plantInclude.MatchString(line):
+	case plantInclude().MatchString(line):
 		r.leaveOut("included files are not read", line, pos)
-	case plantDefinition.MatchString(line):
+	case plantDefinition().MatchString(line):
 		r.note("macros are not expanded", line, pos)
 	default:
 		r.fail(pos, "the preprocessor's %q is not modelled; expand the file with plantuml -preproc, and give the result", text.Shorten(line, 40))
@@ -168,7 +170,7 @@ func (r *plantReader) statement(line string, pos lts.Pos, ignored bool) bool {
 		}
 		return s
 	}
-	if m := plantArrow.FindStringSubmatch(line); m != nil {
+	if m := plantArrow().FindStringSubmatch(line); m != nil {
 		from, to := m[1], m[4]
 		for _, end := range [][2]string{{from, m[2]}, {to, m[5]}} {
 			if end[1] != "" && end[0] != terminal {
@@ -183,7 +185,7 @@ func (r *plantReader) statement(line string, pos lts.Pos, ignored bool) bool {
 		} else {
 			r.connect(from, to, arrow{label: plantText(m[6]), pos: pos, ignored: ignored}, plain)
 		}
-	} else if m := plantState.FindStringSubmatch(line); m != nil {
+	} else if m := plantState().FindStringSubmatch(line); m != nil {
 		if strings.EqualFold(m[1], "frame") { // it only groups the drawing
 			r.open = append(r.open, r.open[len(r.open)-1])
 			return true
@@ -202,11 +204,11 @@ func (r *plantReader) statement(line string, pos lts.Pos, ignored bool) bool {
 		if m[10] != "" && m[11] == "" {
 			r.enter(s, pos)
 		}
-	} else if m := plantDescription.FindStringSubmatch(line); m != nil && !slices.Contains([]string{"title", "header", "footer", "caption"}, strings.ToLower(m[1])) {
+	} else if m := plantDescription().FindStringSubmatch(line); m != nil && !slices.Contains([]string{"title", "header", "footer", "caption"}, strings.ToLower(m[1])) {
 		r.describe(plain(m[1]), description{text: plantText(m[2]), pos: pos, isUML: true, ignored: ignored})
-	} else if plantClose.MatchString(line) {
+	} else if plantClose().MatchString(line) {
 		r.leave(pos)
-	} else if plantDivider.MatchString(line) {
+	} else if plantDivider().MatchString(line) {
 		r.divide(pos)
 	} else {
 		return m != nil
@@ -216,7 +218,7 @@ func (r *plantReader) statement(line string, pos lts.Pos, ignored bool) bool {
 
 // plantText returns a label as it is drawn, with \n between its lines.
 func plantText(s string) string {
-	return strings.TrimSpace(unescapeEntities(plantMarkup.ReplaceAllString(plantEscapes.Replace(s), "")))
+	return strings.TrimSpace(unescapeEntities(plantMarkup().ReplaceAllString(plantEscapes.Replace(s), "")))
 }
 
 var plantEscapes = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\l`, "\n", `\r`, "\n", `\t`, " ")

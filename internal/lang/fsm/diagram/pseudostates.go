@@ -1,7 +1,6 @@
 package diagram
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/sempath/sempath/internal/lang/fsm/chart"
@@ -29,7 +28,7 @@ func (l *lowering) settlePseudostates() {
 		case drawnAsHistory && s.Kind == chart.Plain && s.Parent != l.Root && !holdsStates[s] && !slices.ContainsFunc(l.out[s], func(a *arrow) bool { return !a.isBare() }):
 			s.Kind = kind
 			l.note("these are read as history states", s.ID, s.Pos)
-		case anyState.MatchString(s.ID) && len(l.out[s]) > 0 && !holdsStates[s]:
+		case anyState().MatchString(s.ID) && len(l.out[s]) > 0 && !holdsStates[s]:
 			l.leaveOut("these seem to stand for other states, but are read as states of their own; draw a composite state around those instead", s.ID, s.Pos)
 		case l.isPseudo(s) && !s.IsHistory() && len(l.out[s]) == 0:
 			s.Kind = chart.Plain
@@ -38,7 +37,7 @@ func (l *lowering) settlePseudostates() {
 	}
 }
 
-var anyState = regexp.MustCompile(`(?i)^(?:\*|any|any[\w ]*states?)$`)
+var anyState = lazyRegexp(`(?i)^(?:\*|any|any[\w ]*states?)$`)
 
 var historyKinds = map[string]chart.Kind{"H": chart.ShallowHistory, "H*": chart.DeepHistory, "[H]": chart.ShallowHistory, "[H*]": chart.DeepHistory}
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +13,7 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-var scxmlRoot = regexp.MustCompile(`<(?:\w+:)?scxml[\s>]`)
+var scxmlRoot = lazyRegexp(`<(?:\w+:)?scxml[\s>]`)
 
 // element is an XML element in the namespace of its document's root.
 type element struct {

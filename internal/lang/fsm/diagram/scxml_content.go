@@ -3,14 +3,13 @@ package diagram
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sempath/sempath/internal/lang/fsm/chart"
 )
 
-var inPredicate = regexp.MustCompile(`\bIn\(\s*['"]?([^'"()\s]+)['"]?\s*\)`)
+var inPredicate = lazyRegexp(`\bIn\(\s*['"]?([^'"()\s]+)['"]?\s*\)`)
 
 // guard reads the cond of an element. In('id') becomes a variable that follows the declared ones.
 func (r *scxmlReader) guard(e *element) *chart.Guard {
@@ -19,8 +18,8 @@ func (r *scxmlReader) guard(e *element) *chart.Guard {
 		return nil
 	}
 	probe := func(i int) string { return fmt.Sprintf("In'%d", i) }
-	source := inPredicate.ReplaceAllStringFunc(cond, func(call string) string {
-		s := r.ids[inPredicate.FindStringSubmatch(call)[1]]
+	source := inPredicate().ReplaceAllStringFunc(cond, func(call string) string {
+		s := r.ids[inPredicate().FindStringSubmatch(call)[1]]
 		if s == nil {
 			return "false"
 		}

@@ -3,7 +3,6 @@ package diagram
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,13 +30,13 @@ type variables struct {
 const namePattern = `[\pL_][\pL\d_]*`
 
 var (
-	declaration = regexp.MustCompile(`^\s+(` + namePattern + `)\s+in\s+(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})\s*=\s*(-?\d{1,9}|true|false)(?:\s|[;,*']|$)`)
-	assignment  = regexp.MustCompile(`^(\+\+|--)?\s*(` + namePattern + `)\s*(?:(\+\+|--)|([-+*/%:]?)=([^=].*))?$`)
-	anyName     = regexp.MustCompile(namePattern)
+	declaration = lazyRegexp(`^\s+(` + namePattern + `)\s+in\s+(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})\s*=\s*(-?\d{1,9}|true|false)(?:\s|[;,*']|$)`)
+	assignment  = lazyRegexp(`^(\+\+|--)?\s*(` + namePattern + `)\s*(?:(\+\+|--)|([-+*/%:]?)=([^=].*))?$`)
+	anyName     = lazyRegexp(namePattern)
 )
 
 func (b *builder) declare(s string, pos lts.Pos) {
-	m := declaration.FindStringSubmatch(s)
+	m := declaration().FindStringSubmatch(s)
 	if m == nil {
 		b.fail(pos, "cannot read this declaration; write %s NAME in LOW..HIGH = FIRST, such as tries in 0..3 = 0, with numbers of at most 9 digits", varMark)
 		return
@@ -58,29 +57,29 @@ func (b *builder) declare(s string, pos lts.Pos) {
 }
 
 func (b *builder) mentionsVariable(s string) bool {
-	return len(b.names) > 0 && slices.ContainsFunc(anyName.FindAllString(s, -1), func(name string) bool { return slices.Contains(b.names, name) })
+	return len(b.names) > 0 && slices.ContainsFunc(anyName().FindAllString(s, -1), func(name string) bool { return slices.Contains(b.names, name) })
 }
 
 // otherSpellings are the operators of ECMAScript, Python and pytransitions.
 var otherSpellings = strings.NewReplacer("===", "==", "!==", "!=", " and ", " && ", " or ", " || ", " & ", " && ")
 
 // negation is a "not" before one operand, where it binds as ! does.
-var negation = regexp.MustCompile(`\bnot\s+([\w']+\s*(?:$|&&|\|\||\))|\([^()]*\)\s*(?:$|&&|\|\||\)))`)
+var negation = lazyRegexp(`\bnot\s+([\w']+\s*(?:$|&&|\|\||\))|\([^()]*\)\s*(?:$|&&|\|\||\)))`)
 
 // expression reads s as While does, and returns the names that are not known. It returns nil for other text.
 func expression(s string, known []string) (e *ir.Expr, others []string) {
-	e, others, err := while.ParseExpr(negation.ReplaceAllString(otherSpellings.Replace(s), "!$1"), known)
+	e, others, err := while.ParseExpr(negation().ReplaceAllString(otherSpellings.Replace(s), "!$1"), known)
 	if err != nil || strings.Contains(s, "//") || strings.Contains(s, "#") { // While's comments
 		return nil, nil
 	}
 	return e, others
 }
 
-var guardOpening = regexp.MustCompile(`(?i)^\s*(?:if|when)\b`)
+var guardOpening = lazyRegexp(`(?i)^\s*(?:if|when)\b`)
 
 // condition returns the expression of a guard, or nil if it is not modelled.
 func (b *builder) condition(guard string) *ir.Expr {
-	guard = guardOpening.ReplaceAllString(unbracket(guard), "")
+	guard = guardOpening().ReplaceAllString(unbracket(guard), "")
 	e, others := expression(guard, b.names)
 	if len(others) == 0 && b.mentionsVariable(guard) {
 		return e
@@ -143,7 +142,7 @@ func (b *builder) isAssignment(statement string) bool {
 	if len(b.names) == 0 {
 		return false
 	}
-	m := assignment.FindStringSubmatch(strings.TrimRight(statement, "; "))
+	m := assignment().FindStringSubmatch(strings.TrimRight(statement, "; "))
 	return m != nil && slices.Contains(b.names, m[2]) && (m[1] != "") != (m[3] != "" || m[5] != "")
 }
 
@@ -163,7 +162,7 @@ func (b *builder) actions(s string, pos lts.Pos) (actions []chart.Action, rest s
 			}
 			continue
 		}
-		m := assignment.FindStringSubmatch(statement)
+		m := assignment().FindStringSubmatch(statement)
 		name, value := m[2], m[5]
 		if step := m[1] + m[3]; step != "" {
 			value = name + step[:1] + "1"
