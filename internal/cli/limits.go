@@ -24,6 +24,9 @@ func (inv *invocation) declareLimits(opts *coverage.Options) {
 	inv.flags.Var(sizeFlag(&opts.Memory), "memory", "the memory for analysis; the whole command takes at most twice this (default 2GiB)")
 }
 
+// watch is replaced in the tests that a slow machine must not fail.
+var watch = limit.Watch
+
 // withinLimits runs a command under a watchdog, if it has declared the limits.
 // Time is bounded only if the user says so, since tests and logs may be of any
 // length, and never for a command that goes on until Ctrl-C.
@@ -37,7 +40,7 @@ func (inv *invocation) withinLimits(command func() error) error {
 		timeout, l.Deadline = l.Timeout, limit.Deadline(l.Timeout)
 	}
 	ends := *inv // a command may change its invocation meanwhile
-	l.watchdog = limit.Watch(timeout, cmp.Or(l.Memory, coverage.DefaultMemory), ends.expire)
+	l.watchdog = watch(timeout, cmp.Or(l.Memory, coverage.DefaultMemory), ends.expire)
 	defer l.watchdog.Stop()
 	return command()
 }

@@ -36,7 +36,7 @@ type ended struct {
 
 // callEach calls every command of the table on a file, all at once. A new
 // command must take a program and a test, or else get a case here.
-func callEach(t *testing.T, file string, flags ...string) []ended {
+func callEach(t *testing.T, file string, env []string, flags ...string) []ended {
 	var calls []ended
 	for _, name := range cli.Commands {
 		args := []string{name, file, "-t", "x=1 y=1 z=1 1"}
@@ -59,7 +59,7 @@ func callEach(t *testing.T, file string, flags ...string) []ended {
 		all.Go(func() {
 			var stderr strings.Builder
 			cmd := exec.Command("sempath", calls[i].args...)
-			cmd.Stderr = &stderr
+			cmd.Stderr, cmd.Env = &stderr, append(os.Environ(), env...)
 			_ = cmd.Run() // the state tells
 			state := cmd.ProcessState
 			calls[i] = ended{calls[i].args, state.ExitCode(), stderr.String(), state.UserTime() + state.SystemTime()}
@@ -70,7 +70,7 @@ func callEach(t *testing.T, file string, flags ...string) []ended {
 }
 
 func (e ended) mustSay(t *testing.T, refusal string) {
-	if e.args[0] == "merge" { // it takes the flags, and sees at once what it was given
+	if e.args[0] == "merge" && !strings.Contains(e.complaints, refusal) { // it takes the flags, and soon sees what it was given
 		refusal = "no recording is left"
 	}
 	assert.Equal(t, 2, e.status, e.args)
@@ -87,40 +87,51 @@ func TestTheTimeoutBoundsTheLoadingOfEveryCommand(t *testing.T) {
 	t.Parallel()
 	never := filepath.Join(t.TempDir(), "p.while")
 	require.NoError(t, syscall.Mkfifo(never, 0o600))
-	for _, call := range callEach(t, never, "--timeout", "1s") {
+	for _, call := range callEach(t, never, []string{onTheClock + "=1"}, "--timeout", "1s") {
 		call.mustSay(t, "--timeout 1s is too little")
 	}
 }
 
 func TestTheMemoryBoundsTheLoadingOfEveryCommand(t *testing.T) {
 	t.Parallel()
-	for _, call := range callEach(t, programFile(t, strings.Repeat("x := y + z;\n", 2_000_000)), "--memory", "16MiB") {
+	for _, call := range callEach(t, programFile(t, strings.Repeat("x := y + z;\n", 2_000_000)), nil, "--memory", "16MiB") {
 		call.mustSay(t, "--memory 16MiB is too little")
 	}
 }
 
-// An analysis that missed the timeout would run until the watchdog ends it, after
-// three seconds. On a busy machine that may befall any, but with less work done.
-func TestEveryAnalysisEndsBeforeTheWatchdog(t *testing.T) {
-	source := "input x, y, z; n := 0; while (true) { read e in 0..29;\n"
+// No watchdog is on the clock here. An analysis that missed the timeout would run for 30 seconds or
+// more, and one that keeps it leaves some tenths of a second of other work.
+func TestEveryAnalysisKeepsTheTimeout(t *testing.T) {
+	loop := "while (true) { read e in 0..29;\n"
 	for i := range 30 {
-		source += fmt.Sprintf("if (e == %d && x*x*x + y*y*y + n == z*z*z + 33) { n := n + x; print n }\n", i)
+		loop += fmt.Sprintf("if (e == %d && x*x*x + y*y*y + n == z*z*z + 33) { n := n + x; print n }\n", i)
 	}
-	for _, call := range callEach(t, programFile(t, source+"}"), "--timeout", "100ms") {
-		assert.Less(t, call.cpu, 1500*time.Millisecond, call.args)
-		if call.status == 2 {
-			call.mustSay(t, "--timeout 100ms is too little")
+	for _, body := range []string{loop + "}", "par { " + loop + "} } || { n := n + y }"} {
+		for _, call := range callEach(t, programFile(t, "input x, y, z; n := 0; "+body), nil, "--timeout", "100ms") {
+			assert.Less(t, call.cpu, 8*time.Second, call.args)
+			if call.status == 2 {
+				call.mustSay(t, "takes only programs with no par")
+			}
 		}
 	}
 }
 
+// A machine may be too slow for any one timeout, but a wait that is timed fails them all.
 func TestWaitingForAPagerIsNotTimed(t *testing.T) {
 	t.Parallel()
-	cmd := exec.Command("sh", "-c", `sempath run "$0" -t '(1 0)*' --steps 5000 --timeout 1s --format json | { head -c 1; sleep 3.5; cat; } >/dev/null`,
-		programFile(t, "n := 0; while (true) { read e; n := n + e; if (n > 1000000) n := 0 }"))
-	complaints, err := cmd.CombinedOutput()
-	require.NoError(t, err)
-	require.Empty(t, string(complaints))
+	program := programFile(t, "n := 0; while (true) { read e; n := n + e; if (n > 1000000) n := 0 }")
+	var complaints []byte
+	for _, seconds := range []int{1, 5, 25} {
+		cmd := exec.Command("sh", "-c", fmt.Sprintf(`%s=1 sempath run "$0" -t '(1 0)*' --steps 5000 --timeout %ds --format json | { head -c 1; sleep %d.5; cat; } >/dev/null`,
+			onTheClock, seconds, 2*seconds+1), program)
+		var err error
+		complaints, err = cmd.CombinedOutput()
+		require.NoError(t, err)
+		if len(complaints) == 0 {
+			return
+		}
+	}
+	t.Fatalf("%s", complaints)
 }
 
 func TestWordsThatWouldNotFitAreRefusedAtOnce(t *testing.T) {

@@ -17,8 +17,16 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
 
+// onTheClock, in the environment, lets the watchdog end a command that is late. On a busy machine any may be.
+const onTheClock = "TEST_TIMED"
+
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"sempath": func() { os.Exit(cli.Main()) }})
+	testscript.Main(m, map[string]func(){"sempath": func() {
+		if os.Getenv(onTheClock) == "" {
+			cli.StopTheWatchdogsClock()
+		}
+		os.Exit(cli.Main())
+	}})
 }
 
 // TestScripts runs testdata/*.txtar. $REPO is the project's root, and

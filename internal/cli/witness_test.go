@@ -83,7 +83,7 @@ func TestEveryWitnessRunsItsWordAsPasted(t *testing.T) {
 		t.Run(filepath.Base(subject), func(t *testing.T) {
 			t.Parallel()
 			report := func(format string) string {
-				return shell(t, "PATH=$(dirname $(command -v sempath)) sempath cover "+subject+" --all --solver none --format "+format) // no Graphviz
+				return shell(t, "PATH=$(dirname $(command -v sempath)) sempath cover "+subject+" --all --solver none --timeout 1h --format "+format) // no Graphviz
 			}
 			var listed struct {
 				Words []struct {
