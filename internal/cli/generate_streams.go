@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/sempath/sempath/internal/safefile"
 	"github.com/sempath/sempath/internal/text"
@@ -43,6 +44,9 @@ func (j *job) writeStreams(folder string, tests []lts.Test, operands []string) e
 	}
 	if len(j.subject.Describe().Inputs) > 0 {
 		j.notify("the files hold streams only; for the tests' inputs, write the suite too")
+	}
+	if slices.ContainsFunc(tests, func(t lts.Test) bool { return len(t.Schedule)+len(t.ScheduleCycle) > 0 }) {
+		j.notify("the files hold no schedules, so they need not run the same words; for those, write the suite too")
 	}
 	if _, err := os.Stat(filepath.Join(folder, fmt.Sprintf("test-%04d.txt", len(tests)+1))); err == nil {
 		j.notify("%s has files after the %s of this suite; they were left as they are", folder, text.Number(len(tests)))

@@ -7,6 +7,7 @@ package limit
 
 import (
 	"context"
+	"errors"
 	"time"
 )
 
@@ -31,4 +32,19 @@ func Share(timeout time.Duration, deadline time.Time) time.Duration {
 // Analysis returns a context that ends after the [Share] of one analysis.
 func Analysis(ctx context.Context, timeout time.Duration, deadline time.Time) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(ctx, Share(timeout, deadline))
+}
+
+// afterInterrupt is how long someone who has pressed Ctrl-C will wait for a partial result.
+const afterInterrupt = 2 * time.Second
+
+// Overtime returns a context that ends some time after ctx, for making a result of what an analysis has found.
+func Overtime(ctx context.Context, extra time.Duration) (context.Context, context.CancelFunc) {
+	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	forget := context.AfterFunc(ctx, func() {
+		if errors.Is(ctx.Err(), context.Canceled) {
+			extra = min(extra, afterInterrupt)
+		}
+		time.AfterFunc(extra, cancel)
+	})
+	return later, func() { forget(); cancel() }
 }

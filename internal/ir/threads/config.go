@@ -115,6 +115,8 @@ func (c *config) whyNot(t int) string {
 		return "the program has " + text.Count(len(c.at)-1, "thread")
 	case c.at[t] == lts.Exit:
 		return fmt.Sprintf("thread %d is not running then", t)
+	case !c.system.isStep(c.at[t]):
+		return fmt.Sprintf("thread %d waits for the threads of its par", t)
 	}
 	return c.waits([]int{t})
 }

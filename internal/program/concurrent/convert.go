@@ -31,6 +31,21 @@ func (s *subject) toSearch(test lts.Test, more func(unscheduled bool) bool) lts.
 	return s.search.Encode(s.search.Test(decoded.Inputs, moves))
 }
 
+// spelledOut returns a test that ends, with an entry for every choice of thread, or nil if it has them all.
+func (s *subject) spelledOut(test lts.Test) *lts.Test {
+	var moves []threads.Move
+	ranOut := false
+	s.system.Follow(test, func(m threads.Move, unscheduled bool) bool {
+		moves, ranOut = append(moves, m), ranOut || unscheduled
+		return true
+	})
+	if !ranOut {
+		return nil
+	}
+	decoded, _ := s.system.Check(test) // it has run
+	return new(s.system.Test(decoded.Inputs, moves))
+}
+
 // fromSearch converts so many steps of a test of the search. It also returns their moves.
 func (s *subject) fromSearch(test lts.Test, steps int64) (lts.Test, []threads.Move) {
 	decoded, _ := s.search.Decode(test) // it has run

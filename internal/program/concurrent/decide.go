@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
+	"github.com/sempath/sempath/internal/limit"
 	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/program/chain"
 	"github.com/sempath/sempath/kwords"
@@ -44,6 +45,9 @@ func (q question) Decide(ctx context.Context, ledger *coverage.Ledger) {
 
 // Decide has the engines decide the search, and then converts and replays their witnesses.
 func (s *subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
+	if ledger.Settled() {
+		return
+	}
 	opts := ledger.Options()
 	opts.PassingOnly = false
 	report, err := coverage.Measure(ctx, question{s.searched, s.graph, ledger}, nil, opts)
@@ -70,9 +74,8 @@ func (s *subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
 		ledger.Refute(w, "an engine has refuted it")
 	}
 
-	// What was found in time is worth a little more to replay.
 	opts.Progress("replaying the schedules")
-	replays, cancel := context.WithTimeout(context.WithoutCancel(ctx), opts.Timeout/4)
+	replays, cancel := overtime(ctx, opts)
 	defer cancel()
 	var tests []lts.Test
 	for i := 0; i < len(found) && replays.Err() == nil; i++ {
@@ -80,7 +83,29 @@ func (s *subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
 	}
 	slices.SortStableFunc(tests, func(a, b lts.Test) int { return cmp.Compare(a.NumEvents(), b.NumEvents()) })
 	for i := 0; i < len(tests) && replays.Err() == nil; i++ {
-		ledger.Witness(replays, tests[i])
+		s.offer(replays, ledger, tests[i])
+	}
+}
+
+// overtime returns the context for converting what the search has found, which may have taken all the time.
+func overtime(ctx context.Context, opts coverage.Options) (context.Context, context.CancelFunc) {
+	return limit.Overtime(ctx, cmp.Or(opts.Timeout, coverage.DefaultTimeout)/4)
+}
+
+// offer gives the ledger a test. One that comes to a fault after its schedule has run out gets
+// the rest of that spelled, since the ledger would not count the switches of threads that take turns.
+func (s *subject) offer(ctx context.Context, ledger *coverage.Ledger, test lts.Test) {
+	var spelled *lts.Test
+	ledger.WitnessBy(ctx, test, func(ctx context.Context, test lts.Test, opts lts.RunOptions) (lts.Run, *kwords.Set) {
+		run, words := s.Run(ctx, test, opts)
+		if run.End == lts.Faulted && run.Steps <= maxConverted {
+			spelled = s.spelledOut(test)
+			run.Rejected = spelled != nil
+		}
+		return run, words
+	})
+	if spelled != nil {
+		ledger.Witness(ctx, *spelled)
 	}
 }
 
@@ -137,9 +162,14 @@ func (s *subject) Generate(ctx context.Context, report *coverage.Report, opts co
 			targets = append(targets, chain.Target{Word: e.Word, Witness: converted[e.Witness]})
 		}
 	}
-	tests, notes = s.searched.Chain(ctx, report.K, targets, opts)
-	for i := range tests {
-		tests[i], _ = s.fromSearch(tests[i], maxFollowed)
+	chains, notes := s.searched.Chain(ctx, report.K, targets, opts)
+	converting, cancel := overtime(ctx, opts)
+	defer cancel()
+	for i := 0; i < len(chains) && converting.Err() == nil; i++ {
+		// The last thread may go on for ever, with no word left to show.
+		run, _ := s.searched.Run(converting, chains[i], lts.RunOptions{K: report.K, Steps: maxFollowed, WordsOnly: true})
+		test, _ := s.fromSearch(chains[i], run.LastNewWordAt)
+		tests = append(tests, test)
 	}
 	return tests, notes
 }

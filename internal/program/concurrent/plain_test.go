@@ -149,7 +149,9 @@ func (p *plain) words(k int) []string {
 	var todo []node
 	for a := range int64(2) {
 		state := &ir.State{Values: make([]arith.Int, len(p.tree.Vars)), Has: make([]bool, len(p.tree.Vars))}
-		state.Set(p.tree.Inputs[0].Var, arith.Of(a))
+		for _, input := range p.tree.Inputs { // there is at most one
+			state.Set(input.Var, arith.Of(a))
+		}
 		todo = append(todo, node{outcome: outcome{rest: p.tree.Body, state: state}})
 	}
 	words, seen := map[string]bool{}, map[string]bool{}

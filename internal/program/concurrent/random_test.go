@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -30,30 +31,36 @@ func open(t *testing.T, source string, alphabet lts.Alphabet, room bool) (*subje
 	return s, lowered.Tree()
 }
 
+// holdAgainstPlain compares the feasible words and replays their witnesses, unless there are too many states.
+func holdAgainstPlain(t *testing.T, s *subject, p *plain, k int, source string) (compared bool) {
+	want := p.words(k)
+	if want == nil {
+		return false
+	}
+	report, err := coverage.Measure(t.Context(), s, nil, coverage.Options{K: k, Timeout: time.Hour})
+	require.NoError(t, err)
+	got := []string{}
+	for e := range report.Words(k) {
+		require.NotEqual(t, coverage.Unknown, e.Status, "%s in\n%s", s.graph.Format(e.Word), source)
+		if e.Status == coverage.Missing {
+			got = append(got, s.graph.Format(e.Word))
+			run, words := s.Run(t.Context(), *e.Witness, lts.RunOptions{K: k, Steps: 1000})
+			require.True(t, !run.Rejected && words.Has(e.Word), "%s does not run %s in\n%s", e.Witness, s.graph.Format(e.Word), source)
+		}
+	}
+	slices.Sort(got)
+	require.Equal(t, want, got, "%s labels, in\n%s", p.alphabet, source)
+	require.Empty(t, report.Contradictions)
+	return true
+}
+
 func TestWordsAreThoseOfAPlainInterpreter(t *testing.T) {
 	compared := uint64(0)
 	for seed := range *seeds {
 		source, alphabet, k := randprog.Parallel(seed), lts.Alphabet(seed%3), 1+int(seed/6%3)
-		s, tree := open(t, source, alphabet, seed/3%2 == 0)
-		want := newPlain(tree, alphabet).words(k)
-		if want == nil {
-			continue
+		if s, tree := open(t, source, alphabet, seed/3%2 == 0); holdAgainstPlain(t, s, newPlain(tree, alphabet), k, source) {
+			compared++
 		}
-		compared++
-		report, err := coverage.Measure(t.Context(), s, nil, coverage.Options{K: k})
-		require.NoError(t, err)
-		got := []string{}
-		for e := range report.Words(k) {
-			require.NotEqual(t, coverage.Unknown, e.Status, "seed %d: %s in\n%s", seed, s.graph.Format(e.Word), source)
-			if e.Status == coverage.Missing {
-				got = append(got, s.graph.Format(e.Word))
-				run, words := s.Run(t.Context(), *e.Witness, lts.RunOptions{K: k, Steps: 1000})
-				require.True(t, !run.Rejected && words.Has(e.Word), "seed %d: %s does not run %s", seed, e.Witness, s.graph.Format(e.Word))
-			}
-		}
-		slices.Sort(got)
-		require.Equal(t, want, got, "seed %d, %s labels, in\n%s", seed, alphabet, source)
-		require.Empty(t, report.Contradictions)
 	}
 	require.Greater(t, compared, *seeds*2/3)
 }

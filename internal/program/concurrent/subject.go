@@ -74,8 +74,8 @@ func (s *subject) States(ctx context.Context, tests []lts.Test, limit int) (*lts
 	converted, whole := make([]lts.Test, len(tests)), true
 	for i, test := range tests {
 		moves := 0
-		converted[i] = s.toSearch(test, func(bool) bool { moves++; return moves <= maxConverted })
-		whole = whole && moves <= maxConverted
+		converted[i] = s.toSearch(test, func(bool) bool { moves++; return moves <= maxConverted && ctx.Err() == nil })
+		whole = whole && moves <= maxConverted && ctx.Err() == nil
 	}
 	states, complete := s.searched.States(ctx, converted, limit)
 	return states, complete && whole
@@ -84,10 +84,15 @@ func (s *subject) States(ctx context.Context, tests []lts.Test, limit int) (*lts
 // Paths lists those of the search, each as the run of its converted test.
 func (s *subject) Paths(ctx context.Context, limit int, opts coverage.Options) ([]lts.Class, bool) {
 	classes, complete := s.searched.Paths(ctx, limit, opts)
+	reruns, cancel := overtime(ctx, opts)
+	defer cancel()
 	var runs []lts.Run
 	for _, class := range classes {
-		run, same := s.rerun(ctx, class, opts.Steps)
-		if complete = complete && same; !run.Rejected && run.End != lts.Waiting && ctx.Err() == nil {
+		run, same := s.rerun(reruns, class, opts.Steps)
+		if reruns.Err() != nil {
+			return lts.Partition(runs), false
+		}
+		if complete = complete && same; !run.Rejected && run.End != lts.Waiting {
 			runs = append(runs, run)
 		}
 	}
