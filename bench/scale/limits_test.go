@@ -94,14 +94,14 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-func (l limit) at(s harness.Shop) harness.Result {
+func (l limit) at(s harness.Folder) harness.Result {
 	r := try(s, l.prepare(s, 0))
 	require.Zero(s, r.Status, r.Complaints)
 	require.NotContains(s, r.Output+r.Complaints, l.says)
 	return r
 }
 
-func (l limit) past(s harness.Shop) harness.Result {
+func (l limit) past(s harness.Folder) harness.Result {
 	r := try(s, l.prepare(s, 1))
 	require.Equal(s, l.status, r.Status, r.Complaints)
 	require.Contains(s, r.Output+r.Complaints, l.says)
