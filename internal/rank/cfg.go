@@ -99,6 +99,13 @@ func (g *cfg) dominates(a, b int) bool { return g.enter[a] <= g.enter[b] && g.en
 // goesBack reports whether an edge closes a loop.
 func (g *cfg) goesBack(from, to int) bool { return g.order[to] <= g.order[from] }
 
+func (g *cfg) isLoopHead(at int) bool {
+	return slices.ContainsFunc(g.into[at], func(from int) bool { return g.goesBack(from, at) })
+}
+
+// leavesLoop reports whether an edge is the way out from the head of a loop.
+func (g *cfg) leavesLoop(a arc) bool { return g.isLoopHead(a.from) && !g.staysIn(a.from, a.To) }
+
 // ahead lists up to limit steps that follow start, itself included, by edges
 // that follow accepts. They come in reverse postorder.
 func (g *cfg) ahead(start, limit int, follow func(arc) bool) []int {

@@ -30,7 +30,7 @@ func (k *Ranker) judgeInterleaving(it *Item, g *cfg, w kwords.Word) {
 				t = strong
 			}
 			if why != "" && t < it.tier {
-				it.tier, it.Why, it.topic = t, why, topic{write: a, read: b}
+				it.tier, it.Why, it.topic = t, why, topic{from: a, to: b}
 			}
 		}
 	}

@@ -125,8 +125,8 @@ func (g *cfg) reaching(p path) map[int]definition {
 func (g *cfg) strongest(p path) (best dependence) {
 	reach, last := g.reaching(p), p.last()
 	s, uses := &g.Steps[last.from], g.branch(last).uses
-	isLoopHead := slices.ContainsFunc(g.into[last.from], func(from int) bool { return g.goesBack(from, last.from) })
-	if isLoopHead && !g.staysIn(last.from, last.To) {
+	isLoopHead := g.isLoopHead(last.from)
+	if g.leavesLoop(last) {
 		uses = nil // all ways through a loop come to what follows it
 	}
 	for _, v := range slices.Sorted(maps.Keys(reach)) {
@@ -134,6 +134,8 @@ func (g *cfg) strongest(p path) (best dependence) {
 		switch {
 		case d.definition.how == 0, isLoopHead && g.Steps[d.definition.step].Role == Advances:
 			continue // a loop that tests its own index only counts turns
+		case isLoopHead && p[len(p)-1].loop == last.from && !g.dominates(last.from, d.definition.step):
+			continue // the first turn has seen what was written before the loop
 		case slices.Contains(s.Reads, v):
 			d.use = use{last.from, tested}
 		case slices.Contains(s.MayRead, v):
@@ -146,6 +148,44 @@ func (g *cfg) strongest(p path) (best dependence) {
 		}
 	}
 	return best
+}
+
+// isDoubtful reports whether a dependence is of a kind whose words are mostly infeasible or dull.
+func (g *cfg) isDoubtful(d dependence, p path) bool {
+	return d.read != d.variable && g.Vars[d.read].Status || // a call seldom fails for where its operand came from
+		g.leavesLoop(p.last()) && !p.turns() || // the value only makes a loop empty
+		d.use.how != tested && !p.turns() && !g.spansEvents(p) && g.commonInput(p) != "" // the first outcome may settle the last
+}
+
+// commonInput names a variable that the first step of a path tests, and from
+// whose value the last step's operands come too. It returns "" if there is none.
+func (g *cfg) commonInput(p path) string {
+	origins, first := map[int]string{}, &g.Steps[p[0].first.from]
+	originOf := func(s *Step) string {
+		for _, v := range s.Reads {
+			if origins[v] != "" {
+				return origins[v]
+			}
+		}
+		return ""
+	}
+	for _, v := range first.Reads {
+		if len(first.Out) > 1 && !g.Vars[v].Holder {
+			origins[v] = g.Vars[v].Name
+		}
+	}
+	for _, s := range p {
+		for _, at := range s.steps {
+			origin := originOf(&g.Steps[at])
+			for _, v := range g.Steps[at].Writes {
+				origins[v] = origin
+			}
+		}
+	}
+	if last := &g.Steps[p.last().from]; len(last.Out) > 1 {
+		return originOf(last)
+	}
+	return ""
 }
 
 var useVerbs = [...]string{printed: "prints", updated: "updates", usedByCallee: "may use", used: "uses", testedByCallee: "may test", tested: "tests"}

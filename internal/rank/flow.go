@@ -28,6 +28,7 @@ type Var struct {
 	Name   string `json:"name,omitempty"`   // empty for a temporary, which only passes values on
 	Shared bool   `json:"shared,omitempty"` // it outlives a call
 	Status bool   `json:"status,omitempty"` // it tells whether a call worked, as err does
+	Holder bool   `json:"holder,omitempty"` // its fields are named, so to read it says little
 }
 
 // Step is a statement or a decision. Its lists are indices into Flow.Vars.

@@ -65,7 +65,7 @@ func (k *Ranker) branchOf(label lts.Label) *branch {
 }
 
 // helperFolder matches the folders that by custom hold examples, or support for tests.
-var helperFolder = regexp.MustCompile(`(^|/)(_?examples?|testdata|testing|test_?(util|helper)s?|mocks?|fakes?)(/|$)`)
+var helperFolder = regexp.MustCompile(`(^|/)(_?examples?|testdata|testing|([^/]+[-_])?tests?|e2e|test_?(util|helper)s?|mocks?|fakes?)(/|$)`)
 
 func (k *Ranker) judge(e coverage.Entry) Item {
 	w, graph := e.Word.Unpadded(), k.report.Graph
@@ -110,6 +110,9 @@ func (k *Ranker) judgeBranch(it *Item, g *cfg) {
 		return
 	case !k.called[info.Unit] && unit.Group != "":
 		it.tier, it.Why, it.topic = medium, "no test calls "+unit.Name, topic{unit: info.Unit}
+		if g != nil { // any call will do, so its first outcome stands for it
+			it.weight = min(len(g.Steps), maxBranch)
+		}
 		return
 	case info.Kind == lts.Statement:
 		it.Why = "tests come this far, but none takes this step"
@@ -153,21 +156,13 @@ func (k *Ranker) judgeSequence(it *Item, g *cfg, w kwords.Word) {
 		d = dependence{} // two turns have shown what one passes to the next
 	}
 	if it.weight = d.weight(); it.weight == 0 {
-		opposite := slices.IndexFunc(w, func(l lts.Label) bool { return contradicts(graph.Info(l), last) })
-		switch {
-		case g.spansEvents(p):
-			it.tier, it.Why = unranked, "tests have each of these events, but never in this order"
-		case p.turns():
-			it.tier, it.Why = counting, "only the position in a loop seems new"
-		case opposite >= 0 && g.Steps[p.last().from].Call == "":
-			it.tier = counting
-			it.Why = fmt.Sprintf("lines %d and %d test the same, and nothing between seems to change it, so it may be infeasible", graph.Info(w[opposite]).Pos.Line, last.Pos.Line)
-		default:
-			it.tier, it.Why = independent, "its steps seem independent: the last reads nothing that the others write"
-		}
+		k.judgeWithoutFlow(it, g, w, p)
 		return
 	}
-	it.Why, it.topic = g.explain(d, last), topic{unit: last.Unit, write: d.definition.step, read: d.use.step}
+	it.Why, it.topic = g.explain(d, last), topic{unit: last.Unit, from: d.read, to: p.last().from}
+	if g.isDoubtful(d, p) {
+		it.weight = max(it.weight-2, 1)
+	}
 	if len(w) > 2 && k.together[[2]lts.Label{w[0], w[len(w)-1]}] {
 		it.weight-- // its ends have met, by another way
 	}
@@ -178,6 +173,31 @@ func (k *Ranker) judgeSequence(it *Item, g *cfg, w kwords.Word) {
 		it.tier = medium
 	default:
 		it.tier = weak
+	}
+}
+
+// judgeWithoutFlow judges a sequence in which no value flows to the last step.
+func (k *Ranker) judgeWithoutFlow(it *Item, g *cfg, w kwords.Word, p path) {
+	graph, end := k.report.Graph, p.last()
+	last := graph.Info(w[len(w)-1])
+	opposite := slices.IndexFunc(w, func(l lts.Label) bool { return contradicts(graph.Info(l), last) })
+	switch common := g.commonInput(p); {
+	case g.spansEvents(p):
+		it.tier, it.Why = unranked, "tests have each of these events, but never in this order"
+	case p.turns():
+		it.tier, it.Why = counting, "only the position in a loop seems new"
+	case opposite >= 0 && g.Steps[end.from].Call == "":
+		it.tier = counting
+		it.Why = fmt.Sprintf("lines %d and %d test the same, and nothing between seems to change it, so it may be infeasible",
+			graph.Info(w[opposite]).Pos.Line, last.Pos.Line)
+	case common != "":
+		it.tier, it.weight = independent, 1
+		it.Why = fmt.Sprintf("%s and %s both depend on %s, so it is a corner case or infeasible",
+			place(&g.Steps[p[0].first.from], last.Pos), place(&g.Steps[end.from], last.Pos), common)
+	case g.leavesLoop(end):
+		it.tier, it.Why = counting, "only a loop that makes no turn seems new"
+	default:
+		it.tier, it.Why = independent, "its steps seem independent: the last reads nothing that the others write"
 	}
 }
 

@@ -29,9 +29,9 @@ type Item struct {
 
 // topic is what an item would test. Of several with one topic, the first is the most useful.
 type topic struct {
-	unit        int
-	label       lts.Label // the last, if there is no dependence
-	write, read int       // steps
+	unit     int
+	label    lts.Label // the last, if there is no dependence
+	from, to int       // a variable and the decision that depends on it, or two steps that conflict
 }
 
 // tier is the coarse order, best first.
@@ -122,7 +122,7 @@ func (k *Ranker) Order(words []coverage.Entry) []Item {
 		it := &items[i]
 		it.repeats = seen[it.topic]
 		if seen[it.topic]++; it.repeats > 0 && it.tier >= strong && it.tier < weak {
-			it.tier++
+			it.tier = min(it.tier+tier(it.repeats), weak)
 		} else if it.repeats > 0 && it.tier == faulting { // one more way to a fault that is known
 			it.tier = weak
 		}
@@ -140,7 +140,7 @@ func (k *Ranker) compare(a, b Item) int {
 		falseFirst(a.tier == serving, b.tier == serving),
 		falseFirst(len(a.Word) > 1, len(b.Word) > 1),
 		cmp.Compare(a.tier, b.tier),
-		cmp.Compare(min(a.repeats, 1), min(b.repeats, 1)),
+		cmp.Compare(a.repeats, b.repeats),
 		cmp.Compare(len(a.Word), len(b.Word)),
 		falseFirst(!a.thorough, !b.thorough),
 		cmp.Compare(b.weight, a.weight),

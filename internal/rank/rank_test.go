@@ -154,3 +154,32 @@ func TestOnlyADecisionTests(t *testing.T) {
 	}
 	require.Equal(t, "line 2 writes x, which line 3 uses", rank.New(r).Order([]coverage.Entry{{Word: word}})[0].Why)
 }
+
+func TestConditionsOnOneValueAreNotCalledIndependent(t *testing.T) {
+	second := func(between string) []string {
+		return spell(measure(t, "read n in -1..1; read m in 0..1;\nif [n < 0]p skip;\n"+between+";\nif [m > 0]q skip", 2, "-1 0", "-1 1", "1 1"))
+	}
+	require.Equal(t, []string{"p.F q.F: line 2 and line 4 both depend on n, so it is a corner case or infeasible"}, second("m := n"))
+	require.Contains(t, second("skip")[0], "independent")
+}
+
+func TestWhatComesBeforeALoopMattersOnlyToItsFirstTurn(t *testing.T) {
+	const source = "read a in 0..1; read n in 0..2;\nif [a]p skip;\nwhile [n > 0]l read n in 0..1"
+	require.Equal(t, []string{"p.T l.F: only a loop that makes no turn seems new"}, spell(measure(t, source, 2, "0 0", "0 1 0", "1 1 1 0")))
+	next := spell(measure(t, "read a in 0..1; read b in 0..2; n := 1; i := 0;\nif [a]p n := b;\nwhile [i < n]l i := i + 1", 3, "0 0", "1 2"))
+	require.Equal(t, "p.T l.F: line 2 writes n, which line 3 tests", next[0])
+	require.Contains(t, next, "p.T l.T l.F: only the position in a loop seems new")
+}
+
+func TestOneValueAtOneDecisionDoesNotFillTheList(t *testing.T) {
+	r := measure(t, `read a in 0..2; read b in 0..1; read x in 0..9; read y in 0..9;
+if [a == 1]one x := x + 1 else if [a == 2]two x := x + 2;
+if [x > 5]big skip;
+if [b]p y := y + 1;
+if [y > 5]q skip`, 2, "0 0 0 0", "0 0 9 9", "1 1 0 0", "2 1 0 0", "0 1 9 0")
+	var words []string
+	for _, it := range rank.New(r).Next() {
+		words = append(words, r.Graph.Format(it.Word))
+	}
+	require.Equal(t, []string{"one.T big.T", "p.T q.T", "two.T big.T"}, words)
+}

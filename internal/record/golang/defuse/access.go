@@ -68,6 +68,9 @@ func (b *builder) path(e ast.Expr) int {
 		if s := b.Info.Selections[e]; s != nil && s.Kind() == types.FieldVal {
 			field, parent := s.Obj().(*types.Var).Origin(), b.path(e.X)
 			shared := s.Indirect() || parent == none || b.flow.Vars[parent].Shared
+			if parent != none {
+				b.flow.Vars[parent].Holder = true
+			}
 			return b.number(pathKey{parent, field.Pos(), field.Name()}, field, rank.Var{Name: text.Shorten(b.Text(e), maxName), Shared: shared})
 		}
 	}
@@ -92,13 +95,17 @@ func (b *builder) read(at int, exprs ...ast.Expr) {
 			return false
 		case *ast.CallExpr:
 			b.call(at, n)
+			if len(n.Args) == 1 && b.isIndex(n.Args[0]) && len(b.receiver(n)) > 0 && b.Info.Types[n].IsValue() { // as in list.At(i)
+				ast.Inspect(n.Fun, visit)
+				return false
+			}
 		case *ast.UnaryExpr:
 			if s := &b.flow.Steps[at]; n.Op == token.ARROW && s.Role == "" {
 				s.Role = rank.Waits
 			}
 		case *ast.IndexExpr:
 			// To pick the element of this turn is no use of the index: every turn does that.
-			if id, ok := n.Index.(*ast.Ident); ok && b.indices[b.Info.ObjectOf(id)] {
+			if b.isIndex(n.Index) {
 				ast.Inspect(n.X, visit)
 				return false
 			}
@@ -116,6 +123,11 @@ func (b *builder) read(at int, exprs ...ast.Expr) {
 			ast.Inspect(e, visit)
 		}
 	}
+}
+
+func (b *builder) isIndex(e ast.Expr) bool {
+	id, ok := e.(*ast.Ident)
+	return ok && b.indices[b.Info.ObjectOf(id)]
 }
 
 func (b *builder) write(at int, targets ...ast.Expr) {
@@ -148,13 +160,16 @@ func (b *builder) writeBelow() {
 	}
 }
 
-// dropUnpaired keeps the recording small: it leaves out the variables that no
-// step writes, and the callees' writes that no step reads.
+// dropUnpaired keeps the recording small: it leaves out the callees' writes that
+// no step reads, and the variables that no step writes and no decision tests.
 func (b *builder) dropUnpaired() {
-	written, read := make([]bool, len(b.flow.Vars)), make([]bool, len(b.flow.Vars))
+	matters, read := make([]bool, len(b.flow.Vars)), make([]bool, len(b.flow.Vars))
 	for _, s := range b.flow.Steps {
 		for _, v := range slices.Concat(s.Writes, s.MayWrite) {
-			written[v] = true
+			matters[v] = true
+		}
+		for _, v := range s.Reads {
+			matters[v] = matters[v] || len(s.Out) > 1 && !b.flow.Vars[v].Holder
 		}
 		for _, v := range slices.Concat(s.Reads, s.MayRead, s.Writes) {
 			read[v] = true
@@ -163,7 +178,7 @@ func (b *builder) dropUnpaired() {
 	var kept []rank.Var
 	numbers := make([]int, len(b.flow.Vars))
 	for v, described := range b.flow.Vars {
-		if numbers[v] = none; written[v] && read[v] {
+		if numbers[v] = none; matters[v] && read[v] {
 			numbers[v], kept = len(kept), append(kept, described)
 		}
 	}

@@ -48,6 +48,9 @@ func (p *Package) summarize(function ast.Node, depth int) *summary {
 	assign := func(stmt ast.Node, exprs ...ast.Expr) {
 		targets, until = nil, stmt.End()
 		for _, e := range exprs {
+			if _, deletes := stmt.(*ast.CallExpr); !deletes && p.isOwnField(e, function) {
+				continue
+			}
 			for index, ok := e.(*ast.IndexExpr); ok; index, ok = e.(*ast.IndexExpr) {
 				e = index.X
 			}
@@ -83,6 +86,18 @@ func (p *Package) summarize(function ast.Node, depth int) *summary {
 		}
 	}
 	return s
+}
+
+// isOwnField reports whether e lies within a struct that a function holds by value, so that no caller sees a write to it.
+func (p *Package) isOwnField(e ast.Expr, function ast.Node) bool {
+	switch e := e.(type) {
+	case *ast.Ident:
+		v, ok := p.Info.ObjectOf(e).(*types.Var)
+		return ok && within(v, function)
+	case *ast.SelectorExpr:
+		return p.Info.Selections[e] != nil && !p.Info.Selections[e].Indirect() && p.isOwnField(e.X, function)
+	}
+	return false
 }
 
 func merge(list []access, more ...access) []access {

@@ -154,11 +154,11 @@ func (b *builder) stepOf(p *flow.Point) int {
 func (b *builder) link(from int, to *flow.Point, label lts.Label) {
 	target := b.stepOf(to)
 	if s, ok := to.Stmt.(*ast.RangeStmt); ok && to.Kind == flow.Decide {
-		if id, _ := s.Key.(*ast.Ident); id != nil && b.indices[b.Info.ObjectOf(id)] {
+		if b.isIndex(s.Key) {
 			if _, known := b.turns[to]; !known {
 				turn := b.add(s)
 				b.turns[to], b.flow.Steps[turn].Role = turn, rank.Advances
-				b.write(turn, id)
+				b.write(turn, s.Key)
 				b.edge(turn, target, lts.Silent)
 			}
 			target = b.turns[to]
@@ -217,7 +217,7 @@ func (b *builder) decide(at int, p *flow.Point) {
 			}
 		}
 		b.flow.Steps[at].Reads, b.flow.Steps[body].Reads = []int{b.operand(s)}, []int{b.operand(s)}
-		if id, _ := s.Key.(*ast.Ident); id == nil || !b.indices[b.Info.ObjectOf(id)] {
+		if !b.isIndex(s.Key) {
 			b.write(body, s.Key)
 		}
 		b.write(body, s.Value)

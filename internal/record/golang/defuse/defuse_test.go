@@ -22,13 +22,15 @@ func (d *door) shut() { d.slam() }
 func (d *door) slam() { d.open = false; d.count++ }
 func (d *door) isOpen() bool { return d.open }
 func (d *door) counted() int { return d.count }
+func (d door) opened() door { d.open = true; return d }
+func (d *door) at(int) int { return 0 }
 `
 
 // accesses spells what each line of a function's body does, with ? for a callee's part.
 func accesses(t *testing.T, body ...string) []string {
 	pkg, funcs := flowtest.Parse(t, prelude+"func f(d *door, s []int, log logger, hook func(*door)) (n int) {\n"+strings.Join(body, "\n")+"\nreturn }")
 	var f rank.Flow
-	require.NoError(t, json.Unmarshal(New(pkg).Function(funcs[4], false), &f))
+	require.NoError(t, json.Unmarshal(New(pkg).Function(funcs[6], false), &f))
 	require.True(t, f.Valid())
 	lines := make([]string, len(body)+2)
 	for _, s := range f.Steps {
@@ -48,6 +50,10 @@ func TestCalleesAreFollowed(t *testing.T) {
 		accesses(t, "d.shut()", "if d.open {}", "if d.isOpen() {}", "n = d.counted()"))
 }
 
+func TestACalleesOwnCopyIsNotTheCallers(t *testing.T) {
+	require.NotContains(t, accesses(t, "_ = d.opened()", "if d.open {}")[0], "w?")
+}
+
 func TestACallbackMayChangeWhatItIsGiven(t *testing.T) {
 	require.Equal(t, []string{"r:d r?d.open w?d w?d.open", "r:d.open r:d"}, accesses(t, "hook(d)", "if d.open {}"))
 }
@@ -61,8 +67,8 @@ func TestToReplaceAVariableWritesItsFields(t *testing.T) {
 }
 
 func TestASubscriptIsNoUseOfTheIndex(t *testing.T) {
-	require.Equal(t, []string{"advances w:i", "w:n", "r:i w:n", "r:i w:n", ""},
-		accesses(t, "for i := range s {", "n = s[i]", "n = s[i-1]", "n = i", "}"))
+	require.Equal(t, []string{"advances w:i", "w:n", "w:n", "r:i w:n", "r:i w:n", ""},
+		accesses(t, "for i := range s {", "n = s[i]", "n = d.at(i)", "n = s[i-1]", "n = i", "}"))
 }
 
 func TestALoopsLastClauseAdvancesIt(t *testing.T) {
@@ -76,6 +82,6 @@ func TestAnAtomicLoadWritesNothing(t *testing.T) {
 }
 
 func TestLoggingAndPanicsAreMarked(t *testing.T) {
-	require.Equal(t, []string{"prints", "panics", "panics"},
+	require.Equal(t, []string{"prints", "panics", "r:s panics"},
 		accesses(t, `log.Infof("a")`, `log.Panicf("b")`, `if len(s) > 0 { panic("c") }`))
 }
