@@ -27,7 +27,6 @@ import (
 	"github.com/sempath/sempath/internal/record/golang/explore/sites"
 	"github.com/sempath/sempath/internal/record/golang/explore/source"
 	"github.com/sempath/sempath/internal/record/golang/gocmd"
-	"github.com/sempath/sempath/internal/record/golang/instrument"
 	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
@@ -39,6 +38,7 @@ type subject struct {
 	target *gocmd.Target
 	fset   *token.FileSet
 	plain  []*edit.File // as Source.Files
+	byPath map[string]ownFile
 
 	model *api.Model
 	seeds *seeds.Seeds
@@ -63,6 +63,7 @@ func (e *explorer) load(t *gocmd.Target) (p *subject, err error) {
 		p.plain = append(p.plain, f)
 		maps.Copy(barred, p.barred(t.Path, file.Name, f))
 	}
+	p.indexFiles()
 	taken, err := p.loadTests(barred)
 	if err != nil {
 		return nil, err
@@ -259,18 +260,30 @@ func (p *subject) explain(ctx context.Context, err error) error {
 	return skip("SEMPATH HAS A BUG: its worker does not compile. Please report it. " + text.Shorten(err.Error(), 1000))
 }
 
-func (p *subject) place(f trial.Frame) (place search.Place, ok bool) {
-	at := slices.IndexFunc(p.Source.Files, func(file instrument.File) bool { return filepath.ToSlash(file.Path) == f.File })
-	if at < 0 {
-		return place, false
-	}
-	place = search.Place{File: p.Source.Files[at].Name, Line: f.Line}
-	for _, decl := range p.plain[at].Syntax.Decls {
-		if decl, ok := decl.(*ast.FuncDecl); ok && p.plain[at].Line(decl.Pos()) <= f.Line && f.Line <= p.plain[at].Line(decl.End()) {
-			place.Documented = p.model.MayPanic(decl)
+func (p *subject) place(f trial.Frame) (search.Place, bool) {
+	file, ok := p.byPath[f.File]
+	return search.Place{File: file.name, Line: f.Line, Documented: file.mayPanic[f.Line]}, ok
+}
+
+// ownFile is what a frame needs of a file of the package.
+type ownFile struct {
+	name     string
+	mayPanic map[int]bool // the lines of the functions that say so
+}
+
+func (p *subject) indexFiles() {
+	p.byPath = map[string]ownFile{}
+	for i, f := range p.plain {
+		file := ownFile{p.Source.Files[i].Name, map[int]bool{}}
+		for _, decl := range f.Syntax.Decls {
+			if decl, ok := decl.(*ast.FuncDecl); ok && api.MayPanic(decl) {
+				for line := f.Line(decl.Pos()); line <= f.Line(decl.End()); line++ {
+					file.mayPanic[line] = true
+				}
+			}
 		}
+		p.byPath[filepath.ToSlash(p.Source.Files[i].Path)] = file
 	}
-	return place, true
 }
 
 func (p *subject) isStandard(f trial.Frame) bool {

@@ -16,7 +16,7 @@ import (
 var speaksOfPanic = regexp.MustCompile(`(?i)\bpanic(s|king)?\b`)
 
 // MayPanic reports whether a function's name or documentation says that it may.
-func (m *Model) MayPanic(decl *ast.FuncDecl) bool {
+func MayPanic(decl *ast.FuncDecl) bool {
 	if decl == nil {
 		return false
 	}

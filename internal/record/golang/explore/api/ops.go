@@ -78,7 +78,7 @@ func (m *Model) callable(f *types.Func, name string) bool {
 
 func (m *Model) finish(op *Op, f *types.Func, sig *types.Signature) {
 	op.Results, op.Variadic = m.params(sig.Results()), sig.Variadic()
-	op.Panics, op.Shared = m.MayPanic(m.decls[f.Origin()]), m.returnsPackageState(f)
+	op.Panics, op.Shared = MayPanic(m.decls[f.Origin()]), m.returnsPackageState(f)
 	for _, result := range op.Results {
 		result.Type.result = true
 	}

@@ -84,10 +84,14 @@ func simplifications(model *api.Model, before trial.Sequence, v trial.Value, slo
 		if v.Kind == trial.Map {
 			width = 2
 		}
-		for i := 0; i < len(v.Elems); i += width {
-			fewer := v
-			fewer.Elems = slices.Concat(v.Elems[:i], v.Elems[i+width:])
-			offer(fewer)
+		for size := len(v.Elems) / width; size > 0; size /= 2 {
+			for i := 0; i < len(v.Elems); i += size * width {
+				all = append(all, func() trial.Value {
+					fewer := v
+					fewer.Elems = slices.Concat(v.Elems[:i], v.Elems[min(i+size*width, len(v.Elems)):])
+					return fewer
+				})
+			}
 		}
 	case trial.Func:
 		for i := range v.Do {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/sempath/sempath/internal/record/golang/explore/api"
 	"github.com/sempath/sempath/internal/record/golang/explore/linked/trial"
@@ -195,6 +196,9 @@ func (b *builder) literal(s api.Slot, depth int) trial.Value {
 		for range b.few(5) + b.rng.IntN(2)*max(1-depth/2, 0) {
 			b.grow(&v, s, depth)
 		}
+		if depth < 3 && b.percent(2) {
+			b.multiply(&v)
+		}
 	case api.Struct:
 		v.Kind = trial.Struct
 		share := min(100, pick(b.Mutator, []int{100, 300, 600})/max(len(t.Fields), 1))
@@ -303,9 +307,28 @@ func (b *builder) changeList(v *trial.Value, s api.Slot) {
 	switch at := b.rng.IntN(max(len(v.Elems), 1)) / width * width; {
 	case len(v.Elems) > 0 && (b.percent(25) || len(v.Elems) > 20):
 		v.Elems = slices.Delete(v.Elems, at, at+width)
+	case b.percent(8):
+		b.multiply(v)
 	case len(v.Elems) > 0 && width == 1 && !isArray && b.percent(35):
 		v.Elems = append(v.Elems, v.Elems[at].Clone())
 	default:
 		b.grow(v, s, 1)
+	}
+}
+
+// multiply makes a slice or a map as long as some number that the package mentions, with copies of its last element.
+func (b *builder) multiply(v *trial.Value) {
+	const room = 70
+	n, class := len(v.Elems), b.model.Table[v.Type].Class
+	for i := range min(b.length()+b.rng.IntN(2), room) {
+		switch {
+		case n == 0 || len(v.Elems) >= 2*room:
+		case class == api.Slice && i >= n:
+			v.Elems = append(v.Elems, v.Elems[n-1].Clone())
+		case class == api.Map && 2*i >= n && v.Elems[0].Kind == trial.Text:
+			v.Elems = append(v.Elems, trial.Value{Kind: trial.Text, Type: v.Elems[0].Type, Text: "k" + strconv.Itoa(i)}, v.Elems[n-1].Clone())
+		case class == api.Map && 2*i >= n && v.Elems[0].Kind == trial.Number && b.model.Table[v.Elems[0].Type].Class != api.Bool:
+			v.Elems = append(v.Elems, trial.Value{Kind: trial.Number, Type: v.Elems[0].Type, Int: int64(i)}, v.Elems[n-1].Clone())
+		}
 	}
 }

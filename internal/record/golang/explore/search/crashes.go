@@ -87,6 +87,15 @@ func causeOf(site trial.Frame, o *trial.Outcome) cause {
 
 // suspect notes a trial that ended badly, if it is the best for its cause.
 func (s *searcher) suspect(t trial.Trial, o *trial.Outcome) {
+	// One fault may end a tenth of all trials. After many, only a sample is looked at.
+	const many = 200
+	var top trial.Frame
+	if at := slices.IndexFunc(o.Stack, func(f trial.Frame) bool { _, own := s.Place(f); return own }); at >= 0 {
+		top = o.Stack[at]
+	}
+	if s.ended[top]++; s.ended[top] > many && s.ended[top]%16 != 0 {
+		return
+	}
 	site, ok := s.site(t.Steps, o)
 	if !ok {
 		return

@@ -102,6 +102,7 @@ type searcher struct {
 	told    []int // by worker: how much of the news
 	tallies []tally
 	causes  map[cause]*suspect
+	ended   map[trial.Frame]int // how many trials ended badly there
 }
 
 // Run searches.
@@ -109,7 +110,7 @@ func Run(ctx context.Context, c Config) (*Found, error) {
 	rng := rand.New(rand.NewPCG(c.Seed, 0))
 	s := &searcher{
 		Config: c, rng: rng, mutator: mutator.New(c.Model, c.Seeds, rng), best: make([]*entry, c.Layout.Len()),
-		told: make([]int, c.Workers), tallies: make([]tally, len(c.Model.Ops)), causes: map[cause]*suspect{},
+		told: make([]int, c.Workers), tallies: make([]tally, len(c.Model.Ops)), causes: map[cause]*suspect{}, ended: map[trial.Frame]int{},
 	}
 	s.Stopped = map[string]string{}
 	for range c.Workers {
@@ -282,19 +283,29 @@ func (s *searcher) admit(steps trial.Sequence, seed uint64, o *trial.Outcome) {
 	e := &entry{steps: steps, seed: seed, size: steps.Size(), features: o.Features, traits: o.Traits}
 	for _, f := range o.Features {
 		old := s.best[f]
-		if len(steps) == 0 || old != nil && !trial.Improves(e.size, old.size) {
+		outdone := s.Layout.Unfit(0) <= f && f < s.Layout.Outcome(0) && s.best[f-s.Layout.Unfit(0)] != nil
+		if len(steps) == 0 || outdone || old != nil && !trial.Improves(e.size, old.size) {
 			continue
 		}
 		s.best[f], s.news = e, append(s.news, trial.Known{Feature: f, Size: e.size})
-		if e.holds++; old == nil {
-			continue
-		}
-		if old.holds--; old.holds == 0 {
-			s.live = slices.DeleteFunc(s.live, func(e *entry) bool { return e == old })
+		e.holds++
+		s.release(old)
+		if old == nil && f < s.Layout.Unfit(0) {
+			s.release(s.best[s.Layout.Unfit(int(f))])
 		}
 	}
 	if e.holds > 0 {
 		s.live, s.all = append(s.live, e), append(s.all, e)
+	}
+}
+
+// release takes one feature from an entry, which may be nil.
+func (s *searcher) release(e *entry) {
+	if e == nil {
+		return
+	}
+	if e.holds--; e.holds == 0 {
+		s.live = slices.DeleteFunc(s.live, func(live *entry) bool { return live == e })
 	}
 }
 

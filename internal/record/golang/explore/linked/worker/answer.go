@@ -78,6 +78,9 @@ func (w *worker) improves(r *run) (improves bool) {
 		size = r.steps[:r.Steps].Size()
 	}
 	for _, f := range r.Features {
+		if cell := f - w.layout.Unfit(0); cell >= 0 && f < w.layout.Outcome(0) && w.best[cell] != 0 {
+			continue // a fit test has it
+		}
 		if trial.Improves(size, int(w.best[f])) {
 			w.best[f], improves = int32(size), true
 		}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"runtime"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/sempath/sempath/internal/record/golang/explore/linked/hook"
@@ -103,15 +104,24 @@ func (r *run) sample() {
 	r.w.abort(end)
 }
 
-// stack returns the calls in progress, down to the worker's own.
+// stack returns the calls in progress, but for the worker's own and those that only carry them.
 func stack() (frames []trial.Frame) {
 	var pcs [100]uintptr
-	callers := runtime.CallersFrames(pcs[:runtime.Callers(1, pcs[:])])
-	for more := true; more; {
-		var f runtime.Frame
-		if f, more = callers.Next(); !strings.HasPrefix(f.Function, "_sempath/") {
-			frames = append(frames, trial.Frame{Func: f.Function, File: f.File, Line: f.Line})
+	for _, pc := range pcs[:runtime.Callers(1, pcs[:])] {
+		known, ok := framesByPC.Load(pc)
+		if !ok {
+			f, _ := runtime.CallersFrames([]uintptr{pc}).Next()
+			known = trial.Frame{Func: f.Function, File: f.File, Line: f.Line}
+			framesByPC.Store(pc, known)
+		}
+		if f := known.(trial.Frame); !strings.HasPrefix(f.Func, "_sempath/") && !carriers[f.Func] {
+			frames = append(frames, f)
 		}
 	}
 	return frames
 }
+
+var (
+	framesByPC sync.Map
+	carriers   = map[string]bool{"reflect.Value.call": true, "reflect.Value.Call": true, "reflect.Value.CallSlice": true, "runtime.goexit": true}
+)
