@@ -47,6 +47,8 @@ type Options struct {
 	Budget  int // in tests
 	Seed    uint64
 	Write   bool
+	// FuzzOnly leaves out all entry points but the fuzz targets, so that the search can be set beside go test -fuzz.
+	FuzzOnly bool
 	// Excluded, if not nil, names functions that must not be called, such as ring.(*Ring).Push.
 	Excluded func(pkg, file, function string) bool
 
@@ -148,6 +150,9 @@ func (e *explorer) explore(ctx context.Context, t *gocmd.Target) (result Result,
 	if at < 0 {
 		return result, skip("it was not recorded as it is now; if --pkg leaves it out, name it there")
 	}
+	if e.FuzzOnly {
+		p.model.Entries = slices.DeleteFunc(p.model.Entries, func(op *api.Op) bool { return op.Role != api.Fuzz })
+	}
 	if len(p.model.Entries) == 0 {
 		findings.Notes = p.notes(nil)
 		return result, errors.Join(findings.AddTo(e.dir), skip("it exports nothing that a test could call"))
@@ -159,7 +164,7 @@ func (e *explorer) explore(ctx context.Context, t *gocmd.Target) (result Result,
 	}
 	e.progress(t, "searching")
 	found, err := search.Run(ctx, search.Config{
-		Model: p.model, Seeds: p.seeds, Binary: binary, Layout: p.layout(), Workers: workers(),
+		Model: p.model, Seeds: p.seeds, Binary: binary, Layout: p.layout(), Workers: e.workers(),
 		Seed: e.Seed, Timeout: e.Timeout, Budget: e.Budget, Covered: e.folder.Recordings[at].Cells, WantSuite: e.Write, Written: written,
 		Place: p.place, Targets: p.fuzzTargets(), Standard: p.isStandard, Progress: func(doing string) { e.progress(t, doing) },
 	})
@@ -181,7 +186,13 @@ func (e *explorer) explore(ctx context.Context, t *gocmd.Target) (result Result,
 }
 
 // workers is as many as one coordinator can keep busy, or as there are cores.
-func workers() int { return min(runtime.GOMAXPROCS(0), 8) }
+// The number bears on what is found, so with a budget it is the same on every machine.
+func (e *explorer) workers() int {
+	if e.Budget > 0 {
+		return 4
+	}
+	return min(runtime.GOMAXPROCS(0), 8)
+}
 
 func (p *subject) layout() trial.Layout {
 	return trial.Layout{Cells: p.Cells, Sites: len(p.sites), Ops: len(p.model.Ops)}

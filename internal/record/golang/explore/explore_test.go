@@ -80,7 +80,7 @@ func TestExploring(t *testing.T) {
 	})
 
 	t.Run("the score counts the user's tests alone", func(t *testing.T) {
-		assert.Equal(t, 2, report.Counts(1).Covered) // TrapCurrency and hidden, and what ran as the package started
+		assert.Equal(t, 3, report.Counts(1).Covered) // one each in TrapCurrency, hidden and, as the package starts, TrapFirstKey
 	})
 
 	t.Run("each crash is reported once, and no misuse", func(t *testing.T) {

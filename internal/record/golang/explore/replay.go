@@ -36,11 +36,11 @@ func (p *subject) replay(ctx context.Context, found *search.Found, findings *rec
 	suite := p.printSuite(found.Suite, names)
 	var shown []*printed
 	for i, c := range found.Crashes {
-		shown = append(shown, p.print("Crash", c.Test, names, ""))
+		shown = append(shown, p.print("Crash", source.Title(p.model, c.Test), c.Test, names))
 		shown[i].crash = &found.Crashes[i]
 	}
 	for _, w := range found.Witnesses {
-		shown = append(shown, p.print("Witness", w.Test, names, ""))
+		shown = append(shown, p.print("Witness", source.Title(p.model, w.Test), w.Test, names))
 	}
 	if len(suite)+len(shown) == 0 {
 		return nil, nil
@@ -54,7 +54,7 @@ func (p *subject) replay(ctx context.Context, found *search.Found, findings *rec
 	}
 	confirmed := make([]*record.Generated, len(shown))
 	var group errgroup.Group
-	group.SetLimit(workers())
+	group.SetLimit(p.workers())
 	for i, t := range shown {
 		group.Go(func() (err error) {
 			confirmed[i], err = p.confirm(ctx, binary, t)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"go/ast"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -21,19 +22,14 @@ import (
 	"github.com/sempath/sempath/internal/safefile"
 )
 
-// print gives a test a name that is not taken, and its source. kind is
-// empty for one of the suite. A hint tells it from others that make the same calls.
-func (p *subject) print(kind string, t source.Test, taken map[string]bool, hint string) *printed {
-	base := "Test" + kind + source.Title(p.model, t)
+// print gives a test its source, and a name that is not taken. kind is empty for one of the suite.
+func (p *subject) print(kind, title string, t source.Test, taken map[string]bool) *printed {
+	base := "Test" + kind + title
 	if op := p.model.Ops[t.Steps[0].Op]; op.Role == api.Fuzz {
 		// go test -fuzz wants its pattern to match one target alone.
 		base = "FuzzSempath" + kind + strings.TrimPrefix(op.Name, "Fuzz")
 	}
 	name := base
-	if taken[name] && hint != "" {
-		base += "_" + hint
-		name = base
-	}
 	for n := 2; taken[name]; n++ {
 		name = base + "_" + strconv.Itoa(n)
 	}
@@ -41,27 +37,60 @@ func (p *subject) print(kind string, t source.Test, taken map[string]bool, hint 
 	return &printed{Test: t, name: name, decl: source.Func(p.model, name, t)}
 }
 
-// printSuite prints tests in the order of their names. The inputs of a fuzz target all go in one.
+// maxCases bounds the calls that stand alone in one test.
+const maxCases = 12
+
+// printSuite prints tests in the order of their titles. The inputs of a fuzz
+// target all go in one, and so do single calls that have the same title.
 func (p *subject) printSuite(kept []search.Kept, taken map[string]bool) (suite []*printed) {
 	slices.SortStableFunc(kept, func(a, b search.Kept) int { return a.Steps.Size() - b.Steps.Size() })
-	var merged []search.Kept
-	for _, k := range kept {
-		op := p.model.Ops[k.Steps[0].Op]
-		if at := slices.IndexFunc(merged, func(m search.Kept) bool { return m.Steps[0].Op == op.ID }); op.Role == api.Fuzz && at >= 0 {
-			merged[at].Steps = append(slices.Clip(merged[at].Steps), k.Steps...)
-		} else {
-			merged = append(merged, k)
+	byTitle := p.titles(kept)
+	for _, title := range slices.Sorted(maps.Keys(byTitle)) {
+		var cases, others []source.Test
+		for _, t := range byTitle[title] {
+			if t.StandsAlone() {
+				cases = append(cases, t)
+			} else {
+				others = append(others, t)
+			}
+		}
+		room := maxCases
+		if p.model.Ops[byTitle[title][0].Steps[0].Op].Role == api.Fuzz {
+			cases, others, room = byTitle[title], nil, len(kept)
+		}
+		for some := range slices.Chunk(cases, room) {
+			suite = append(suite, p.print("", title, source.Join(some), taken))
+		}
+		for _, t := range others {
+			suite = append(suite, p.print("", title, t, taken))
 		}
 	}
-	bodies := map[string]bool{}
-	for _, k := range merged {
-		// Two may have shrunk to the same.
-		if body := source.Func(p.model, "", k.Test); !bodies[body] {
-			bodies[body], suite = true, append(suite, p.print("", k.Test, taken, p.focus(k)))
-		}
-	}
-	slices.SortFunc(suite, func(a, b *printed) int { return strings.Compare(a.name, b.name) })
 	return suite
+}
+
+// titles sorts tests by what they call, and those that call the same by where their features lie.
+func (p *subject) titles(kept []search.Kept) map[string][]source.Test {
+	alike, bodies := map[string][]search.Kept{}, map[string]bool{}
+	for _, k := range kept {
+		// Two may have shrunk to the same.
+		if title, body := source.Title(p.model, k.Test), source.Func(p.model, "", k.Test); !bodies[body] {
+			alike[title], bodies[body] = append(alike[title], k), true
+		}
+	}
+	byTitle := map[string][]source.Test{}
+	for _, title := range slices.Sorted(maps.Keys(alike)) {
+		tests := alike[title]
+		fitInOne := len(tests) == 1 || p.model.Ops[tests[0].Steps[0].Op].Role == api.Fuzz ||
+			len(tests) <= maxCases && !slices.ContainsFunc(tests, func(k search.Kept) bool { return !k.StandsAlone() })
+		for _, k := range tests {
+			full := title
+			if focus := p.focus(k); focus != "" && !fitInOne {
+				full += "_" + focus
+			}
+			byTitle[full] = append(byTitle[full], k.Test)
+		}
+	}
+	return byTitle
 }
 
 // focus names the function in which most of what a test was kept for lies, unless the test calls that itself.

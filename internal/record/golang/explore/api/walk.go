@@ -19,6 +19,11 @@ func (o *Op) Slot(arg int) Slot {
 	return Slot{Type: o.Params[arg].Type, Name: o.Params[arg].Name, Op: o, Arg: arg, Receiver: arg == 0 && o.OnVariable()}
 }
 
+// IsVariadic reports whether s is the whole of a variadic parameter.
+func (s Slot) IsVariadic() bool {
+	return s.Op.Variadic && s.Arg == len(s.Op.Params)-1 && s.Type == s.Op.Params[s.Arg].Type
+}
+
 // Of returns a slot within s.
 func (s Slot) Of(t *Type) Slot {
 	s.Type, s.Receiver = t, false

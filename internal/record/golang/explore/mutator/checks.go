@@ -24,7 +24,7 @@ func (m *Mutator) Checks(s trial.Sequence) (checks trial.Sequence) {
 	var used, last []trial.Value
 	for v := range b.results {
 		t := m.model.Table[v.Type]
-		if slices.ContainsFunc(s, func(step trial.Step) bool { return !step.Check && uses(step, int(v.Int)) }) && !t.Basic() && !t.IsError() {
+		if slices.ContainsFunc(s, func(step trial.Step) bool { return !step.Check && step.Uses(int(v.Int)) }) && !t.Basic() && !t.IsError() {
 			used = slices.Insert(used, 0, v)
 		} else if t.Base().Own && len(t.Base().Methods) > 0 {
 			last = []trial.Value{v}
@@ -33,7 +33,7 @@ func (m *Mutator) Checks(s trial.Sequence) (checks trial.Sequence) {
 	for i, v := range slices.Concat(used, last) {
 		t := m.model.Table[v.Type]
 		ops := t.Base().Methods
-		if i < len(used) && t.Inspect != nil && (t.Class == api.Bytes || t.Class == api.Pointer && !t.Elem.Is("bytes", "Buffer") || t.Class == api.Map || t.Own && t.Class == api.Struct) {
+		if i < len(used) && t.Inspect != nil && (t.Class == api.Bytes || t.Class == api.Pointer && !t.Elem.Is("bytes", "Buffer") || t.Class == api.Map || t.Own && m.mayChange(s, v)) {
 			ops = slices.Concat([]*api.Op{t.Inspect}, ops)
 		}
 		for _, op := range ops {
@@ -43,6 +43,17 @@ func (m *Mutator) Checks(s trial.Sequence) (checks trial.Sequence) {
 		}
 	}
 	return checks
+}
+
+// mayChange reports whether a variable is a struct that a call in s could have changed.
+func (m *Mutator) mayChange(s trial.Sequence, variable trial.Value) (may bool) {
+	t := m.model.Table[variable.Type]
+	for i, step := range s {
+		if m.model.Ops[step.Op].Own() {
+			s[i : i+1].Walk(func(v *trial.Value) { may = may || v.Kind == trial.Pointer && SameVariable(*v, variable) })
+		}
+	}
+	return t.Class == api.Struct && (may || slices.ContainsFunc(t.Fields, func(f api.Param) bool { return f.Type.Class == api.Map || f.Type.Class == api.Pointer }))
 }
 
 // Checked returns s with up to some number of its checks, picked at random if there are more.

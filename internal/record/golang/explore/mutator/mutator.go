@@ -164,8 +164,13 @@ func (b *builder) add(step trial.Step) (id int) {
 
 func (b *builder) arguments(op *api.Op, receiver *trial.Value, depth int) (args []trial.Value, ok bool) {
 	args = make([]trial.Value, len(op.Params))
+	given := b.seededCall(op)
 	for i := range args {
-		switch slot := op.Slot(i); {
+		slot := op.Slot(i)
+		if args[i], ok = b.seededArgument(slot, given); ok {
+			continue
+		}
+		switch {
 		case slot.Receiver && receiver != nil:
 			args[i], ok = b.fit(*receiver, slot.Type)
 		case slot.Receiver:
@@ -218,17 +223,11 @@ func (b *builder) before(at int, f func()) {
 	b.steps = append(b.steps, rest...)
 }
 
-// uses reports whether a step names a result of one of some steps.
-func uses(step trial.Step, ids ...int) (found bool) {
-	trial.Sequence{step}.Walk(func(v *trial.Value) { found = found || v.Kind == trial.Result && slices.Contains(ids, int(v.Int)) })
-	return found
-}
-
 // without returns s less one step and all that depend on it.
 func without(s trial.Sequence, at int) trial.Sequence {
 	rest, gone := slices.Clone(s[:at]), []int{s[at].ID}
 	for _, step := range s[at+1:] {
-		if uses(step, gone...) {
+		if step.Uses(gone...) {
 			gone = append(gone, step.ID)
 		} else {
 			rest = append(rest, step)
@@ -248,7 +247,7 @@ func (b *builder) repeat(at int) {
 }
 
 func (b *builder) swap(at int) {
-	if at+1 < len(b.steps) && !uses(b.steps[at+1], b.steps[at].ID) {
+	if at+1 < len(b.steps) && !b.steps[at+1].Uses(b.steps[at].ID) {
 		b.steps[at], b.steps[at+1] = b.steps[at+1], b.steps[at]
 	}
 }
@@ -276,7 +275,7 @@ func (b *builder) otherOp(at int) {
 				}
 			}
 		})
-		if !slices.ContainsFunc(b.steps, func(s trial.Step) bool { return uses(s, step.ID) }) && b.percent(70) {
+		if !slices.ContainsFunc(b.steps, func(s trial.Step) bool { return s.Uses(step.ID) }) && b.percent(70) {
 			b.steps = without(b.steps, slices.IndexFunc(b.steps, func(s trial.Step) bool { return s.ID == step.ID }))
 		}
 		return

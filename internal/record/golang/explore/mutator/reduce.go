@@ -3,7 +3,6 @@ package mutator
 import (
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/sempath/sempath/internal/record/golang/explore/api"
@@ -153,29 +152,99 @@ func simplerInts(n int64, t *api.Type) []int64 {
 
 // renamings shorten a text that is used twice in all its places at once, as a key must be.
 func renamings(s trial.Sequence) (all []func() trial.Sequence) {
-	var texts, shared []string
-	s.Walk(func(v *trial.Value) {
-		if v.Kind == trial.Text {
-			if len(v.Text) > 1 && slices.Contains(texts, v.Text) && !slices.Contains(shared, v.Text) {
-				shared = append(shared, v.Text)
+	texts := textsOf(s)
+	for i, text := range texts {
+		if len(text) > 1 && slices.Index(texts, text) == i && slices.Contains(texts[i+1:], text) {
+			for _, shorter := range []string{freeLetter(texts), text[:len(text)/2], text[len(text)/2:]} {
+				all = append(all, func() trial.Sequence { return renamed(s, text, shorter, -1) })
 			}
-			texts = append(texts, v.Text)
-		}
-	})
-	letters := strings.Split("abcdefgh", "")
-	free := slices.IndexFunc(letters, func(letter string) bool { return !slices.Contains(texts, letter) })
-	for _, text := range shared {
-		for _, shorter := range []string{letters[max(free, 0)], text[:len(text)/2], text[len(text)/2:]} {
-			all = append(all, func() trial.Sequence {
-				renamed := s.Clone()
-				renamed.Walk(func(v *trial.Value) {
-					if v.Kind == trial.Text && v.Text == text {
-						v.Text = shorter
-					}
-				})
-				return renamed
-			})
 		}
 	}
 	return all
+}
+
+// Fillings lists ways to put a letter in place of empty texts, all at once and then one by one.
+// A reader takes an empty text to matter, and a result that holds one looks like no result.
+// The last way puts the letters in order.
+func Fillings(_ *api.Model, s trial.Sequence) (all []func() trial.Sequence) {
+	texts := textsOf(s)
+	for i, text := range texts {
+		if text == "" {
+			all = append(all, func() trial.Sequence { return renamed(s, "", freeLetter(texts), i) })
+		}
+	}
+	if len(all) > 1 {
+		all = slices.Insert(all, 0, func() trial.Sequence { return renamed(s, "", freeLetter(texts), -1) })
+	}
+	if ordered := alphabetical(s); !slices.Equal(textsOf(ordered), texts) {
+		all = append(all, func() trial.Sequence { return ordered })
+	}
+	return all
+}
+
+// alphabetical renames the texts that are one letter to a, b, c and so on, in the order in which they come.
+func alphabetical(s trial.Sequence) trial.Sequence {
+	s, letters := s.Clone(), map[string]string{}
+	s.Walk(func(v *trial.Value) {
+		if v.Kind == trial.Text && len(v.Text) == 1 && "a" <= v.Text && v.Text <= "z" {
+			if letters[v.Text] == "" {
+				letters[v.Text] = string(rune('a' + len(letters)))
+			}
+			v.Text = letters[v.Text]
+		}
+	})
+	return s
+}
+
+func textsOf(s trial.Sequence) (texts []string) {
+	s.Walk(func(v *trial.Value) {
+		if v.Kind == trial.Text {
+			texts = append(texts, v.Text)
+		}
+	})
+	return texts
+}
+
+func freeLetter(taken []string) string {
+	letter := 'a'
+	for letter < 'z' && slices.Contains(taken, string(letter)) {
+		letter++
+	}
+	return string(letter)
+}
+
+// renamed changes a text in one of its places, counted among all texts, or with -1 in all.
+func renamed(s trial.Sequence, old, text string, only int) trial.Sequence {
+	s, place := s.Clone(), -1
+	s.Walk(func(v *trial.Value) {
+		if v.Kind != trial.Text {
+			return
+		}
+		if place++; v.Text == old && (only < 0 || only == place) {
+			v.Text = text
+		}
+	})
+	return s
+}
+
+// Parts splits a sequence into those that share no variable.
+func Parts(s trial.Sequence) (parts []trial.Sequence) {
+	part := make([]int, len(s)) // of each step, named by one of its steps
+	for i, step := range s {
+		part[i] = i
+		for j, earlier := range s[:i] {
+			if old := part[j]; step.Uses(earlier.ID) {
+				for k := range i {
+					if part[k] == old {
+						part[k] = i
+					}
+				}
+			}
+		}
+	}
+	byName := make([]trial.Sequence, len(s))
+	for i, step := range s {
+		byName[part[i]] = append(byName[part[i]], step)
+	}
+	return slices.DeleteFunc(byName, func(part trial.Sequence) bool { return part == nil })
 }

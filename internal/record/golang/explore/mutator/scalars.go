@@ -1,6 +1,7 @@
 package mutator
 
 import (
+	"go/constant"
 	"math"
 	"strconv"
 	"strings"
@@ -71,6 +72,35 @@ func place(s api.Slot) seeds.Place {
 		return seeds.Place{Name: s.Op.Name, Arg: s.Arg - 1}
 	}
 	return seeds.Place{Name: s.Op.Name, Arg: s.Arg}
+}
+
+// seededCall now and then returns the arguments of a call that a test makes, such as a document and a path into it.
+func (b *builder) seededCall(op *api.Op) []constant.Value {
+	for _, calls := range [][][]constant.Value{b.theme.Calls[op.Name], b.seeds.Tests.Calls[op.Name]} {
+		if len(calls) > 0 && b.percent(30) {
+			return pick(b.Mutator, calls)
+		}
+	}
+	return nil
+}
+
+// seededArgument returns what such a call passes in a slot, if that is known and fits.
+func (b *builder) seededArgument(s api.Slot, call []constant.Value) (v trial.Value, ok bool) {
+	t, at := s.Type, place(s).Arg
+	if at < 0 || at >= len(call) || !t.Literal {
+		return v, false
+	}
+	switch n, exact := constant.Int64Val(constant.ToInt(call[at])); {
+	case call[at].Kind() == constant.String && (t.Class == api.String || t.Class == api.Bytes):
+		text := constant.StringVal(call[at])
+		v = trial.Value{Kind: trial.Text, Type: t.ID, Text: text[:min(len(text), seeds.MaxText)]}
+	case exact && (t.Class == api.Int || t.Class == api.Uint):
+		v = trial.Value{Kind: trial.Number, Type: t.ID, Int: wrap(n, t)}
+	default:
+		return v, false
+	}
+	b.remember(&v)
+	return v, true
 }
 
 func texts(p *seeds.Pool) []string    { return p.Texts }

@@ -144,6 +144,8 @@ func (b *builder) value(s api.Slot, depth int) trial.Value {
 		return v
 	case t.Class == api.Interface:
 		return b.dynamic(s, depth)
+	case t.Name == "" && s.IsVariadic(): // such as options of an unexported type, whose list needs no name
+		return b.literal(s, depth)
 	case base.Literal && (len(base.Makers) == 0 || !base.Own && base.Class != api.Struct || b.percent(literalShare(base))):
 		return b.observable(b.literal(s, depth), t, depth)
 	}
@@ -170,6 +172,9 @@ func (b *builder) dynamic(s api.Slot, depth int) trial.Value {
 	candidates := t.Dynamic
 	if t.IsAny() {
 		candidates = b.model.Table[0].Dynamic
+		if given := b.seeds.Tests.At[place(s)]; given != nil && given.Bytes && b.percent(70) {
+			candidates = slices.DeleteFunc(slices.Clone(candidates), func(t *api.Type) bool { return t.Class != api.Bytes })
+		}
 	}
 	if len(candidates) > 0 && (t.IsAny() || b.rng.IntN(len(candidates)+len(t.Makers)) < len(candidates)) {
 		if dynamic := pick(b.Mutator, candidates); dynamic.Base().Literal {
@@ -203,7 +208,7 @@ func (b *builder) literal(s api.Slot, depth int) trial.Value {
 		v.Kind = trial.Struct
 		share := min(100, pick(b.Mutator, []int{100, 300, 600})/max(len(t.Fields), 1))
 		for _, field := range t.Fields {
-			if b.percent(share) {
+			if b.percent(share) || b.theme.Fields[field.Name] && b.percent(70) {
 				b.setField(&v, s, field, depth)
 			}
 		}
@@ -239,7 +244,9 @@ func (b *builder) grow(v *trial.Value, s api.Slot, depth int) {
 func (b *builder) setField(v *trial.Value, s api.Slot, field api.Param, depth int) {
 	s.Name = field.Name
 	value := b.value(s.Of(field.Type), depth+1)
-	value.Field = field.Index
+	if value.Field = field.Index; value.Kind == trial.Number && field.Type.Class == api.Bool {
+		value.Int = 1 // false is what it has unless it is set
+	}
 	at, found := slices.BinarySearchFunc(v.Elems, field.Index, func(v trial.Value, index int) int { return v.Field - index })
 	if !found {
 		v.Elems = slices.Insert(v.Elems, at, value)

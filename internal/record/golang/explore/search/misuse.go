@@ -41,7 +41,7 @@ func (s *searcher) misuse(steps trial.Sequence, o *trial.Outcome) (count int) {
 		last := i == len(steps)-1 && aboutRange.MatchString(o.What) && !reportsFailure(op)
 		m.Walk(&steps[i], func(v *trial.Value, slot api.Slot) {
 			t := m.Table[v.Type]
-			blame(!slot.Receiver && op.OnVariable() && mutator.SameVariable(*v, steps[i].Args[0]))
+			blame(!slot.Receiver && op.OnVariable() && s.feedsItself(steps, steps[i].Args[0], *v, o))
 			blame(slot.Type.IsAny() && slot.Op.Role != api.Declare && aboutTypes.MatchString(o.What))
 			blame(last && slot.Op == op && !slot.Receiver && (isIndex(slot, o.What) || mutator.IsOutput(slot) && op.Name != "Read"))
 			switch v.Kind { //exhaustive:ignore the rest are what any caller might pass
@@ -64,6 +64,25 @@ func (s *searcher) misuse(steps trial.Sequence, o *trial.Outcome) (count int) {
 		})
 	}
 	return count
+}
+
+// feedsItself reports whether an object is given itself. What it has handed out may be
+// another name for it, or a view of it, and is blamed for a hang: the call waits for itself.
+func (s *searcher) feedsItself(steps trial.Sequence, receiver, argument trial.Value, o *trial.Outcome) bool {
+	if o.End == trial.Panicked {
+		return mutator.SameVariable(argument, receiver)
+	}
+	return !s.Model.Table[argument.Type].Basic() && mutator.SameVariable(s.origin(steps, argument), s.origin(steps, receiver))
+}
+
+// origin follows a variable back through the methods that returned it.
+func (s *searcher) origin(steps trial.Sequence, v trial.Value) trial.Value {
+	for _, step := range slices.Backward(steps) {
+		if v = api.VariableOf(v); v.Kind == trial.Result && int(v.Int) == step.ID && s.Model.Ops[step.Op].OnVariable() {
+			v = step.Args[0]
+		}
+	}
+	return v
 }
 
 // isForeignFake reports whether an op implements an interface of another package, whose contract its callbacks do not know.

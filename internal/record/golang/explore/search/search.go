@@ -1,7 +1,7 @@
 // Package search looks for tests of one package, with workers that it keeps busy:
 //
 //	search    coverage-guided fuzzing of call sequences; then, for a suite, strong mutation testing
-//	choose    a greedy set cover of what was found
+//	keep      a greedy set cover of what was found
 //	shrink    delta debugging of each test that was chosen
 //	steady    reruns under other seeds, orders and processes, to see what may be asserted
 //	crashes   one for each cause, unless the test misuses the API
@@ -137,7 +137,7 @@ const (
 	ahead = 2  // requests that each worker is given before the first is answered
 	// wordShare is the part of a suite's search that comes before mutants are tried.
 	wordShare = 0.6
-	flips     = 3  // mutants that are tried on each test
+	flips     = 3  // mutants that are tried alone on each test
 	maxChecks = 16 // in a test on which mutants are tried
 )
 
@@ -238,6 +238,9 @@ func (s *searcher) next() trial.Trial {
 	const warmUp = 500
 	if len(s.live) == 0 || s.Tried < warmUp || s.rng.IntN(8) == 0 {
 		return trial.Trial{Steps: s.mutator.Fresh()}
+	}
+	if s.rng.IntN(6) == 0 { // entries dwindle to scraps, so well-formed input is changed too
+		return trial.Trial{Steps: s.mutator.Mutate(s.mutator.Fresh(), s.live[s.rng.IntN(len(s.live))].steps)}
 	}
 	parent, other := s.live[s.rng.IntN(len(s.live))], s.live[s.rng.IntN(len(s.live))]
 	if other.picks < parent.picks {

@@ -20,7 +20,6 @@ const (
 
 // steady gives each test the outcome that all its runs agree on, and drops those that end in different ways.
 func (s *searcher) steady(ctx context.Context, tests []Kept, suite bool) ([]Kept, error) {
-	tests = slices.DeleteFunc(tests, func(k Kept) bool { return len(k.Steps) == 0 })
 	err := s.each(ctx, len(tests), func(w *pool.Worker, i int) error {
 		if suite {
 			w.Close()

@@ -26,6 +26,7 @@ type Pool struct {
 	Ints      []int64
 	Floats    []float64
 	Durations []int64
+	Bytes     bool // some text was written as a []byte
 	seen      map[string]bool
 }
 
@@ -39,6 +40,14 @@ type Place struct {
 type Theme struct {
 	Pool
 	At map[Place]*Pool
+	// Calls has, by the name of the function, the arguments of each call that has several literals. The others are unknown.
+	Calls map[string][][]constant.Value
+	// Fields names those that its struct literals set.
+	Fields map[string]bool
+}
+
+func newTheme() *Theme {
+	return &Theme{At: map[Place]*Pool{}, Calls: map[string][][]constant.Value{}, Fields: map[string]bool{}}
 }
 
 // Seeds is all that was gathered.
@@ -74,13 +83,13 @@ func (p *Pool) add(v constant.Value, duration bool) {
 
 // Gather reads a package's checked files, its parsed tests, and the small files in dir's testdata.
 func Gather(files []*ast.File, info *types.Info, tests []*ast.File, dir string) *Seeds {
-	s := &Seeds{Tests: Theme{At: map[Place]*Pool{}}}
+	s := &Seeds{Tests: *newTheme()}
 	for _, file := range files {
 		s.source(file, info)
 	}
 	for _, file := range tests {
 		for _, decl := range file.Decls {
-			g := gatherer{all: &s.Tests, own: &Theme{At: map[Place]*Pool{}}, entered: map[ast.Node]bool{}}
+			g := gatherer{all: &s.Tests, own: newTheme(), entered: map[ast.Node]bool{}}
 			if g.walk(decl); len(g.own.seen) > 0 {
 				s.Themes = append(s.Themes, g.own)
 			}
@@ -139,6 +148,7 @@ func (g *gatherer) walk(root ast.Node) {
 		case *ast.KeyValueExpr:
 			if key, ok := n.Key.(*ast.Ident); ok {
 				g.note(n.Value, &Place{key.Name, -1})
+				g.own.Fields[key.Name] = true
 			}
 		case *ast.CallExpr:
 			name := types.ExprString(n.Fun)
@@ -152,13 +162,23 @@ func (g *gatherer) walk(root ast.Node) {
 			if decl, ok := root.(*ast.FuncDecl); ok && name == "f.Add" {
 				name = decl.Name.Name
 			}
-			for i, arg := range n.Args {
-				g.note(arg, &Place{name[strings.LastIndex(name, ".")+1:], i})
-			}
+			g.noteCall(name[strings.LastIndex(name, ".")+1:], n.Args)
 		}
 		e, ok := n.(ast.Expr)
 		return !ok || !g.note(e, nil)
 	})
+}
+
+func (g *gatherer) noteCall(name string, args []ast.Expr) {
+	values, known := make([]constant.Value, len(args)), 0
+	for i, arg := range args {
+		if values[i], _ = evaluate(arg, 0); g.note(arg, &Place{name, i}) {
+			known++
+		}
+	}
+	if known > 1 {
+		g.all.Calls[name], g.own.Calls[name] = append(g.all.Calls[name], values), append(g.own.Calls[name], values)
+	}
 }
 
 // note adds the value of e, if it is plain to see.
@@ -173,6 +193,9 @@ func (g *gatherer) note(e ast.Expr, at *Place) bool {
 				theme.At[*at] = &Pool{}
 			}
 			theme.At[*at].add(v, duration)
+			if call, ok := e.(*ast.CallExpr); ok && types.ExprString(call.Fun) == "[]byte" {
+				theme.At[*at].Bytes = true
+			}
 		}
 	}
 	return true

@@ -41,7 +41,10 @@ type adder struct {
 func Add(files []*edit.File, info *types.Info, leaked map[string]bool) []string {
 	a := &adder{info: info, leaked: leaked, conditions: map[ast.Expr]bool{}, statements: map[ast.Stmt]bool{}}
 	for _, a.File = range files {
-		ast.Inspect(a.Syntax, a.visit)
+		for _, decl := range a.Syntax.Decls {
+			a.within = ""
+			ast.Inspect(decl, a.visit)
+		}
 		a.Import(watchName, linked.Watch)
 	}
 	return a.sites

@@ -72,7 +72,7 @@ func (p *printer) scalarAssertions(e string, t *api.Type, s trial.Value) []strin
 	switch {
 	case s.Kind == trial.List:
 		return p.wantEqual("len("+e+")", fmt.Sprint(s.Int))
-	case incidental.MatchString(s.Text):
+	case incidental.MatchString(s.Text), s.Kind == trial.Number && s.Int == math.MinInt64: // amd64 alone makes that of a float out of range
 		return nil
 	case isInexact(s):
 		text, _ := float(math.Float64frombits(uint64(s.Int)), t.Bits)
@@ -111,7 +111,7 @@ func (p *printer) parts(e string, t *api.Type, s trial.Value) (all []string) {
 	case s.Kind == trial.Struct:
 		const fewFields = 4
 		for _, field := range s.Elems {
-			if f := t.Field(field.Field); len(s.Elems) <= fewFields || !isZero(field, f.Type) || f.Type.IsError() {
+			if f := t.Field(field.Field); f.Type.Class != api.Func && (len(s.Elems) <= fewFields || !isZero(field, f.Type) || f.Type.IsError()) {
 				all = append(all, p.within(e+"."+f.Name, f.Type, field)...)
 			}
 		}

@@ -27,6 +27,21 @@ type Test struct {
 	Crashes bool
 }
 
+// StandsAlone reports whether the test is one call that needs nothing around it.
+func (t Test) StandsAlone() bool {
+	return len(t.Steps) == 1 && t.Outcome.Log == "" && t.Outcome.Traits&^trial.Chancy == 0
+}
+
+// Join makes one test of some that stand alone.
+func Join(tests []Test) (all Test) {
+	for i, t := range tests {
+		step := t.Steps[0]
+		step.ID = i
+		all.Steps, all.Outcome.Results = append(all.Steps, step), append(all.Outcome.Results, t.Outcome.Results...)
+	}
+	return all
+}
+
 // repeats is how often a test with Repeat runs.
 const repeats = 200
 
@@ -101,6 +116,7 @@ func (p *printer) fuzzTarget(name string) string {
 
 func (p *printer) body() (lines []string) {
 	asserted, used := make([][][]string, len(p.Steps)), map[variable]bool{}
+	made := map[variable][]string{}
 	for i, step := range p.Steps {
 		op := p.Ops[step.Op]
 		if i < len(p.Outcome.Results) && p.asserts(op) {
@@ -111,6 +127,7 @@ func (p *printer) body() (lines []string) {
 		if len(asserted[i]) > 0 && op.OnVariable() && op.Results[0].Type == op.Params[0].Type { // it gives back its receiver
 			asserted[i][0] = slices.DeleteFunc(asserted[i][0], onlyNotNil)
 		}
+		p.dropUnchanged(i, asserted[i], made)
 		if !isIdle(op, asserted[i]) {
 			p.Steps[i : i+1].Walk(func(v *trial.Value) {
 				if v.Kind == trial.Result {
@@ -129,6 +146,24 @@ func (p *printer) body() (lines []string) {
 		}
 	}
 	return lines
+}
+
+// dropUnchanged spares the reader the settings of an object on which a test goes on to work:
+// its fields are asserted only where they have changed. made has the assertions that held of each at first.
+func (p *printer) dropUnchanged(at int, asserted [][]string, made map[variable][]string) {
+	step := p.Steps[at]
+	op := p.Ops[step.Op]
+	for i := range asserted {
+		if op.Role == api.Inspect {
+			v := api.VariableOf(step.Args[0])
+			asserted[i] = slices.DeleteFunc(asserted[i], func(a string) bool { return slices.Contains(made[variable{int(v.Int), v.Index}], a) })
+			continue
+		}
+		workedOn := slices.ContainsFunc(p.Steps[at+1:], func(later trial.Step) bool { return !later.Check && later.Uses(step.ID) })
+		if t := op.Results[i].Type.Base(); workedOn && t.Class == api.Struct && t.Own && !t.Whole {
+			made[variable{step.ID, i}], asserted[i] = asserted[i], nil
+		}
+	}
 }
 
 // isIdle reports whether a step has neither an effect nor an assertion.
@@ -284,10 +319,14 @@ func Title(m *api.Model, t Test) string {
 			op.Results[last].Type.IsError() && t.Outcome.Results[i][last].Kind == trial.Opaque {
 			ending = "Fails"
 		}
-		if len(calls) > 0 && strings.TrimSuffix(calls[len(calls)-1], "Again") == op.Name {
-			calls[len(calls)-1] = op.Name + "Again"
+		name := op.Name
+		if maker := slices.IndexFunc(t.Steps, func(s trial.Step) bool { return step.Uses(s.ID) }); op.Role == api.Invoke && m.Ops[t.Steps[maker].Op].Role == api.Helper {
+			name = cmp.Or(m.Ops[t.Steps[maker].Op].Name, name) // a variable of the package
+		}
+		if len(calls) > 0 && strings.TrimSuffix(calls[len(calls)-1], "Again") == name {
+			calls[len(calls)-1] = name + "Again"
 		} else {
-			calls = append(calls, op.Name)
+			calls = append(calls, name)
 		}
 	}
 	title := strings.Join(calls[max(len(calls)-room, 0):], "Then") + ending

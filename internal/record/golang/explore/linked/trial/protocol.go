@@ -50,6 +50,14 @@ func (l Layout) Outcome(outcome int) Feature { return Feature(2*l.Cells + outcom
 // Kill returns the feature of the mutant that flips an outcome.
 func (l Layout) Kill(outcome int) Feature { return l.Outcome(l.Sites*watch.Outcomes + outcome) }
 
+// Unmutated returns the feature of the outcome that a mutant flips, and any other as it is.
+func (l Layout) Unmutated(f Feature) Feature {
+	if l.Kill(0) <= f && f < l.Kind(0, 0) {
+		return f - l.Kill(0) + l.Outcome(0)
+	}
+	return f
+}
+
 // Kind returns the feature of a kind of result.
 func (l Layout) Kind(op, kind int) Feature {
 	return l.Kill(l.Sites*watch.Outcomes + op*KindsPerOp + kind)

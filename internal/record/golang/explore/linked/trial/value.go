@@ -2,6 +2,8 @@
 // sequences of calls, and what came of them.
 package trial
 
+import "slices"
+
 // Kind is the form of a Value.
 type Kind uint8
 
@@ -70,6 +72,12 @@ func (s Sequence) Walk(visit func(*Value)) {
 			step.Args[i].Walk(visit)
 		}
 	}
+}
+
+// Uses reports whether the step names a result of one of some steps.
+func (s Step) Uses(ids ...int) (found bool) {
+	Sequence{s}.Walk(func(v *Value) { found = found || v.Kind == Result && slices.Contains(ids, int(v.Int)) })
+	return found
 }
 
 // Size says how much there is to read in the sequence.

@@ -1,6 +1,6 @@
 // Package watch is what a package under exploration calls; package sites says where.
 //
-// A site is a condition or a statement. It has three outcomes, and any one
+// A site is a condition or a statement. It has three outcomes, and any
 // outcome can be flipped, which makes a mutant of the package with no rebuild.
 package watch
 
@@ -29,8 +29,8 @@ const True = true
 var (
 	// Hit has a 1 for each outcome that has occurred.
 	Hit [MaxSites * Outcomes]byte
-	// Flip is the outcome at which a condition gives the other answer, or a statement is skipped.
-	Flip = -1
+	// Flipped marks the outcomes at which a condition gives the other answer, or a statement is skipped.
+	Flipped [MaxSites * Outcomes]bool
 	// Fuel counts down the ticks to the next call of Refuel.
 	Fuel   int
 	Refuel func()
@@ -55,7 +55,7 @@ func Cond(site int, holds bool) bool {
 		outcome = site*Outcomes + Holds
 	}
 	Hit[outcome] = 1
-	return holds != (outcome == Flip)
+	return holds != Flipped[outcome]
 }
 
 // Runs notes a statement, and says whether to run it. It ticks, so that goroutines can change places here.
@@ -74,7 +74,7 @@ const (
 func compare[T Int | Uint | Float | String](site, accepts int, a, b T) bool {
 	if a == b {
 		Hit[site*Outcomes+Equal] = 1
-		return Cond(site, accepts&Same != 0) != (site*Outcomes+Equal == Flip)
+		return Cond(site, accepts&Same != 0) != Flipped[site*Outcomes+Equal]
 	}
 	return Cond(site, accepts&Less != 0 && a < b || accepts&Greater != 0 && a > b)
 }

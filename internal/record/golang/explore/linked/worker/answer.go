@@ -108,38 +108,57 @@ func (w *worker) satisfies(r *run, request *trial.Request) bool {
 	return r.End != trial.Done || r.Steps == len(r.steps)
 }
 
-// tryMutants is strong mutation testing: it flips some outcomes that the run
-// had and no test has killed, the least tried first. It tries all once it has killed one.
+// tryMutants is strong mutation testing: it flips outcomes that the run had and no test has killed.
+// The least tried few are flipped alone. Those that have often survived mostly will again, and are flipped all at once.
 func (w *worker) tryMutants(r *run, flips int) {
+	const hardy = 4 // tries
 	if flips == 0 || r.End != trial.Done {
 		return
 	}
-	var open []int
+	var young, old []int
 	for _, f := range r.Features {
-		if outcome := int(f - w.layout.Outcome(0)); 0 <= outcome && outcome < len(w.flips) && w.best[w.layout.Kill(outcome)] == 0 {
-			open = append(open, outcome)
+		switch outcome := int(f - w.layout.Outcome(0)); {
+		case outcome < 0 || outcome >= len(w.flips) || w.best[w.layout.Kill(outcome)] != 0:
+		case w.flips[outcome] < hardy:
+			young = append(young, outcome)
+		default:
+			old = append(old, outcome)
 		}
 	}
-	slices.SortStableFunc(open, func(a, b int) int { return int(w.flips[a] - w.flips[b]) })
+	slices.SortStableFunc(young, func(a, b int) int { return int(w.flips[a] - w.flips[b]) })
 	var killed []trial.Feature
-	for i, outcome := range open {
-		if i >= flips && len(killed) == 0 {
+	// Results that differ with no flip at all would seem to kill every mutant.
+	if len(old) > 0 && w.kills(r, old...) && !w.kills(r) {
+		killed = w.killedAmong(r, old)
+	}
+	for i, outcome := range young {
+		if i >= flips && len(killed) == 0 { // a test that is kept anyway should kill all that it can
 			break
 		}
-		if w.flips[outcome]++; w.kills(r, outcome) {
-			killed = append(killed, w.layout.Kill(outcome))
-		}
+		w.flips[outcome]++
+		killed = append(killed, w.killedAmong(r, []int{outcome})...)
 	}
-	// Results that differ with no flip at all would seem to kill every mutant.
-	if len(killed) > 0 && !w.kills(r, -1) {
+	if len(killed) > 0 && !w.kills(r) {
 		r.Features = append(r.Features, killed...)
 		slices.Sort(r.Features)
 	}
 }
 
-// kills reports whether a test that asserts the run's results fails when an outcome is flipped.
-func (w *worker) kills(r *run, outcome int) bool {
-	m := w.run(r.Trial, trial.Trial{Steps: r.steps[:r.Steps], Seed: r.seed}, true, &mutant{outcome, r.ticks})
+// killedAmong is group testing by halves.
+func (w *worker) killedAmong(r *run, outcomes []int) []trial.Feature {
+	switch half := len(outcomes) / 2; {
+	case len(outcomes) == 0 || !w.kills(r, outcomes...):
+		return nil
+	case half == 0:
+		return []trial.Feature{w.layout.Kill(outcomes[0])}
+	default:
+		return append(w.killedAmong(r, outcomes[:half]), w.killedAmong(r, outcomes[half:])...)
+	}
+}
+
+// kills reports whether a test that asserts the run's results fails when some outcomes are flipped.
+func (w *worker) kills(r *run, outcomes ...int) bool {
+	m := w.run(r.Trial, trial.Trial{Steps: r.steps[:r.Steps], Seed: r.seed}, true, &mutant{outcomes, r.ticks})
 	return m.End != trial.Done || m.Log != r.Log ||
 		!slices.EqualFunc(m.Results, r.Results, func(a, b []trial.Value) bool { return slices.EqualFunc(a, b, trial.Value.Equal) })
 }

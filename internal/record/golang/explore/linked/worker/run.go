@@ -40,38 +40,45 @@ type run struct {
 	contended       []trial.Frame // where a goroutine last waited for a mutex
 }
 
-// mutant is an outcome to flip, and the ticks that the trial took without that.
-type mutant struct{ outcome, ticks int }
+// mutant is some outcomes to flip, and the ticks that the trial took without that.
+type mutant struct {
+	outcomes []int
+	ticks    int
+}
 
 func (w *worker) run(index int, t trial.Trial, observe bool, m *mutant) *run {
 	r := &run{w: w, steps: t.Steps, seed: t.Seed, observe: observe, maxTicks: maxTicks * w.patience, slots: map[int][]reflect.Value{}}
 	r.Trial = index
-	flip := -1
+	flip := -1 // which is blamed if the worker dies
 	if m != nil {
-		flip, r.maxTicks = m.outcome, 4*m.ticks+1000
+		r.maxTicks = 4*m.ticks + 1000
+		for _, flip = range m.outcomes {
+			watch.Flipped[flip] = true
+		}
+		defer clear(watch.Flipped[:len(w.flips)])
 	}
 	if w.garbage += hook.Allocated; w.garbage > collectAfter && hook.Serial {
 		w.garbage = 0
 		runtime.GC()
 	}
 	_, _ = w.marks.WriteString(trial.Mark + strconv.Itoa(index) + " " + strconv.Itoa(flip) + "\n")
-	r.reset(flip)
+	r.reset()
 	w.current = r
 	if t.Compiled != "" {
 		r.compiled(t.Compiled)
 	} else {
 		r.bubble()
 	}
-	w.current, watch.Flip = nil, -1
+	w.current = nil
 	r.noteTraits()
 	return r
 }
 
-func (r *run) reset(flip int) {
+func (r *run) reset() {
 	clear(r.w.Cells)
 	clear(watch.Hit[:r.w.Sites*watch.Outcomes])
 	r.w.Forget()
-	watch.Flip, watch.Fuel, watch.Tainted = flip, 0, false
+	watch.Fuel, watch.Tainted = 0, false
 	hook.Allocated, hook.MaxAllocated = 0, maxAllocated*uint64(min(r.w.patience, 8))
 	hook.Waiters, hook.Chance, hook.Finalize, hook.Machine = 0, false, false, false
 
@@ -179,7 +186,9 @@ func (r *run) perform() {
 	for i, step := range r.steps {
 		r.began = time.Now()
 		hook.Clock, hook.Wakeups, r.contended = false, 0, nil
+		ticks := r.ticks - watch.Fuel
 		results := r.step(step)
+		own := r.w.Ops[step.Op].Own && r.ticks-watch.Fuel != ticks // and not a method of the test's own fake
 		if hook.Wakeups > 0 {
 			r.Woke |= 1 << i
 			synctest.Wait()
@@ -203,7 +212,7 @@ func (r *run) perform() {
 				cancels = append(cancels, result.Interface().(context.CancelFunc))
 			}
 		}
-		r.keep(step, results)
+		r.keep(step, results, own)
 		r.Steps++
 	}
 }
@@ -218,11 +227,11 @@ func (r *run) step(step trial.Step) []reflect.Value {
 }
 
 // keep notes a step's results. Beside an error or a false, they are not for later steps to use.
-func (r *run) keep(step trial.Step, results []reflect.Value) {
+func (r *run) keep(step trial.Step, results []reflect.Value, own bool) {
 	if r.observe {
 		r.Results = append(r.Results, r.snapshots(results))
 	}
-	if r.w.Ops[step.Op].Own {
+	if own {
 		r.kinds = append(r.kinds, r.w.layout.Kind(step.Op, 0))
 		for i, result := range results[:min(len(results), trial.KindsPerOp/numKinds-1)] {
 			r.kinds = append(r.kinds, r.w.layout.Kind(step.Op, (i+1)*numKinds+kindOf(result)))
