@@ -50,6 +50,26 @@ func TestFrozenRecordings(t *testing.T) {
 	assert.Equal(t, 7, r.Counts(r.K).Unknown)
 }
 
+func TestFrozenFindings(t *testing.T) {
+	s, err := golang.Open([]string{"../../../testdata/formats/generated-1"}, nil)
+	require.NoError(t, err)
+	require.Empty(t, s.Warnings)
+	r, err := coverage.Measure(t.Context(), s, nil, coverage.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, coverage.Counts{Covered: 5, Missing: 6}, r.Counts(r.K))
+	witnesses := map[string][]string{}
+	for e := range r.Level(1) {
+		if e.Witness != nil {
+			witnesses[r.Graph.Format(e.Word)] = e.Witness.GoBody()
+		}
+	}
+	assert.Equal(t, []string{"list := playlist.New()", "list.Playing()"}, witnesses["playlist.go:40:2.T"])
+	require.Len(t, r.Subject.Crashes, 1)
+	crash := r.Subject.Crashes[0]
+	assert.Equal(t, "playlist.go:43 panic: runtime error: index out of range [1] with length 1", crash.At.String()+" "+crash.What)
+	assert.Len(t, crash.Witness.GoBody(), 6)
+}
+
 // TestDamage spoils each file in each place. It must be named, and the others read.
 func TestDamage(t *testing.T) {
 	names, err := filepath.Glob(frozen + "/*")
@@ -105,7 +125,7 @@ func FuzzDescription(f *testing.F) {
 	})
 }
 
-// FuzzFiles gives the reader any bytes as each kind of file, and any JSON as a test that passes its checksum.
+// FuzzFiles gives the reader any bytes as each kind of file, and any JSON as a test or as findings that pass their checksum.
 func FuzzFiles(f *testing.F) {
 	const testMagic = "sempath run 1\n"
 	folder, err := record.Read(frozen)
@@ -115,13 +135,15 @@ func FuzzFiles(f *testing.F) {
 	f.Add(slices.Concat([]byte(folder.Recordings[0].Head), folder.Recordings[0].Cells))
 	f.Add([]byte(testMagic))
 	f.Add(test)
+	f.Add([]byte(`{"digest": "` + folder.Recordings[0].Head.Digest() + `", "witnesses": [{"source": "x", "cells": [-1, 1, 99999]}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		zipped := bytes.NewBufferString(testMagic)
 		w, _ := gzip.NewWriterLevel(zipped, gzip.NoCompression) // nothing here can fail
 		_, _ = w.Write(data)
 		require.NoError(t, w.Close())
+		findings := slices.Concat([]byte("sempath gen 1\n"), zipped.Bytes()[len(testMagic):])
 		dir := t.TempDir()
-		for name, content := range map[string][]byte{"a.sprec": data, "b.sptest": data, "c.sptest": zipped.Bytes()} {
+		for name, content := range map[string][]byte{"a.sprec": data, "b.sptest": data, "c.sptest": zipped.Bytes(), "d.spfound": findings} {
 			require.NoError(t, os.WriteFile(filepath.Join(dir, name), content, 0o666))
 		}
 		require.True(t, reportOrRefuse(t, frozen, dir), "the good files must still be read")

@@ -94,7 +94,7 @@ func TestExploring(t *testing.T) {
 		}
 		at := slices.IndexFunc(crashes, func(c coverage.Crash) bool { return strings.Contains(c.What, "mutex") })
 		require.GreaterOrEqual(t, at, 0)
-		assert.Contains(t, strings.Join(crashes[at].Witness.GoBody(), "\n"), "till := shop.NewTill()\n\ttill.Open(true)\n\ttill.Open(false)\n")
+		assert.Equal(t, []string{"till := shop.NewTill()", "till.Open(true)", "till.Open(false)"}, crashes[at].Witness.GoBody())
 	})
 
 	t.Run("the suite is plain and steady", func(t *testing.T) {

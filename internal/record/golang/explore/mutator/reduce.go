@@ -186,7 +186,7 @@ func Fillings(_ *api.Model, s trial.Sequence) (all []func() trial.Sequence) {
 func alphabetical(s trial.Sequence) trial.Sequence {
 	s, letters := s.Clone(), map[string]string{}
 	s.Walk(func(v *trial.Value) {
-		if v.Kind == trial.Text && len(v.Text) == 1 && "a" <= v.Text && v.Text <= "z" {
+		if v.Kind == trial.Text && len(v.Text) == 1 && 'a' <= v.Text[0]|0x20 && v.Text[0]|0x20 <= 'z' && len(letters) < 26 {
 			if letters[v.Text] == "" {
 				letters[v.Text] = string(rune('a' + len(letters)))
 			}
