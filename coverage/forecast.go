@@ -42,11 +42,7 @@ func (l *Ledger) admit(ctx context.Context) error {
 			return err
 		}
 		l.subject.Decide(ctx, trial)
-		for id, f := range trial.facts {
-			if f.refuted() {
-				l.Refute(trial.words.Word(kwords.ID(id)), trial.reasons[f.reason])
-			}
-		}
+		l.takeProofs(trial)
 		tried = opts.K
 	}
 }

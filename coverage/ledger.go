@@ -36,6 +36,7 @@ type Ledger struct {
 	feasibleCount [kwords.MaxK + 1]int // by length
 	findings      int
 	contradicted  []kwords.ID
+	late          bool // a part of the analysis ran out of its share of the time
 }
 
 type fact struct {

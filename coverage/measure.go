@@ -44,7 +44,7 @@ func Measure(ctx context.Context, s Subject, tests []lts.Test, opts Options) (*R
 	analysis, cancel := ledger.opts.analysis(ctx)
 	defer cancel()
 	s.Decide(analysis, ledger)
-	late := analysis.Err() != nil
+	late := ledger.late || analysis.Err() != nil
 
 	if !opts.forSuite {
 		ledger.boundWitnesses(ctx)

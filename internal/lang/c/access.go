@@ -26,7 +26,7 @@ func (l *lowerer) load(p place) value {
 			l.noteVolatile(list[i].block, false)
 			return l.input(p.typ)
 		}
-		return l.gather(list[i].block, pieces, p.typ)
+		return l.readPieces(list[i].block, pieces, p.typ)
 	})
 	if p.typ.Kind == syntax.Pointer {
 		return l.folded(v)
@@ -56,11 +56,12 @@ func (l *lowerer) store(p place, v value) {
 		if len(pieces) > 1 || len(pieces) == 1 && pieces[0].ways != nil { // one write must not change what the next one uses
 			at.position, at.valid = l.pinned(place{block: at.block, position: at.position}).position, one
 			pieces, _ = l.reach(at, p.typ)
-			l.scatter(at.block, pieces, l.saved(v), p.typ)
+			l.writePieces(at, pieces, l.saved(v), p.typ)
 		} else if pieces != nil {
-			l.scatter(at.block, pieces, v, p.typ)
+			l.writePieces(at, pieces, v, p.typ)
 		} else if possible {
 			l.noteVolatile(at.block, true)
+			l.escapeToRegister(v, p.typ)
 			l.discard(v)
 		}
 		return value{}
@@ -213,6 +214,8 @@ func (l *lowerer) loadCell(b *block, p piece) value {
 	case l.isInput(b, c):
 		l.noteVolatile(b, false)
 		return l.input(c.cell)
+	case l.loose[objectColumn{b.Object, p.column}] != "":
+		return l.loosened(c.cell, v.points)
 	case c.padding && !l.padded[b.Object]:
 		return zero
 	case b.isConstant(p.column) && row != anyRow:
@@ -227,10 +230,6 @@ func (l *lowerer) loadCell(b *block, p piece) value {
 	}
 	v.expr = reference(l.column(b, s, p.column), p.row)
 	v.risky = p.row.risky || !p.row.within(below(c.rows))
-	if l.races(b, p.column, handlerReads) {
-		l.beforeRacingRead(b, p.column)
-		return l.saved(v)
-	}
 	return v
 }
 
@@ -245,10 +244,6 @@ func (l *lowerer) storeCell(b *block, p piece, v value) {
 		l.padded[b.Object], l.again = true, true
 	}
 	l.record(b, p.column, rowOf(p, c), v.points)
-	if l.races(b, p.column, handlerWrites) {
-		l.beforeRacingWrite(b, p.column)
-		defer l.mayBeInterrupted("after the write of " + b.Name)
-	}
 	if b.phase != storing {
 		l.write(reference(l.column(b, s, p.column), p.row), v.expr)
 	} else if !v.is(zero) || f.initial != nil {

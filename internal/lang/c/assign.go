@@ -31,7 +31,7 @@ func isRead(e *syntax.Expr) bool {
 func (l *lowerer) assign(e *syntax.Expr, used bool) value {
 	var p place
 	var v value
-	if e.X.Kind == syntax.Variable && e.Type.Scalar() && !e.Type.Volatile && (e.Y.Kind == syntax.Call || isRead(e.Y)) {
+	if e.X.Kind == syntax.Variable && e.Type.Scalar() && (e.Y.Kind == syntax.Call || isRead(e.Y)) && !l.object(e.X.Object).mayChange() {
 		p = l.place(e.X)
 		l.evaluateInto(p, e.Y)
 		return l.load(p)
@@ -50,7 +50,7 @@ func (l *lowerer) stored(p place, v value, e *syntax.Expr, used bool) value {
 	case !used:
 		l.store(p, v)
 		return value{}
-	case p.volatile || v.place != nil || p.block == nil:
+	case p.mayChange() || v.place != nil || p.block == nil:
 		kept := l.scratch(e)
 		l.store(kept, v)
 		l.store(p, l.load(kept))
@@ -78,7 +78,7 @@ func (l *lowerer) update(e *syntax.Expr, used bool) value {
 		func() value { y = l.value(e.Y); return y },
 	)
 	// Where nothing wraps, the old value is the new one with the step undone.
-	undoable := e.Type.Signed && e.Type.Bits == e.Via.Bits && !p.volatile
+	undoable := e.Type.Signed && e.Type.Bits == e.Via.Bits && !p.mayChange()
 	if e.Postfix && used && !undoable {
 		old = l.saved(old)
 	}

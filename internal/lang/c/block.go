@@ -71,7 +71,7 @@ func (f *facts) initialAt(row int) arith.Int {
 
 // block returns the block that a name stands for in the current copy of its function.
 func (l *lowerer) block(o *syntax.Object) *block {
-	home, depth := l.frame.context, l.frame.depth
+	home, depth := l.frame.callChain, l.frame.depth
 	if o.Static {
 		home, depth = l.statics, 0
 	}

@@ -58,6 +58,7 @@ type Program struct {
 	tree      *syntax.Program
 	unbounded bool
 	ports
+	loosen func() (*ir.Program, error) // lowers the loose program; nil if nothing is in doubt
 }
 
 // Load reads C files, or a compilation database, and lowers them as one program.
@@ -104,14 +105,30 @@ func (b *build) lower(opts Options) (*Program, error) {
 	if filepath.Base(b.name) != DatabaseName && slices.ContainsFunc(b.units, func(u syntax.Unit) bool { return u.Name == tree.Entry.End.Pos.File }) {
 		b.name = tree.Entry.End.Pos.File
 	}
-	l, err := lower(tree, b.name, opts)
+	return newProgram(tree, b.name, opts, b.notes)
+}
+
+func newProgram(tree *syntax.Program, name string, opts Options, notes []string) (*Program, error) {
+	l, err := lower(tree, name, opts, nil)
 	if err != nil {
 		return nil, err
 	}
 	for name, source := range tree.Sources {
 		l.program.Graph.AddSource(name, source)
 	}
-	l.program.Notes, l.program.Symbols = append(l.notes(tree), b.notes...), l.eventNames()
-	l.program.Link()
-	return &Program{l.program, tree, opts.Unbounded, l.ports}, nil
+	l.program.Notes, l.program.Symbols = append(l.notes(tree), notes...), l.eventNames()
+	p := &Program{Program: l.program, tree: tree, unbounded: opts.Unbounded, ports: l.ports}
+	if doubts := l.findDoubts(tree); len(doubts) > 0 {
+		p.Notes = append(p.Notes, doubts.note())
+		p.loosen = func() (*ir.Program, error) {
+			l, err := lower(tree, name, opts, doubts)
+			if err != nil {
+				return nil, err
+			}
+			l.program.Link()
+			return l.program, nil
+		}
+	}
+	p.Link()
+	return p, nil
 }

@@ -6,9 +6,9 @@ import (
 	"github.com/sempath/sempath/internal/lang/c/syntax"
 )
 
-// context is a chain of calls, with what the passes know of its copy of a function.
-type context struct {
-	callees map[callKey]*context
+// callChain is a chain of calls, with what the passes know of its copy of a function.
+type callChain struct {
+	callees map[callKey]*callChain
 	blocks  map[*syntax.Object]*block
 	extra   *syntax.Object // the arguments for the ellipsis
 	reached bool           // it is a recursive call that is not ruled out
@@ -20,13 +20,13 @@ type callKey struct {
 	fn   *syntax.Func
 }
 
-func newContext() *context {
-	return &context{callees: map[callKey]*context{}, blocks: map[*syntax.Object]*block{}}
+func newCallChain() *callChain {
+	return &callChain{callees: map[callKey]*callChain{}, blocks: map[*syntax.Object]*block{}}
 }
 
 // frame is one copy of a function in one pass.
 type frame struct {
-	*context
+	*callChain
 	callKey
 	caller *frame
 	depth  int    // how many of its callers are copies of the same function
@@ -42,9 +42,9 @@ type frame struct {
 	masksAfter          []value // of the ATOMIC_BLOCKs under way
 }
 
-func newFrame(caller *frame, fn *syntax.Func, c *context, end *point) *frame {
+func newFrame(caller *frame, fn *syntax.Func, c *callChain, end *point) *frame {
 	return &frame{
-		context: c, callKey: callKey{fn: fn}, caller: caller, end: end,
+		callChain: c, callKey: callKey{fn: fn}, caller: caller, end: end,
 		constants: map[*syntax.Object]value{}, spans: map[*syntax.Object]arith.Range{}, labels: map[*syntax.Stmt]*point{},
 	}
 }
@@ -165,7 +165,7 @@ func (l *lowerer) invoke(e *syntax.Expr, fn *syntax.Func, args []value, result *
 	}
 	key := callKey{e, fn}
 	if l.frame.callees[key] == nil {
-		l.frame.callees[key] = newContext()
+		l.frame.callees[key] = newCallChain()
 	}
 	f := newFrame(l.frame, fn, l.frame.callees[key], new(point))
 	f.callKey, f.result = key, result

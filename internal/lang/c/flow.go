@@ -35,14 +35,15 @@ type step struct {
 	ir.Node
 	next, other edge // other is a Branch's way for 0
 	fault       mark
-	phantom     bool     // it only tells the analysis of first reads something, and then goes
-	forgets     []column // a phantom's: these have no value from here on
-	leftOut     *context // a phantom's: it stands for this recursive call
-	split       *split   // a phantom's
-	merges      bool     // it writes some bits of a cell, and reads the cell only to keep the others
-	updates     bool     // it is the write of ++, -- or op=
-	perhaps     bool     // it is one of several writes, or of some bits, that an assignment may make
-	unseen      bool     // it marks stale pointers, which is neither a read nor a write of the program's
+	phantom     bool       // it only tells the analysis of first reads something, and then goes
+	forgets     []column   // a phantom's: these have no value from here on
+	leftOut     *callChain // a phantom's: it stands for this recursive call
+	split       *split     // a phantom's
+	merges      bool       // it writes some bits of a cell, and reads the cell only to keep the others
+	updates     bool       // it is the write of ++, -- or op=
+	perhaps     bool       // it is one of several writes, or of some bits, that an assignment may make
+	racing      bool       // it reads what a handler writes
+	unseen      bool       // it is neither a read nor a write of the source's, as when it marks stale pointers
 
 	port  *port // of a Read
 	site  *syntax.Site

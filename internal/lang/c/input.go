@@ -78,7 +78,7 @@ func (l *lowerer) stub(e *syntax.Expr, fn *syntax.Func, args []value, result *pl
 		if i < len(fn.Params) {
 			t = fn.Params[i].Type
 		}
-		if t.Kind == syntax.Pointer && !t.ToConst && len(v.points.targets) > 0 {
+		if l.escapeToStub(fn, t, v, args[i+1:]); t.Kind == syntax.Pointer && !t.ToConst && len(v.points.targets) > 0 {
 			outputs = append(outputs, port{source: fromStub, fn: fn, place: i + 1, base: l.saved(v)})
 		} else {
 			l.discard(v)

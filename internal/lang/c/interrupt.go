@@ -3,6 +3,7 @@ package c
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sempath/sempath/internal/ir"
@@ -23,39 +24,24 @@ const noInterrupt = 0x1234_5678 << 30
 type interrupts struct {
 	handlers    []*syntax.Func
 	calls       []*syntax.Expr // of each handler
-	handlerRoot *context
+	handlerRoot *callChain
 	masks       bool // the program changes the mask
-	unmasks     bool
+	unmasks     bool // outside the handlers, and not just by restoring the mask
 }
 
 // interruption is the state of one pass.
 type interruption struct {
 	inHandler    bool
-	indivisible  bool     // an atomic operation is under way
-	marking      bool     // the accesses are the lowering's own, to mark stale pointers
-	mask         *ir.Expr // 1 while interrupts are off; nil until it is needed
-	lastPoint    *point   // where the last chance of an interrupt ended
-	lastRead     access   // the last that raced
+	handler      *syntax.Func // the last to have been entered
+	indivisible  bool         // an atomic operation is under way
+	mask         *ir.Expr     // 1 while interrupts are off; nil until it is needed
+	lastPoint    *point       // where the last chance of an interrupt ended
+	lastRead     access       // the last that raced
 	handlerSteps int
 }
 
-// access is a statement's use of a column.
-type access struct {
-	site   *syntax.Site
-	block  *block
-	column int
-}
-
-// sharing says what the handlers do with a column.
-type sharing uint8
-
-const (
-	handlerReads sharing = 1 << iota
-	handlerWrites
-)
-
 func newInterrupts(handlers []*syntax.Func) interrupts {
-	all := interrupts{handlers: handlers, handlerRoot: newContext()}
+	all := interrupts{handlers: handlers, handlerRoot: newCallChain()}
 	for _, fn := range handlers {
 		call := &syntax.Expr{Kind: syntax.Call, Type: fn.Result, X: &syntax.Expr{Kind: syntax.FuncAddress, Func: fn}, Pos: fn.End.Pos}
 		for _, param := range fn.Params {
@@ -69,33 +55,6 @@ func newInterrupts(handlers []*syntax.Func) interrupts {
 // learn sets a fact on which the pass may have relied already.
 func (l *lowerer) learn(fact *bool) {
 	l.again, *fact = l.again || !*fact, true
-}
-
-// races notes a handler's access to a column, and reports whether one of the rest of the program races with any.
-func (l *lowerer) races(b *block, column int, use sharing) bool {
-	f := &b.facts[column]
-	switch {
-	case l.marking, b.phase == evaluating || b.phase == storing || b.inHandler || b.temporary != nil:
-		return false
-	case l.inHandler:
-		l.again, f.sharing = l.again || f.sharing&use == 0, f.sharing|use
-		return false
-	}
-	return f.sharing&handlerWrites != 0 || f.sharing != 0 && use == handlerWrites
-}
-
-func (l *lowerer) beforeRacingRead(b *block, column int) {
-	l.mayBeInterrupted("before the read of " + b.Name)
-	l.lastRead = access{l.site, b, column}
-}
-
-func (l *lowerer) beforeRacingWrite(b *block, column int) {
-	if l.lastRead == (access{l.site, b, column}) {
-		l.mayBeInterrupted("between the read and the write of " + b.Name)
-	} else {
-		l.mayBeInterrupted("before the write of " + b.Name)
-	}
-	l.lastRead = access{}
 }
 
 // mayBeInterrupted lets handlers run at a moment of the current statement. Their steps
@@ -121,6 +80,11 @@ func (l *lowerer) mayBeInterrupted(moment string) {
 		for i, call := range l.calls {
 			l.when(exact(ir.Eq, choice, count(noInterrupt+1+i)), func() {
 				l.frame = newFrame(nil, l.entry, l.handlerRoot, nil)
+				if l.handler = l.handlers[i]; l.handler.Nests {
+					l.nesting = l.handler
+				} else if l.masks && l.abi == syntax.AVR {
+					l.write(l.masked().expr, one.expr)
+				}
 				l.call(call, nil)
 				if l.masks { // returning restores the mask
 					l.write(l.masked().expr, zero.expr)
@@ -138,7 +102,7 @@ func (l *lowerer) mayBeInterrupted(moment string) {
 	l.steps, l.frame, l.site, l.port, l.inUse, l.inHandler, l.lastPoint = steps, frame, site, port, inUse, false, l.at
 }
 
-// masked is 1 while interrupts are off. An AVR starts so.
+// masked is 1 while interrupts are off. An AVR starts so, unless what unmasks them is out of sight.
 func (l *lowerer) masked() value {
 	if l.mask == nil {
 		v := ir.Var{Name: l.unique("interrupts masked"), Preset: true, Hidden: len(l.handlers) == 0}
@@ -153,8 +117,10 @@ func (l *lowerer) masked() value {
 // setMask turns interrupts off if the low bit of v is set, and else on.
 func (l *lowerer) setMask(v value) {
 	v = wrap(v, truths)
-	if l.learn(&l.masks); !v.is(one) {
+	if l.learn(&l.masks); v.is(zero) && !l.inHandler {
 		l.learn(&l.unmasks)
+	} else if v.is(zero) && l.abi == syntax.AVR {
+		l.nesting = l.handler
 	}
 	if !v.is(zero) { // a read has no point after it, and the next access may be masked
 		l.mayBeInterrupted("before interrupts are masked")
@@ -191,9 +157,17 @@ func (l *lowerer) isStatusRegister(p place) bool {
 	return l.abi == syntax.AVR && p.block == nil && p.pointer.is(count(statusRegister)) && p.element.is(zero) && p.typ.Size == 1
 }
 
-func (l *lowerer) readStatus() value { return choose(l.masked(), zero, count(0x80)) }
+func (l *lowerer) readStatus() value {
+	l.learn(&l.masks)
+	return choose(l.masked(), zero, count(0x80))
+}
 
-func (l *lowerer) writeStatus(v value) { l.setMask(not(exact(ir.BitAnd, v, count(0x80)))) }
+func (l *lowerer) writeStatus(v value) {
+	if v.within(between(0x80, 0xff)) { // as in SREG |= 0x80
+		v = count(0x80)
+	}
+	l.setMask(not(exact(ir.BitAnd, v, count(0x80))))
+}
 
 // checkHandlers refuses the handlers that need a pointer, for which no input can stand.
 func (l *lowerer) checkHandlers() {
@@ -212,11 +186,16 @@ func (l *lowerer) checkHandlers() {
 
 // eventNames spells the choices of an interrupt.
 func (l *lowerer) eventNames() (names []ir.Symbol) {
+	seen := map[string]int{}
 	for i, fn := range l.handlers {
+		name := fn.Name
+		if seen[name]++; seen[name] > 1 { // they are static, in several files
+			name += "_" + strconv.Itoa(seen[name])
+		}
 		if i == 0 {
 			names = append(names, ir.Symbol{Name: ".", Event: count(noInterrupt).expr.Value})
 		}
-		names = append(names, ir.Symbol{Name: fn.Name, Event: count(noInterrupt + 1 + i).expr.Value})
+		names = append(names, ir.Symbol{Name: name, Event: count(noInterrupt + 1 + i).expr.Value})
 	}
 	return names
 }

@@ -158,9 +158,17 @@ func TestHandlersAndMasks(t *testing.T) {
 		{source: lost + "__atomic_fetch_add(&n, 1, 0);" + afterAll},
 		{source: lost + "__atomic_store_n(&n, __atomic_load_n(&n, 0) + 1, 0);" + afterAll, feasible: true},
 		{source: lost + "int old = n; while (!__atomic_compare_exchange_n(&n, &old, old + 1, 0, 0, 0));" + afterAll},
+		{source: "int n; void a_isr(void) { n = 7; } int main(void) { int x = n = 1; n = 0; int y = n++;\nif (x != 1 || y == 6); }"},
+		{source: "struct { char a : 2, b : 2; } f; int done; void a_isr(void) { f.a = done = 1; } int main(void) { f.b = 1;\nif (done && !f.a); }", feasible: true},
+		{source: "struct { char a : 2, : 0, b : 2; } f; int done; void a_isr(void) { f.a = done = 1; } int main(void) { f.b = 1;\nif (done && !f.a); }"},
+		{source: "int n, done; void a_isr(void) { ((char *)&n)[1] = done = 1; } int main(void) { *(char *)&n = 1;\nif (done && n < 256); }"},
+		{source: "union { int n; char b[4]; } u; void a_isr(void) { u.n = -1; } int main(void) { int n = u.n;\nif (n && n != -1); }"},
+		{source: atomic + "char m, set; ISR(w) { m = set = 2; } int main(void) { sei(); m = take(); cli();\nif (set && m == 1); }", feasible: true, opts: c.Options{ABI: syntax.AVR}},
+		{source: atomic + "void init(void); int main(void) { init();\nif (take()); }", feasible: true, opts: c.Options{ABI: syntax.AVR, Stubs: []string{"init"}}},
+		{source: avr + "sei(); } ISR(other) {\nif (SREG & 0x80); }", opts: c.Options{ABI: syntax.AVR}},
 		{source: avr + "char early = n; sei();\nif (early); }", opts: c.Options{ABI: syntax.AVR}},
 		{source: avr + "sei(); char old = SREG; cli(); n = 0; SREG = old;\nif (n); }", feasible: true, opts: c.Options{ABI: syntax.AVR}},
-		{source: avr + "char old = SREG; cli(); SREG = old;\nif (n); }", opts: c.Options{ABI: syntax.AVR}},
+		{source: avr + "char old = SREG; cli(); SREG = old; char early = n; SREG |= 0x80;\nif (early); }", opts: c.Options{ABI: syntax.AVR}},
 		{source: atomic + "int main(void) { sei(); take();\nif (take()); }", feasible: true, opts: c.Options{ABI: syntax.AVR}},
 		{source: atomic + "int main(void) { sei(); ATOMIC_BLOCK(ATOMIC_FORCEON) { take();\nif (take()) break; } }", opts: c.Options{ABI: syntax.AVR}},
 	} {
@@ -175,7 +183,7 @@ func TestHandlersAndMasks(t *testing.T) {
 func TestWhatMayBeAHandlerIsNamedOrRefused(t *testing.T) {
 	p, err := c.Parse("m.c", "int n; void on_byte(char c) { n = c; } int twice(int x) { return 2 * x; } int main(void) { return n; }", c.Options{})
 	require.NoError(t, err)
-	assert.Contains(t, p.Notes[len(p.Notes)-1], "--interrupt: on_byte.")
+	assert.Contains(t, strings.Join(p.Notes, " "), "--interrupt: on_byte.")
 
 	const callback = "int u, n; void HAL_UART_RxCpltCallback(int *h) { n = h == &u; } int main(void) { return n; }"
 	_, err = c.Parse("m.c", callback, c.Options{})

@@ -186,6 +186,23 @@ func (s *layout) columnTypes() []columnType {
 	return s.listed
 }
 
+// eachColumn visits the columns that have a cell between two bits. The layout's own begin at first.
+func (s *layout) eachColumn(from, to, first int, visit func(column int, cell *syntax.Type)) {
+	switch from, to = max(from, 0), min(to, s.bits); {
+	case from >= to:
+	case s.cell != nil:
+		visit(first, s.cell)
+	case s.elem != nil && from/s.elem.bits == (to-1)/s.elem.bits:
+		s.elem.eachColumn(from%s.elem.bits, (to-1)%s.elem.bits+1, first, visit)
+	case s.elem != nil:
+		s.elem.eachColumn(0, s.elem.bits, first, visit)
+	default:
+		for _, m := range s.members {
+			m.eachColumn(from-m.offset, to-m.offset, first+m.column, visit)
+		}
+	}
+}
+
 // cut returns a cell for some of the bits of this one.
 func (s *layout) cut(bits int) *layout {
 	part := *s

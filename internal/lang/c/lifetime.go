@@ -68,8 +68,6 @@ func (l *lowerer) markStale(h holder, local *block) {
 		return
 	}
 	first := len(l.steps)
-	l.marking = true
-	defer func() { l.marking = false }()
 	l.upTo(count(c.rows), c.rows, maxInArray, func(row value) {
 		cell := piece{column: h.column, row: row}
 		old := l.loadCell(h.block, cell)

@@ -20,6 +20,7 @@ type analysis struct {
 	unbounded      bool
 	abi            syntax.ABI
 	volatileMemory bool
+	loose          doubts // the columns that may give any value
 	interrupts
 
 	pass      int
@@ -30,7 +31,7 @@ type analysis struct {
 
 	addressSpace
 	layouts       layouts
-	statics, root *context
+	statics, root *callChain
 	functions     map[*syntax.Func]*block
 	scratches     map[*syntax.Expr]*syntax.Object
 	capacities    map[*syntax.Object]*syntax.Type // of variable-length arrays
@@ -70,7 +71,7 @@ type lowerer struct {
 type abort struct{ err error }
 
 // lower returns the last pass, whose program has its nodes.
-func lower(tree *syntax.Program, name string, opts Options) (l *lowerer, err error) {
+func lower(tree *syntax.Program, name string, opts Options, loose doubts) (l *lowerer, err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
@@ -82,8 +83,8 @@ func lower(tree *syntax.Program, name string, opts Options) (l *lowerer, err err
 	}()
 	a := &analysis{
 		entry: tree.Entry, pointerBits: int(tree.PointerBits), unbounded: opts.Unbounded, addressSpace: newAddressSpace(tree.PointerBits),
-		abi: opts.ABI, volatileMemory: opts.VolatileMemory, interrupts: newInterrupts(tree.Handlers),
-		layouts: layouts{}, statics: newContext(), root: newContext(),
+		abi: opts.ABI, loose: loose, volatileMemory: opts.VolatileMemory, interrupts: newInterrupts(tree.Handlers),
+		layouts: layouts{}, statics: newCallChain(), root: newCallChain(),
 		functions: map[*syntax.Func]*block{}, scratches: map[*syntax.Expr]*syntax.Object{}, capacities: map[*syntax.Object]*syntax.Type{},
 		padded: map[*syntax.Object]bool{}, readsExtra: map[*syntax.Func]bool{}, replaced: map[*syntax.Func]bool{},
 	}

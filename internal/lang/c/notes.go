@@ -19,11 +19,14 @@ func (l *lowerer) notes(tree *syntax.Program) []string {
 		notes = append(notes, "Signed integers are taken as mathematical ones, so a test may need values that the compiled program cannot hold.")
 	}
 	if names := slices.Sorted(maps.Keys(l.stubbed)); len(names) > 0 {
-		notes = append(notes, "Stubs are taken to return any value, and to change only what their pointers to non-const lead to during the call: "+
+		notes = append(notes, "Stubs are taken to return any value but an address in the program, and to change only what their pointers to non-const lead to during the call: "+
 			listed(names)+".")
 	}
 	if slices.ContainsFunc(l.entry.Params, func(p *syntax.Object) bool { return p.Used && p.Pointee != nil }) {
 		notes = append(notes, "Each pointer parameter of "+l.entry.Name+" is taken to lead to an object of its own.")
+	}
+	if l.entry.Name != "main" && slices.ContainsFunc(l.vars, func(v variable) bool { return v.block != nil && v.block.Static }) {
+		notes = append(notes, "A run is one call of "+l.entry.Name+", with the static variables as they are when the program starts.")
 	}
 	if l.exposed != nil {
 		notes = append(notes, fmt.Sprintf("An address becomes an integer, first at %s. Objects lie where sempath puts them, and not where a linker would.", l.exposed.Name))
@@ -65,8 +68,11 @@ func (l *lowerer) targetNotes(tree *syntax.Program) (notes []string) {
 	if len(handlers) > 0 && l.masks && slices.ContainsFunc(l.stubs, func(fn *syntax.Func) bool { return fn.Masking == syntax.KeepsMask }) {
 		notes = append(notes, "Stubs are taken to leave interrupts masked or not as they were; name one that changes that with --mask or --unmask.")
 	}
+	if len(tree.CalledHandlers) > 0 {
+		notes = append(notes, "These are taken to run only where the program calls them; name any that is also an interrupt handler with --interrupt: "+listed(tree.CalledHandlers)+".")
+	}
 	if len(tree.Uncalled) > 0 {
-		notes = append(notes, "Nothing calls these functions, so proofs take them never to run; name any interrupt handler with --interrupt: "+listed(tree.Uncalled)+".")
+		notes = append(notes, "Nothing calls these functions, so they are taken never to run; name any interrupt handler with --interrupt: "+listed(tree.Uncalled)+".")
 	}
 	return notes
 }

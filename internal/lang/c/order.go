@@ -125,10 +125,10 @@ func extent(e *ir.Expr) column { return column{e.Var, max(int(e.Len), 1)} }
 
 func (s *step) written() column { return column{s.Var, max(int(s.Len), 1)} }
 
-// shows reports whether the operand reads, prints or emits a decision.
+// shows reports whether the operand reads, prints, emits a decision or reads what a handler writes.
 func (o operand) shows() bool {
 	for _, s := range o.steps {
-		if s.Action == ir.Read || s.Action == ir.Print || s.next.label.kind != lts.Statement || s.fault.site != nil {
+		if s.Action == ir.Read || s.Action == ir.Print || s.next.label.kind != lts.Statement || s.fault.site != nil || s.racing {
 			return true
 		}
 	}

@@ -30,7 +30,7 @@ func (l *lowerer) mayEnter(f *frame, at lts.Pos) bool {
 	switch {
 	case f.depth > 0 && !f.reached:
 		s := l.emit(ir.Node{})
-		s.phantom, s.leftOut, l.recursive = true, f.context, true
+		s.phantom, s.leftOut, l.recursive = true, f.callChain, true
 		return false
 	case repeats && (f.depth > maxRecursion || f.tooLate):
 		l.refuse(at, "this call of "+f.fn.Name+" is recursive, and constants do not keep that to a few levels", "")

@@ -24,8 +24,10 @@ type findings struct {
 	lostWrites map[string]bool                 // the volatiles that are written and are input
 	callbacks  map[*syntax.Func]syntax.Refusal // those passed to a stub, and what to say if nothing calls them
 	called     map[*syntax.Func]bool
-	recursive  bool // a call was left out until it is known to be reached
-	endless    bool // a call leads to itself
+	escapes    []escape
+	nesting    *syntax.Func // a handler that lets others in
+	recursive  bool         // a call was left out until it is known to be reached
+	endless    bool         // a call leads to itself
 
 	openOrder *syntax.Site // the first statement in which the order of evaluation shows
 }

@@ -19,7 +19,11 @@ import (
 
 func subjectOf(t *testing.T, source string, opts c.Options) *c.Subject {
 	inFolder(t, "m.c", "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n"+source)
-	code, err := c.Load([]string{"m.c"}, opts)
+	return load(t, opts, "m.c")
+}
+
+func load(t *testing.T, opts c.Options, files ...string) *c.Subject {
+	code, err := c.Load(files, opts)
 	require.NoError(t, err)
 	subject, err := c.NewSubject(code, program.Options{Alphabet: lts.Decisions, Solver: program.None})
 	require.NoError(t, err)

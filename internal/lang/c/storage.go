@@ -90,9 +90,9 @@ func (l *lowerer) object(o *syntax.Object) place {
 func (l *lowerer) layoutOf(b *block) *layout { return l.layouts.of(b.typ, false) }
 
 // isInput reports whether each read of a column takes a value from the stream.
-// What a pointer can be is not for the world to choose, so it is always kept.
+// A pointer that the program defines is always kept, as the world cannot choose among its objects.
 func (l *lowerer) isInput(b *block, c columnType) bool {
-	return c.volatile && b.Name != "" && c.cell.Kind != syntax.Pointer && b.phase != storing && (b.External || !l.volatileMemory && !b.handled)
+	return c.volatile && b.Name != "" && b.phase != storing && (b.External || c.cell.Kind != syntax.Pointer && !l.volatileMemory && !b.handled)
 }
 
 // storage returns the variables of a block, which it gets at its first use.

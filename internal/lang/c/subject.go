@@ -1,10 +1,13 @@
 package c
 
 import (
+	"context"
 	"io"
 	"maps"
 	"slices"
+	"sync"
 
+	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/lts"
 )
@@ -13,6 +16,8 @@ import (
 type Subject struct {
 	*program.Subject
 	code *Program
+	// loose is nil if no variable is in doubt. It returns nil if so much is that nothing can be proved.
+	loose func() coverage.Subject
 }
 
 // NewSubject makes a lowered C program a subject.
@@ -21,7 +26,44 @@ func NewSubject(code *Program, opts program.Options) (*Subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Subject{subject, code}, nil
+	s := &Subject{Subject: subject, code: code}
+	if code.loosen != nil {
+		s.loose = sync.OnceValue(func() coverage.Subject {
+			if p, err := code.loosen(); err == nil {
+				if loose, err := program.New(p, opts); err == nil {
+					return loose
+				}
+			}
+			return nil
+		})
+	}
+	return s, nil
+}
+
+// Decide implements [coverage.Subject]. If variables are in doubt, a proof must hold for the loose program.
+func (s *Subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
+	if s.loose == nil {
+		s.Subject.Decide(ctx, ledger)
+	} else {
+		ledger.DecideBetween(ctx, s.Subject.Decide, s.loose)
+	}
+}
+
+// Paths implements [coverage.PathFinder].
+func (s *Subject) Paths(ctx context.Context, limit int, opts coverage.Options) (classes []lts.Class, complete bool) {
+	classes, complete = s.Subject.Paths(ctx, limit, opts)
+	return classes, complete && s.loose == nil
+}
+
+// OnTerminatedRun implements [coverage.Terminator].
+func (s *Subject) OnTerminatedRun(ctx context.Context, labels []lts.Label, opts coverage.Options) []coverage.Status {
+	statuses := s.Subject.OnTerminatedRun(ctx, labels, opts)
+	for i, status := range statuses {
+		if status == coverage.Infeasible && s.loose != nil {
+			statuses[i] = coverage.Unknown
+		}
+	}
+	return statuses
 }
 
 // Files lists the sources and the headers that were read.

@@ -45,6 +45,10 @@ func attributes(tokens []cc.Token) (found []attribute) {
 	return found
 }
 
+func hasAttribute(tokens []cc.Token, names ...string) bool {
+	return slices.ContainsFunc(attributes(tokens), func(a attribute) bool { return slices.Contains(names, a.name) })
+}
+
 // inspect looks through the parts of a declaration, and reports whether it is weak.
 func (b *builder) inspect(parts ...cc.Node) (weak bool) {
 	var tokens []cc.Token

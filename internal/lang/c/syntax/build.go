@@ -20,10 +20,11 @@ type builder struct {
 	main    *source
 	sources map[string]*source
 
-	linked    symbols // what is not static
-	externals map[string]*Func
-	library   library
-	pending   []*definition // whose bodies are still to be built
+	linked      symbols       // what is not static
+	definitions []*definition // of the user's functions, by name, but for the weak ones that gave way
+	externals   map[string]*Func
+	library     library
+	pending     []*definition // whose bodies are still to be built
 
 	declarators map[*cc.Declarator]*qualifiers
 	parameters  map[*cc.Declarator][]*qualifiers // by function
@@ -63,9 +64,13 @@ func build(units []*cc.AST, parseLibrary func(name, content string) (*cc.AST, er
 	}
 	all := newSymbols()
 	for _, ast := range units {
-		maps.Copy(all.functions, b.link(ast, b.linked).functions)
+		statics := b.link(ast, b.linked).functions
+		maps.Copy(all.functions, statics)
+		b.definitions = slices.AppendSeq(b.definitions, maps.Values(statics))
 	}
 	maps.Copy(all.functions, b.linked.functions)
+	b.definitions = slices.AppendSeq(b.definitions, maps.Values(b.linked.functions))
+	slices.SortStableFunc(b.definitions, func(x, y *definition) int { return cmp.Compare(x.name(), y.name()) })
 	entry := all.functions[config.Entry]
 	if entry == nil {
 		return nil, b.noEntry(all)
@@ -76,6 +81,7 @@ func build(units []*cc.AST, parseLibrary func(name, content string) (*cc.AST, er
 	if err := b.findHandlers(p, units, all); err != nil {
 		return nil, err
 	}
+	b.findSuspects(p, units, entry)
 	p.Defines = func(name string) bool { return b.linked.functions[name] != nil }
 	p.UnusedStubs, p.LoneCharacters = b.unusedStubs(units), b.loneCharacters
 	for name, s := range sources {
@@ -109,7 +115,7 @@ func (b *builder) function(def *definition) *Func {
 		Name: d.Name(), Result: b.typeOf(signature.Result(), b.declarators[d], d, "the result of "+d.Name()), Variadic: signature.IsVariadic(),
 		Pos: b.pos(d), Library: def.unit.isLibrary, Stub: slices.Contains(b.config.Stubs, d.Name()),
 	}
-	def.body = newBody(f, def.unit)
+	def.body, f.Uses = newBody(f, def.unit), func() []Use { return b.uses(b.reachedFrom(def)...) }
 	for _, param := range signature.Parameters() {
 		if param.Type().Kind() == cc.Void {
 			continue
@@ -190,7 +196,8 @@ func (b *builder) object(d *declared, use cc.Node) *Object {
 	name := d.declarator.Name()
 	o := &Object{Name: name, Type: b.declaredType(d.declarator, use, name), Pos: b.pos(d.declarator), Func: d.owner}
 	o.Static = d.owner == nil || d.declarator.IsStatic()
-	o.External = !d.defined
+	o.Exported = b.linked.variables[name] == d
+	o.External, o.OutlastsReset = !d.defined, outlastsReset(d.declarator)
 	o.Align = max(d.declarator.Type().Align(), d.declarator.Alignas())
 	switch array, _ := d.declarator.Type().(*cc.ArrayType); {
 	case o.Type.Kind == Void:

@@ -1,9 +1,7 @@
 package syntax
 
 import (
-	"cmp"
 	"iter"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -90,7 +88,7 @@ func (def *definition) takesAndGivesNothing() bool {
 // findHandlers builds the interrupt handlers: the functions that the user names or
 // an attribute marks, and those that are named as handlers are and that nothing calls by name.
 func (b *builder) findHandlers(p *Program, units []*cc.AST, all symbols) error {
-	marked := markedAsHandlers(units)
+	marked := withAttribute(units, "interrupt", "signal", "isr", "interrupt_handler")
 	for _, name := range b.config.Interrupts {
 		if marked[name] = true; all.functions[name] == nil {
 			return lts.Pos{File: b.config.Name}.Errorf("--interrupt names %s, and no file defines such a function; add its file", text.Safe(name))
@@ -99,42 +97,41 @@ func (b *builder) findHandlers(p *Program, units []*cc.AST, all symbols) error {
 	if marked[p.Entry.Name] { // and handlers do not nest
 		return nil
 	}
-	isHandler := func(name string) bool {
-		switch def := all.functions[name]; {
-		case def.fn == p.Entry || slices.Contains(b.config.Stubs, name) && !slices.Contains(b.config.Interrupts, name):
-			return false
-		case marked[name] || def.called || def.weak:
-			return marked[name]
-		default:
-			return name == "ISR" || callbackName.MatchString(name) && def.fn == nil ||
-				def.takesAndGivesNothing() && handlerName.MatchString(name) && name != "NMI_Handler" && name != "SVC_Handler"
-		}
+	isLeftOut := func(def *definition) bool {
+		return def.fn == p.Entry || slices.Contains(b.config.Stubs, def.name()) && !slices.Contains(b.config.Interrupts, def.name())
 	}
-	names := slices.Sorted(maps.Keys(all.functions))
 	// A callback waits until the handlers have been built, since one of them may mention it.
+	var found []*definition
 	for _, callbacks := range []bool{false, true} {
-		for _, name := range names {
-			if callbackName.MatchString(name) == callbacks && isHandler(name) {
-				p.Handlers = append(p.Handlers, b.function(all.functions[name]))
+		for _, def := range b.definitions {
+			if callbackName.MatchString(def.name()) == callbacks && !isLeftOut(def) &&
+				(marked[def.name()] || callbacks && def.fn == nil && !def.weak || !def.called && def.isNamedAsHandler()) {
+				found = append(found, def)
+				b.function(def)
 			}
 		}
 		b.buildPending()
 	}
-	p.Handlers = slices.DeleteFunc(p.Handlers, func(fn *Func) bool { return all.functions[fn.Name].called && !marked[fn.Name] })
-	for _, name := range names {
-		if def := all.functions[name]; def.fn == nil && name != "main" && name != "reach_error" && b.mayMatter(def) {
-			p.Uncalled = append(p.Uncalled, name)
+	var nesting map[string]bool
+	if b.config.ABI == AVR {
+		nesting = withAttribute(units, "interrupt")
+	}
+	for _, def := range found {
+		if marked[def.name()] || !def.called {
+			p.Handlers, def.fn.Nests = append(p.Handlers, def.fn), nesting[def.name()]
+		}
+	}
+	for _, def := range b.definitions {
+		if def.called && !marked[def.name()] && def.isNamedAsHandler() {
+			p.CalledHandlers = append(p.CalledHandlers, def.name())
 		}
 	}
 	return b.checkMaskings(units, all)
 }
 
-// mayMatter reports whether a function that nothing calls has the type of a handler, or names a variable that is in use.
-func (b *builder) mayMatter(def *definition) bool {
-	return !def.weak && (def.takesAndGivesNothing() || slices.ContainsFunc(cc.NodeTokens(def.CompoundStatement), func(t cc.Token) bool {
-		d := cmp.Or(def.unit.variables[t.SrcStr()], b.linked.variables[t.SrcStr()])
-		return d != nil && d.object != nil && !d.object.Type.Const
-	}))
+func (def *definition) isNamedAsHandler() bool {
+	name := def.name()
+	return !def.weak && (name == "ISR" || def.takesAndGivesNothing() && handlerName.MatchString(name) && name != "NMI_Handler" && name != "SVC_Handler")
 }
 
 // checkMaskings refuses a name that the program does not have, since a slip in it would go unseen.
@@ -147,16 +144,12 @@ func (b *builder) checkMaskings(units []*cc.AST, all symbols) error {
 	return nil
 }
 
-// markedAsHandlers returns the names that have the attribute interrupt, or one that means the same.
-func markedAsHandlers(units []*cc.AST) map[string]bool {
+// withAttribute returns the names of the functions that have one of some attributes.
+func withAttribute(units []*cc.AST, attributes ...string) map[string]bool {
 	marked := map[string]bool{}
 	look := func(d *cc.Declarator, parts ...cc.Node) {
-		for _, part := range parts {
-			if slices.ContainsFunc(attributes(cc.NodeTokens(part)), func(a attribute) bool {
-				return a.name == "interrupt" || a.name == "signal" || a.name == "isr" || a.name == "interrupt_handler"
-			}) {
-				marked[d.Name()] = true
-			}
+		if slices.ContainsFunc(parts, func(part cc.Node) bool { return hasAttribute(cc.NodeTokens(part), attributes...) }) {
+			marked[d.Name()] = true
 		}
 	}
 	for _, ast := range units {
@@ -172,14 +165,23 @@ func markedAsHandlers(units []*cc.AST) map[string]bool {
 	return marked
 }
 
+// declarations yields those of file scope.
+func declarations(units ...*cc.AST) iter.Seq[*cc.Declaration] {
+	return func(yield func(*cc.Declaration) bool) {
+		for _, ast := range units {
+			for list := ast.TranslationUnit; list != nil; list = list.TranslationUnit {
+				if n := list.ExternalDeclaration.Declaration; n != nil && !yield(n) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // prototypes yields the functions that a unit declares at file scope, each with its declaration.
 func prototypes(ast *cc.AST) iter.Seq2[*cc.Declarator, *cc.Declaration] {
 	return func(yield func(*cc.Declarator, *cc.Declaration) bool) {
-		for list := ast.TranslationUnit; list != nil; list = list.TranslationUnit {
-			n := list.ExternalDeclaration.Declaration
-			if n == nil {
-				continue
-			}
+		for n := range declarations(ast) {
 			for each := n.InitDeclaratorList; each != nil; each = each.InitDeclaratorList {
 				if d := each.InitDeclarator.Declarator; d.Type().Kind() == cc.Function && !d.IsTypename() && !yield(d, n) {
 					return

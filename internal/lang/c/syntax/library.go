@@ -51,6 +51,9 @@ func (b *builder) libraryFunction(name string) *definition {
 		}
 		b.library.units[file] = newSymbols()
 		b.link(ast, b.library.units[file]).isLibrary = true
+		if errno := b.library.units[file].variables["errno"]; errno != nil {
+			b.addVariable(b.linked, errno)
+		}
 	}
 	return b.library.units[file].functions[name]
 }

@@ -26,7 +26,11 @@ type definition struct {
 	called bool // by name, from a function that has been built
 	fn     *Func
 	body   *body
+
+	allTokens []cc.Token // of its body, once they have been asked for
 }
+
+func (def *definition) name() string { return def.Declarator.Name() }
 
 // declared is a variable that becomes an Object when it is first used, so that
 // one outside the subset does no harm until then.
@@ -81,7 +85,7 @@ func (b *builder) link(ast *cc.AST, shared symbols) *unit {
 }
 
 func (b *builder) addFunction(to symbols, def *definition) {
-	name := def.Declarator.Name()
+	name := def.name()
 	switch old := to.functions[name]; {
 	case old == nil || old.weak && !def.weak && old.unit != def.unit:
 		to.functions[name] = def

@@ -31,6 +31,9 @@ type Program struct {
 
 	// Uncalled lists the other functions that nothing mentions, and that might be handlers by their type.
 	Uncalled []string
+	Suspects []Suspect // those that are likely to be
+	// CalledHandlers lists the functions that are named as handlers are, but that the program calls itself.
+	CalledHandlers []string
 	// Undefined has the reserved names that conditionals test and nothing defines, with the first place of each.
 	Undefined map[string]lts.Pos
 
@@ -72,9 +75,11 @@ type Func struct {
 	Body     *Stmt // nil if no file defines it
 	End      *Site // the closing brace
 	Refusals []Refusal
+	Uses     func() []Use // of its Body and all that this calls, refused or not
 
 	Internal bool // it is static
 	Masking  Masking
+	Nests    bool // it is a handler on an AVR that begins by unmasking
 	Library  bool // it is part of the C library, and has no labels
 	// Stub says that its calls are input if it has no Body, or one that is refused.
 	Stub bool
@@ -94,6 +99,7 @@ type Object struct {
 	Pointee  *Object // what a parameter of the entry function points to
 
 	Guessed   bool // it is a Pointee, and may be just the first of several
+	Exported  bool // other files can name it
 	External  bool // it is volatile, and no file defines it
 	Used      bool
 	Written   bool // by name, and by more than its initialiser
@@ -101,6 +107,8 @@ type Object struct {
 	// Unsure marks a local that might be read before it has a value: it has no
 	// initialiser, or one that reads it, or one that a jump might pass.
 	Unsure bool
+	// OutlastsReset marks a static object in a section that start-up code leaves alone.
+	OutlastsReset bool
 }
 
 // Init gives a value to the part of an object that starts at a bit and has the

@@ -1,5 +1,6 @@
 /* <stdlib.h>, and gcc's built-in functions on bits. */
 #include <ctype.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdint.h>
 
@@ -30,11 +31,13 @@ static struct numeral parse(const char *s, char **end, int base) {
 
 unsigned long strtoul(const char *s, char **end, int base) {
     struct numeral n = parse(s, end, base);
+    if (n.huge) errno = ERANGE;
     return n.huge ? ULONG_MAX : n.negative ? -n.magnitude : n.magnitude;
 }
 
 long strtol(const char *s, char **end, int base) {
     struct numeral n = parse(s, end, base);
+    if (n.huge || n.magnitude > (unsigned long)LONG_MAX + n.negative) errno = ERANGE;
     if (n.huge || n.magnitude > LONG_MAX) return n.negative ? LONG_MIN : LONG_MAX;
     return n.negative ? -(long)n.magnitude : (long)n.magnitude;
 }
