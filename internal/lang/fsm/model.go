@@ -96,6 +96,9 @@ func newSubject(ctx context.Context, c *chart.Chart, opts Options) (*Subject, er
 		}
 		starts = append(starts, start)
 	}
+	if c.StartIsGuessed && len(starts) == 0 {
+		s.incomplete = cmp.Or(s.incomplete, "its start, which --start gives")
+	}
 	switch {
 	case len(starts) > 0, len(c.Root.Initial) > 0, c.Root.Kind == chart.Parallel:
 	case s.midway && len(c.Transitions) > 0:

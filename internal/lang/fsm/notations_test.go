@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/sempath/sempath/coverage"
@@ -289,6 +290,34 @@ func TestWhatIsLeftOutProvesNothing(t *testing.T) {
 		report, err := coverage.Measure(t.Context(), s, nil, coverage.Options{K: 1})
 		require.NoError(t, err)
 		require.Equal(t, want, report.Counts(1))
+	}
+}
+
+func TestWhatMayBeMisreadProvesNothing(t *testing.T) {
+	const guarded = "[*] --> a|a --> b : y [n == 2]|b --> a : z / n = 0|"
+	mermaid := func(body string) string { return "m.mmd stateDiagram-v2|%% " + declared + "|" + body }
+	scxml := func(body string) string {
+		return `m.scxml <scxml datamodel="ecmascript"><!-- ` + declared + ` --><state id="b"/><state id="a">` + body + `</state><state id="c"><transition event="y" target="b"/></state></scxml>`
+	}
+	for name, sample := range map[string]string{
+		"a note":               mermaid(guarded + "note right of a : entry / n = 2"),
+		"a long note":          "m.puml ' " + declared + "|" + guarded + "note left of a|n++ each second|end note",
+		"a parameter":          mermaid(guarded + "a --> a : set(n)"),
+		"a fork's branch":      mermaid(guarded + "state f <<fork>>|a --> f : go|f --> c : / n = 2|f --> d|c --> a : back"),
+		"one id in two states": mermaid("[*] --> P|state P {|[*] --> a|a --> done : x|}|state Q {|[*] --> b|b --> done : y|}"),
+		"one initial state":    "m.puml [*] --> Q|state P {|[*] --> a|}|state Q {|[*] --> a|}|z --> a : x",
+		"a macro":              "m.puml !define NEXT b|[*] --> a|a --> NEXT : x|b --> c : y",
+		"a red state":          "m.dot digraph { a -> error [label=x]; error [color=red] }",
+		"a guessed start":      mermaid("z --> P : x|state P {|[*] --> a|}"),
+		"one region":           mermaid("classDef s_default fill:white|[*] --> z|state P {|a|--|b|}|z --> a : x|y --> z : y"),
+		"another first value":  scxml(`<datamodel><data id="n" expr="2"/></datamodel>`),
+		"a side effect":        scxml(`<transition event="x" cond="n++ > 5"/>`),
+	} {
+		file, source, _ := strings.Cut(strings.ReplaceAll(sample, "|", "\n"), " ")
+		report, err := coverage.Measure(t.Context(), read(t, file, source), nil, coverage.Options{K: 1})
+		require.NoError(t, err)
+		assert.Zero(t, report.Counts(1).Infeasible, name)
+		assert.Positive(t, report.Counts(1).Unknown, name)
 	}
 }
 

@@ -29,11 +29,19 @@ type Chart struct {
 	Ordered bool
 	// Prefixes says that a transition on "a" also takes "a.b", and one on "*" any event.
 	Prefixes bool
+	// RunsOn says that an event goes on past a transition with no target, to the
+	// later ones of that state. It ends there unless it is [Poll]. There are no regions.
+	RunsOn bool
 	// Incomplete, if not empty, names something that was left out and may allow
 	// more behaviour, so that nothing can be proved infeasible.
 	Incomplete string
-	Notes      []string
+	// StartIsGuessed says that nothing can be proved infeasible from the root's initial state.
+	StartIsGuessed bool
+	Notes          []string
 }
+
+// Poll is the event that goes on to a state's ancestors until it leaves one, if [Chart.RunsOn] is set.
+const Poll = "do"
 
 // Kind is a kind of state.
 type Kind uint8
@@ -79,6 +87,8 @@ type Transition struct {
 	Output  string
 	Pos     lts.Pos
 	Local   bool // it does not leave a source that holds its targets
+	Rises   bool // it does not leave a target that holds its source
+	Shallow bool // as a start, it stops at its target, and enters no initial state there
 	Ignored bool // a comment asks to leave it out of the score
 
 	order int
@@ -210,7 +220,8 @@ func (c *Chart) index() (slots int) {
 // domain returns the state within which a transition leaves and enters states.
 func (t *Transition) domain() *State {
 	d := CommonAncestor(append([]*State{t.Source}, t.Targets...)...)
-	if d.Parent != nil && (slices.Contains(t.Targets, d) || d == t.Source && !t.Local) {
+	isSource, isTarget := d == t.Source, slices.Contains(t.Targets, d)
+	if d.Parent != nil && (isSource && isTarget || isSource && !t.Local || isTarget && !t.Rises) {
 		d = d.Parent
 	}
 	for d.Parent != nil && d.Kind == Parallel {

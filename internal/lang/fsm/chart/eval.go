@@ -35,6 +35,12 @@ func (x *stepper) test(g *Guard, pos lts.Pos) truth {
 	return yes
 }
 
+// holds chooses, where a guard may go either way.
+func (x *stepper) holds(g *Guard, pos lts.Pos) bool {
+	truth := x.test(g, pos)
+	return truth == yes || truth == maybe && x.choose(2) == 0
+}
+
 func (x *stepper) eval(e *ir.Expr, pos lts.Pos) arith.Int {
 	var state ir.State
 	for _, value := range x.values {
@@ -93,7 +99,7 @@ func (a Raise) run(x *stepper) {
 }
 
 func (a If) run(x *stepper) {
-	if truth := x.test(a.Guard, a.Pos); truth == yes || truth == maybe && x.choose(2) == 0 {
+	if x.holds(a.Guard, a.Pos) {
 		x.runAll(a.Then)
 	} else {
 		x.runAll(a.Else)

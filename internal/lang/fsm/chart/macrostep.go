@@ -22,6 +22,7 @@ type progress struct {
 	outputs            []string
 	arrow              *Transition // the first that it took
 	goal               *State
+	stop               *State        // entered without its initial state
 	unfired            []*Transition // those that only a lenient step takes
 	ignored            bool
 	blocked            bool // no branch of a choice was enabled, so this cannot happen
@@ -162,9 +163,30 @@ func (x *stepper) macrostep(from snapshot, first func()) (ends []snapshot) {
 
 // take is the first microstep for an event from outside.
 func (x *stepper) take(event string) {
+	if x.RunsOn {
+		x.runOn(event)
+		return
+	}
 	transitions := x.selected(event)
 	x.blocked = len(transitions) == 0
 	x.fire(transitions)
+}
+
+// runOn fires each enabled transition in turn, so that a guard sees the actions
+// before it. The last gives the step its place and output.
+func (x *stepper) runOn(event string) {
+	for s := x.leaves()[0]; s != nil && (x.arrow == nil || event == Poll); s = s.Parent {
+		for _, t := range s.out[event] {
+			if !x.holds(t.Guard, t.Pos) {
+				continue
+			}
+			x.arrow, x.outputs = t, nil
+			if x.fire([]*Transition{t}); len(t.Targets) > 0 {
+				return
+			}
+		}
+	}
+	x.blocked = x.arrow == nil
 }
 
 // continueRun takes transitions with no event, or else a queued event.

@@ -166,7 +166,8 @@ func (x *stepper) descend(s *State, targets []*State) {
 
 // byDefault takes an initial transition of s, and returns its targets.
 func (x *stepper) byDefault(s *State) []*State {
-	if len(s.Initial) == 0 {
+	if len(s.Initial) == 0 || s == x.stop {
+		x.stop = nil
 		return nil
 	}
 	t := x.pick(s.Initial)
@@ -176,6 +177,9 @@ func (x *stepper) byDefault(s *State) []*State {
 	}
 	if s == x.Root && x.arrow == nil {
 		x.arrow = t
+	}
+	if t.Shallow {
+		x.stop = t.Targets[0]
 	}
 	x.runAll(t.Actions)
 	return t.Targets

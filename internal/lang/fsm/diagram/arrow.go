@@ -99,8 +99,11 @@ func (l *lowering) index() {
 func (l *lowering) addArrow(a arrow) {
 	switch {
 	case l.roles[a.from] == fork && !a.initial: // its branches are the targets of the arrows into it
-		if !a.isBare() {
-			l.note("a fork takes all its branches at once, so their labels are left out", a.label, a.pos)
+		const what = "a fork takes all its branches at once, so their labels are left out"
+		if l.mentionsVariable(a.label) {
+			l.leaveOut(what, a.label, a.pos)
+		} else if !a.isBare() {
+			l.note(what, a.label, a.pos)
 		}
 	case a.initial || a.from.IsHistory():
 		l.addInitial(a)
@@ -110,12 +113,25 @@ func (l *lowering) addArrow(a arrow) {
 		if chart.Orthogonal(a.from, a.to) {
 			l.note("an arrow between parallel regions leaves them all, and enters them again", a.String(), a.pos)
 		}
+		if l.dialect == pyTransitions && entersOneRegion(a) {
+			l.leaveOut("pytransitions enters only the region that these arrows name, but they are read to enter all", a.String(), a.pos)
+		}
 		label := l.parseLabel(a, l.spaced)
 		l.noteSplits(a, label)
 		for _, t := range label.triggers {
 			l.addTrigger(a, l.inDialect(a, t))
 		}
 	}
+}
+
+// entersOneRegion reports whether an arrow leads into a region of a parallel state from outside that.
+func entersOneRegion(a arrow) bool {
+	for s := a.to.Parent; s != nil && (s == a.from || !s.Contains(a.from)); s = s.Parent {
+		if s.Kind == chart.Parallel {
+			return true
+		}
+	}
+	return false
 }
 
 // probability is how learning tools end the label of a stochastic transition.
@@ -164,13 +180,13 @@ func (l *lowering) addTrigger(a arrow, trig trigger) {
 	if t.Event = trig.input; trig.internal {
 		t.Targets = nil
 	}
-	if l.mentionsVariable(t.Event) && changeOrTest().MatchString(t.Event) {
+	if _, parameters, _ := strings.Cut(t.Event, "("); l.mentionsVariable(parameters) || l.mentionsVariable(t.Event) && changeOrTest().MatchString(t.Event) {
 		l.leaveOut("these events name a variable, which has no effect unless it is written EVENT [GUARD] / ACTION", t.Event, a.pos)
 	}
 	switch {
 	case t.Event != "", a.atOnce:
 	case l.dialect == stateSmith:
-		t.Event = "do"
+		t.Event = chart.Poll
 	case t.Guard != nil && t.Guard.Expr != nil && !t.Guard.Unknown:
 	case slices.ContainsFunc(trig.guards, isElse) && slices.ContainsFunc(l.out[a.from], l.hasOnlyAGuard):
 	default:
@@ -295,6 +311,7 @@ func (l *lowering) addInitial(a arrow) {
 	default:
 		l.note("an arrow to an initial state is no transition, so its label is left out", trig.input, a.pos)
 	}
+	t.Shallow = l.dialect == stateless && a.from == l.Root // the library sets its first state, and does not enter it
 	owner := a.from
 	if owner.IsHistory() {
 		owner = owner.Parent
@@ -302,6 +319,10 @@ func (l *lowering) addInitial(a arrow) {
 	if slices.ContainsFunc(t.Targets, func(s *chart.State) bool { return owner.ChildToward(s) == nil }) {
 		if chart.Orthogonal(owner, a.to) || a.to.Contains(owner) {
 			l.fail(a.pos, "%s cannot begin in %s, which is drawn elsewhere; an id names one state, so give each its own", safe(owner.Named().ID), safe(a.to.ID))
+		}
+		if l.roles[a.to] != fork && !l.isPseudo(a.to) && a.to.Parent != l.Root && !a.from.IsHistory() {
+			l.leaveOut("these composite states begin in a state that is drawn in another", owner.Named().ID+" in "+a.to.ID, a.pos).
+				advice = "an id names one state, so give each its own"
 		}
 		// Only a transition can leave a state, so pass through a choice within it.
 		via := l.add("", owner, a.pos)
@@ -354,6 +375,7 @@ func (l *lowering) startInOnlyComposite() {
 	}
 	if len(marked) == 1 {
 		l.Root.Initial = []*chart.Transition{{Source: l.Root, Targets: marked, Pos: marked[0].Pos}}
-		l.note("no start is marked, so it is taken to be the one composite state that marks its own", marked[0].ID, marked[0].Pos).advice = "--start names another"
+		alone := !slices.ContainsFunc(l.Transitions, func(t *chart.Transition) bool { return !marked[0].Contains(t.Source) })
+		l.guessStart("the one composite state that marks its own", marked[0], marked[0].Pos, alone)
 	}
 }

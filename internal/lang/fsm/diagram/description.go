@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/fsm/chart"
 	"github.com/sempath/sempath/lts"
 )
@@ -27,10 +26,14 @@ var (
 		`\s*(?:\[.*\])?\s*/(?:\s.*|$|` + namePattern + `\(.*))`)
 	// activity is what stands before a slash and is no event.
 	activity = lazyRegexp(`(?i)^(?:do|activity|comment|include)$`)
+	change   = lazyRegexp(`(` + namePattern + `)\s*(?:\+\+|--(?:[^>]|$)|[-+:]?=[^=])`)
 	deferral = lazyRegexp(`(?i)/\s*defer\s*$`)
 )
 
 func (b *builder) readDescriptions() {
+	for _, d := range b.noteLines {
+		b.readNote(d.text, d.pos)
+	}
 	var internal []arrow
 	for _, d := range b.descriptions {
 		for _, line := range b.logicalLines(strings.ReplaceAll(d.text, "/\n", "/ ")) {
@@ -67,6 +70,15 @@ func (b *builder) internalTransition(d description, line string) string {
 		b.note("these lines within states are read as prose, and not as internal transitions", line, d.pos).advice = "draw a loop for one that is"
 	}
 	return ""
+}
+
+func (b *builder) readNote(line string, pos lts.Pos) {
+	for _, m := range change().FindAllStringSubmatch(line, -1) {
+		if slices.Contains(b.names, m[1]) {
+			b.leaveOut("these notes seem to assign a variable, which has no effect unless it is written on an arrow or in a state", line, pos)
+			return
+		}
+	}
 }
 
 func (b *builder) addStateActions(d description, onExit bool, guard, action string) {
@@ -118,68 +130,17 @@ func (b *builder) readBehaviourSyntax() {
 	}
 }
 
-// orderBehaviours lowers StateSmith's rule that a state's internal behaviours
-// run and go on to the next for the same event, until one leaves the state. Each
-// transition takes on the actions before it, and one that stays comes last.
+// orderBehaviours gives StateSmith's meaning to its transitions: they are tried in
+// order, with [else] last, and none leaves the state that holds both its ends.
 func (b *builder) orderBehaviours() {
-	type key struct {
-		state *chart.State
-		event string
-	}
-	b.Ordered = true
-	before := map[key]*chart.Transition{} // the unguarded internal behaviours so far, as one
-	var ordered, guarded, last []*chart.Transition
+	b.Ordered, b.RunsOn = true, true
+	var ordered, last []*chart.Transition
 	for _, t := range b.Transitions {
-		k := key{t.Source, t.Event}
-		if earlier := before[k]; earlier != nil {
-			b.runAfter(t, earlier.Actions)
-		}
-		for _, other := range guarded {
-			if (key{other.Source, other.Event}) == k && len(other.Actions) > 0 {
-				b.leaveOut("the assignments of a guarded behaviour are not passed on to the behaviours after it", t.Event, other.Pos)
-			}
-		}
-		switch {
-		case len(t.Targets) > 0:
-			ordered = append(ordered, t)
-		case t.Guard != nil:
-			guarded = append(guarded, t)
-		case before[k] != nil:
-			before[k].Actions = t.Actions
-		default:
-			before[k], last = t, append(last, t)
-		}
-	}
-	for _, t := range slices.Concat(ordered, guarded) {
-		if t.Guard != nil && isElse(t.Guard.Text) {
+		if t.Local, t.Rises = true, true; t.Guard != nil && isElse(t.Guard.Text) {
 			t.Guard, last = nil, append(last, t)
+		} else {
+			ordered = append(ordered, t)
 		}
 	}
-	b.Transitions = slices.Concat(slices.DeleteFunc(slices.Concat(ordered, guarded), func(t *chart.Transition) bool { return slices.Contains(last, t) }), last)
-}
-
-// runAfter puts actions before a transition, and so substitutes them into its guard.
-func (b *builder) runAfter(t *chart.Transition, actions []chart.Action) {
-	t.Actions = slices.Concat(actions, t.Actions)
-	for _, action := range slices.Backward(actions) {
-		switch assign, _ := action.(chart.Assign); {
-		case t.Guard == nil:
-		case assign.Value == nil:
-			t.Guard.Expr, t.Guard.Unknown = nil, true
-		default:
-			t.Guard.Expr = substitute(t.Guard.Expr, assign)
-		}
-	}
-}
-
-func substitute(e *ir.Expr, assign chart.Assign) *ir.Expr {
-	switch {
-	case e == nil:
-		return nil
-	case e.Op == ir.Load && e.Var == assign.Var:
-		return assign.Value
-	}
-	changed := *e
-	changed.X, changed.Y = substitute(e.X, assign), substitute(e.Y, assign)
-	return &changed
+	b.Transitions = append(ordered, last...)
 }

@@ -137,6 +137,7 @@ type builder struct {
 	roles        map[*chart.State]role
 	arrows       []arrow
 	descriptions []description
+	noteLines    []description // of the notes that are drawn beside states
 	dialect      dialect
 	notes        []*note
 	err          error // the first
@@ -146,9 +147,10 @@ type builder struct {
 type dialect uint8
 
 const (
-	handWritten dialect = iota
-	stateless           // a guard follows the actions
-	stateSmith          // behaviours are ordered, and names have no case
+	handWritten   dialect = iota
+	stateless             // a guard follows the actions
+	pyTransitions         // an arrow into one region enters no other
+	stateSmith            // behaviours are ordered, and names have no case
 )
 
 func (b *builder) at(line int) lts.Pos { return lts.Pos{File: b.File, Line: line} }
@@ -164,12 +166,17 @@ func (b *builder) add(id string, parent *chart.State, pos lts.Pos) *chart.State 
 	return s
 }
 
+// key is what an id is looked up by.
+func (b *builder) key(id string) string {
+	if b.dialect == stateSmith {
+		return strings.ToLower(id)
+	}
+	return id
+}
+
 // state returns the state with this id, adding it to parent if it is new.
 func (b *builder) state(id string, parent *chart.State, pos lts.Pos) *chart.State {
-	key := id
-	if b.dialect == stateSmith {
-		key = strings.ToLower(id)
-	}
+	key := b.key(id)
 	if b.ids[key] == nil {
 		b.ids[key] = b.add(id, parent, pos)
 	}
@@ -219,9 +226,15 @@ func (b *builder) note(what, example string, pos lts.Pos) *note {
 }
 
 // leaveOut notes something without which the chart may allow too little.
-func (b *builder) leaveOut(what, example string, pos lts.Pos) {
-	b.note(what, example, pos)
+func (b *builder) leaveOut(what, example string, pos lts.Pos) *note {
 	b.Incomplete = cmp.Or(b.Incomplete, fmt.Sprintf("%s (line %d)", text.Excerpt(example), pos.Line))
+	return b.note(what, example, pos)
+}
+
+// guessStart notes a start that the file does not mark.
+func (b *builder) guessStart(why string, s *chart.State, pos lts.Pos, sure bool) {
+	b.StartIsGuessed = !sure
+	b.note("no start is marked, so it is taken to be "+why, s.Named().ID, pos).advice = "--start names another"
 }
 
 func (n *note) String() string {

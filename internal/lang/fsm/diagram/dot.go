@@ -50,6 +50,9 @@ func readDOT(b *builder, source string) error {
 		slices.ContainsFunc(g.nodes, func(n *dotNode) bool { return n.id == "init" && n.shape == "point" }) {
 		b.dialect = stateless
 	}
+	if slices.ContainsFunc(g.nodes, func(n *dotNode) bool { return n.isPyTransitionsCurrent() }) || slices.ContainsFunc(g.scopes, (*scope).isPyTransitionsCurrent) {
+		b.dialect = pyTransitions
+	}
 	r := &dotReader{builder: b, dotGraph: g, states: map[*dotNode]*chart.State{}}
 	r.placeNodes()
 	r.findLinks()
@@ -88,7 +91,7 @@ func (r *dotReader) findLinks() {
 		}
 		return nil
 	}
-	r.usage = map[*dotNode]*usage{}
+	var links []link
 	for _, e := range r.edges {
 		l := link{dotEdge: e, shown: r.text(e), tail: cutAt(e.ltail, e.from, e.to), head: cutAt(e.lhead, e.to, e.from)}
 		if e.dir == "back" {
@@ -101,11 +104,54 @@ func (r *dotReader) findLinks() {
 		case (l.from.shape == "note" || l.to.shape == "note" || l.dir == "none") && l.shown == "":
 			r.note("lines to notes, and bare lines with no arrowhead, are not transitions", l.from.id+" -> "+l.to.id, l.pos)
 		default:
-			if r.use(l); l.dir == "both" {
-				r.use(l.reversed())
+			if links = append(links, l); l.dir == "both" {
+				links = append(links, l.reversed())
 			}
 		}
 	}
+	r.links, r.usage = joinHalves(links), map[*dotNode]*usage{}
+	for _, l := range r.links {
+		r.use(l)
+	}
+}
+
+// holdsNoEvent reports whether a link is bare, or one of those that pytransitions merged into it was.
+func (l link) holdsNoEvent() bool {
+	return strings.TrimSpace(l.shown) == "" || slices.Contains(strings.Split(l.shown, " | "), "")
+}
+
+// joinHalves makes one link of two that meet at an unseen point, the first with
+// no arrowhead. That is how a note or a bend is put on an edge.
+func joinHalves(links []link) []link {
+	into, from := map[*dotNode][]int{}, map[*dotNode][]int{}
+	for i, l := range links {
+		if l.to.isBlank() {
+			into[l.to] = append(into[l.to], i)
+		}
+		if l.from.isBlank() {
+			from[l.from] = append(from[l.from], i)
+		}
+	}
+	second := map[int]bool{}
+	for i, l := range links {
+		if l.arrowhead == "none" && l.head == nil && len(into[l.to]) == 1 && len(from[l.to]) == 1 {
+			if j := from[l.to][0]; j != i && links[j].arrowhead != "none" && links[j].tail == nil && (l.holdsNoEvent() || links[j].holdsNoEvent()) {
+				first, next := l, links[j]
+				if second[j] = true; l.holdsNoEvent() {
+					l = next
+				}
+				l.from, l.tail, l.to, l.head = first.from, first.tail, next.to, next.head
+			}
+		}
+		links[i] = l
+	}
+	joined := links[:0]
+	for i, l := range links {
+		if !second[i] {
+			joined = append(joined, l)
+		}
+	}
+	return joined
 }
 
 func (l link) reversed() link {
@@ -114,7 +160,6 @@ func (l link) reversed() link {
 }
 
 func (r *dotReader) use(l link) {
-	r.links = append(r.links, l)
 	for _, n := range []*dotNode{l.from, l.to} {
 		if r.usage[n] == nil {
 			r.usage[n] = &usage{}
@@ -180,7 +225,7 @@ func (r *dotReader) addLink(l link) {
 		for a.from != r.Root && a.from.ChildToward(a.to) == nil {
 			a.from = a.from.Parent
 		}
-	case in != nil && in.node == l.from && a.from.ChildToward(a.to) != nil && (a.isBare() || strings.HasPrefix(l.shown, " | ")):
+	case in != nil && in.node == l.from && a.from.ChildToward(a.to) != nil && l.holdsNoEvent():
 		// pytransitions draws the initial arrow from the point that stands for the state, merged with any others.
 		if r.arrows = append(r.arrows, arrow{from: a.from, to: a.to, initial: true, pos: a.pos}); a.isBare() {
 			return
@@ -199,14 +244,19 @@ func (r *dotReader) findCurrent() {
 	}
 	var red []*chart.State
 	for _, n := range r.nodes {
-		if n.color == "red" && r.states[n] != nil {
+		if n.color == "red" && r.states[n] != nil && !n.isBlank() {
 			red = append(red, r.states[n])
+		}
+	}
+	for _, s := range r.scopes {
+		if c := r.composites[s]; c != nil && s.isPyTransitionsCurrent() && !slices.ContainsFunc(red, c.state.Contains) {
+			red = append(slices.DeleteFunc(red, func(outer *chart.State) bool { return outer.Contains(c.state) }), c.state)
 		}
 	}
 	if len(red) > 1 && !slices.ContainsFunc(red[1:], func(s *chart.State) bool { return !chart.Orthogonal(s, red[0]) }) {
 		red = []*chart.State{chart.CommonAncestor(red...)}
 	}
 	if len(red) == 1 {
-		r.startAtCurrent(red[0], red[0].Pos)
+		r.startAtCurrent(red[0], red[0].Pos, r.dialect == pyTransitions || r.scopes[0].name == "fsm")
 	}
 }

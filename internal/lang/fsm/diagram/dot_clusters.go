@@ -120,7 +120,7 @@ func (r *dotReader) findComposites() {
 	}
 	for _, l := range r.links {
 		u, in := r.usage[l.from], r.around(r.clusters[l.from])
-		if in != nil && l.tail == nil && r.clusters[l.to].within(in.scope) && (in.node == l.from && l.shown == "" || !u.entered && (l.from.isBlank() || startSigns[2](l.from, u))) {
+		if in != nil && l.tail == nil && r.clusters[l.to].within(in.scope) && (in.node == l.from && l.holdsNoEvent() || !u.entered && (l.from.isBlank() || startSigns[2](l.from, u))) {
 			in.initial = true
 		}
 	}

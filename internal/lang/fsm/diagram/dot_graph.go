@@ -14,6 +14,7 @@ type attributes struct {
 	xlabel, headlabel, taillabel *token
 	shape, style, color, class   string
 	width, dir, lhead, ltail     string
+	fillcolor, arrowhead         string
 	compound, cluster            bool
 }
 
@@ -41,6 +42,10 @@ func (a *attributes) apply(settings []setting) {
 			a.style = lower
 		case "color":
 			a.color = lower
+		case "fillcolor":
+			a.fillcolor = lower
+		case "arrowhead":
+			a.arrowhead = lower
 		case "class":
 			a.class = lower
 		case "width":
@@ -57,6 +62,11 @@ func (a *attributes) apply(settings []setting) {
 			a.cluster = lower == "true" || lower == "yes" || lower == "1"
 		}
 	}
+}
+
+// isPyTransitionsCurrent reports whether these are the colours in which pytransitions draws the current state.
+func (a *attributes) isPyTransitionsCurrent() bool {
+	return a.color == "red" && a.fillcolor == "darksalmon"
 }
 
 type dotNode struct {

@@ -30,13 +30,13 @@ func readLooplabFlowchart(b *builder, source string) {
 		case m[4] != "":
 			b.arrows = append(b.arrows, arrow{from: state(m[1]), to: state(m[4]), label: m[3], pos: pos})
 		case m[1] != "":
-			b.startAtCurrent(state(m[1]), pos)
+			b.startAtCurrent(state(m[1]), pos, true)
 		}
 	}
 }
 
-// startAtCurrent takes the state that a library has highlighted for the start.
-func (b *builder) startAtCurrent(s *chart.State, pos lts.Pos) {
+// startAtCurrent takes a highlighted state for the start. That is sure if a library drew it.
+func (b *builder) startAtCurrent(s *chart.State, pos lts.Pos, sure bool) {
 	b.arrows = append(b.arrows, arrow{from: b.Root, to: s, initial: true, pos: pos})
-	b.note("no start is marked, so it is taken to be the highlighted state", s.ID, pos).advice = "--start names another"
+	b.guessStart("the highlighted state", s, pos, sure)
 }

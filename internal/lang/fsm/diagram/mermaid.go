@@ -59,6 +59,9 @@ func readMermaid(b *builder, source string) error {
 		readLooplabFlowchart(b, source)
 		return nil
 	}
+	if strings.Contains(source, "classDef s_default") {
+		b.dialect = pyTransitions
+	}
 	r := &mermaidReader{nesting: newNesting(b), lines: strings.Split(source, "\n"), uses: map[*chart.State]use{}}
 	for line := r.header(); b.err == nil && !strings.HasPrefix(line, "```"); {
 		if line = strings.TrimSpace(r.statement(line, r.at(r.number))); line != "" {
@@ -80,7 +83,7 @@ func readMermaid(b *builder, source string) error {
 func (r *mermaidReader) noteExits() {
 	for _, s := range r.States {
 		if use := r.uses[s]; use.outside && use.asTarget.Line > 0 && !use.otherwise && s.Parent != r.Root {
-			r.noteMove(s, use.asTarget)
+			r.noteMove(s, use.asTarget, true)
 		}
 	}
 }
@@ -170,7 +173,12 @@ func (r *mermaidReader) statement(line string, pos lts.Pos) (rest string) {
 		r.divide(pos)
 		return strings.TrimLeft(line, "-")
 	case mermaidLongNote().MatchString(line):
-		r.skipUntil("end note", mermaidEndNote().MatchString)
+		r.skipUntil("end note", func(l string) bool {
+			r.noteLines = append(r.noteLines, description{text: l, pos: r.at(r.number)})
+			return mermaidEndNote().MatchString(l)
+		})
+	case mermaidNoteOn().MatchString(line):
+		r.noteLines = append(r.noteLines, description{text: line, pos: pos})
 	case mermaidLongDescr().MatchString(line):
 		if !strings.Contains(line, "}") {
 			r.skipUntil("}", func(l string) bool { return strings.Contains(l, "}") })
@@ -194,6 +202,7 @@ func (r *mermaidReader) statement(line string, pos lts.Pos) (rest string) {
 func (r *mermaidReader) mention(id string, pos lts.Pos, asTarget bool) *chart.State {
 	s := r.state(id, r.scope(), pos)
 	before, use := s.Parent, r.uses[s]
+	onlyTarget := !use.otherwise
 	switch {
 	case r.scope() == r.Root:
 		use.outside = use.outside || asTarget || use.asTarget.Line == 0
@@ -206,14 +215,20 @@ func (r *mermaidReader) mention(id string, pos lts.Pos, asTarget bool) *chart.St
 		r.moveHere(s)
 	}
 	if s.Parent != before && before != r.Root {
-		r.noteMove(s, pos)
+		// It is meant to lie here if this is within the other, or the other only led to it.
+		r.noteMove(s, pos, before.Contains(s) || onlyTarget && !asTarget)
 		delete(r.uses, s)
 	}
 	return s
 }
 
-func (r *mermaidReader) noteMove(s *chart.State, pos lts.Pos) {
-	r.note("Mermaid draws a state in the last composite state that names it, so these are read there", s.ID+" in "+s.Parent.Named().ID, pos).
+// noteMove leaves no proof unless the state keeps all the arrows that it was meant to inherit.
+func (r *mermaidReader) noteMove(s *chart.State, pos lts.Pos, keepsArrows bool) {
+	note := r.leaveOut
+	if keepsArrows {
+		note = r.note
+	}
+	note("Mermaid draws a state in the last composite state that names it, so these are read there", s.ID+" in "+s.Parent.Named().ID, pos).
 		advice = "to keep a state outside, write the arrows to it outside the braces"
 }
 

@@ -66,6 +66,7 @@ func splitAtStartUML(whole block) []block {
 type plantReader struct {
 	nesting
 	declared map[*chart.State]bool // by a state statement
+	macros   []description         // their definitions
 }
 
 func readPlantUML(b *builder, source string) error {
@@ -87,7 +88,11 @@ func readPlantUML(b *builder, source string) error {
 		if line == "" || r.statement(line, pos, ignored[pos.Line]) {
 			continue
 		}
-		if skipped := r.blockLength(line, lines[i+1:], pos); skipped > 0 {
+		skipped := r.blockLength(line, lines[i+1:], pos)
+		for j := i; j <= i+skipped && strings.HasPrefix(strings.ToLower(line), "note "); j++ {
+			b.noteLines = append(b.noteLines, description{text: lines[j], pos: b.at(j + 1)})
+		}
+		if skipped > 0 {
 			i += skipped
 		} else if line[0] == '!' && !plantDecoration().MatchString(line) {
 			r.preprocessor(line, pos)
@@ -100,7 +105,50 @@ func readPlantUML(b *builder, source string) error {
 			b.arrows[i].from = a.from.Parent
 		}
 	}
+	r.resolvePaths()
+	r.noteMacros()
 	return r.finish()
+}
+
+// resolvePaths reads P.a as the state a within P, where P is a state.
+func (r *plantReader) resolvePaths() {
+	same := map[*chart.State]*chart.State{}
+	for _, s := range r.States {
+		dot := strings.LastIndexByte(s.ID, '.')
+		if dot < 0 || r.ids[r.key(s.ID)] != s || r.ids[r.key(s.ID[:dot])] == nil {
+			continue
+		}
+		parent, child := r.ids[r.key(s.ID[:dot])], r.ids[r.key(s.ID[dot+1:])]
+		parent = cmp.Or(same[parent], parent)
+		switch {
+		case s.Contains(parent):
+		case child != nil && child.Parent.Named() == parent && !r.declared[s]:
+			same[s] = child
+		case !parent.Contains(s) && parent.Kind == chart.Plain:
+			s.Parent = parent
+		}
+	}
+	for i, a := range r.arrows {
+		r.arrows[i].from, r.arrows[i].to = cmp.Or(same[a.from], a.from), cmp.Or(same[a.to], a.to)
+	}
+	for i, d := range r.descriptions {
+		r.descriptions[i].state = cmp.Or(same[d.state], d.state)
+	}
+	for _, s := range r.States {
+		s.Parent = cmp.Or(same[s.Parent], s.Parent)
+	}
+	r.States = slices.DeleteFunc(r.States, func(s *chart.State) bool { return same[s] != nil })
+}
+
+// noteMacros leaves no proof if a macro stands for a state, or may name a variable.
+func (r *plantReader) noteMacros() {
+	for _, macro := range r.macros {
+		name, note := plantDefinition().FindStringSubmatch(macro.text)[1], r.note
+		if r.ids[r.key(name)] != nil || r.ids[r.key("$"+name)] != nil || r.mentionsVariable(macro.text) {
+			note = r.leaveOut
+		}
+		note("macros are not expanded", macro.text, macro.pos).advice = "plantuml -preproc expands them"
+	}
 }
 
 // withoutComments returns the trimmed lines, and those that an ignore comment speaks of.
@@ -154,7 +202,7 @@ func (r *plantReader) preprocessor(line string, pos lts.Pos) {
 	case plantInclude().MatchString(line):
 		r.leaveOut("included files are not read", line, pos)
 	case plantDefinition().MatchString(line):
-		r.note("macros are not expanded", line, pos)
+		r.macros = append(r.macros, description{text: line, pos: pos})
 	default:
 		r.fail(pos, "the preprocessor's %q is not modelled; expand the file with plantuml -preproc, and give the result", text.Shorten(line, 40))
 	}

@@ -48,6 +48,8 @@ var chartSamples = []sample{
 	{"a choice sees the action", mermaid(counter + "state c <<choice>>|[*] --> a|a --> c : x / n += 2|c --> b : [n > 1] / n = 0|c --> d"), "a: a <x> b; !a <x> d", ""},
 	{"entry, exit and internal", mermaid(counter + "[*] --> a|a : entry / n = 1|a : exit / n--|b : up [n < 1] / n++|a --> b : x|b --> c : [n == 1]"), "a: b <up> c; a <x> b", "internal transitions"},
 	{"a guard of two events", mermaid(counter + "[*] --> a|a --> b : x, y [n > 0] / n = 0"), "a: !a <x> b; !a <y> b", "split into several"},
+	{"bitwise or chained", mermaid(counter + "[*] --> a|a --> b : x / n = 2|b --> c : y [(n & 1) == 0]|b --> d : z [3 > n > 1]|b --> e : w [n > 2 & n < 9]"),
+		"a: a <x> b; b <y> c; b <z> d; !b <w> e", "able to hold: [(n & 1) == 0] (line 5), [3 > n > 1]"},
 	{"an open value", mermaid(counter + "[*] --> a|a --> b : x / n = rand()|b --> c : y [n == 2]"), "a: a <x> b; b <y> c", "may be any in its variable's range"},
 	{"an action in prose", mermaid(counter + "[*] --> a|a --> b : x / raise n|b --> c : y [n == 2]"), "a: a <x→raise n> b; !b <y> c", "have no effect: raise n"},
 	{"always overridden", mermaid("[*] --> P|state P {|[*] --> a|a --> a : x|}|P --> z : x"), "a: a <x> a", "in no word"},
@@ -65,6 +67,11 @@ var clusterSamples = []sample{
 	{"stateless", `digraph { compound=true; node [shape=box, style=rounded]; init [label="", shape=point]; init -> P;
 		P [label="P\n----------\nentry / f\l"]; subgraph cluster_P { label="Substates of\nP"; a }
 		P -> a [label="x / f, g [ok]"]; P -> P [label="🔄 r\l🔒 i\l"] }`, "P: P <x→f, g> a; a <x→f, g> a; P <r> P; a <r> P; P <i> P; a <i> a", "able to hold: [ok]"},
+	{"stateless does not enter its first state", `digraph { compound=true; node [shape=box, style=rounded]; init [label="", shape=point]; init -> P; P [label=P];
+		subgraph cluster_P { label="Substates of\nP"; i [label="", shape=point]; a } i -> a [label=""]; P -> P [label="🔄 r"] }`, "P: P <r> a; a <r> a", ""},
+	{"pytransitions' current cluster, and a merged initial arrow", `digraph { subgraph cluster_P { graph [color=red fillcolor=darksalmon] P [shape=point] a }
+		subgraph cluster_Q { Q [shape=point] b } P -> Q [label=in]; Q -> b [headlabel="x | "] }`, "P: P <in> b; b <x> b", "the highlighted state: P"},
+	{"a note on an edge", `digraph { __start -> a; i [shape=point style=invis]; n [shape=note]; a -> i [arrowhead=none]; i -> b [label=x]; i -> n }`, "a: a <x> b", "lines to notes"},
 	{"pytransitions", `digraph { compound=true; z [label="z\l" color=red]; subgraph cluster_P { graph [label="P\l"] subgraph cluster_P_root { P [shape=point width=0.1] } P_a P_b }
 		z -> P [lhead=cluster_P taillabel=in]; P -> P_a [headlabel=""]; P -> P_b [headlabel=x] }`, "z: z <in> P_a; P_a <x> P_b; P_b <x> P_b", "highlighted"},
 	{"pytransitions' anchors", `digraph { compound=true; z [color=red]; subgraph cluster_P { subgraph cluster_P_root { P_anchor [shape=point width=0.0] }
@@ -83,8 +90,13 @@ var plantSamples = []sample{
 	{"any state", lines("[*] --> a|AnyState --> b : x"), "a: AnyState <x> b", "seem to stand for other states"},
 	{"points", lines("[*] --> z|state P {|state in <<entryPoint>>|in --> a|a --> out <<exitPoint>> : y|}|z --> in : x|out --> z"), "z: a <y> z; z <x> a", ""},
 	{"ignored", lines("[*] --> a|' sempath:ignore|a --> b : x|a --> b : y /' sempath:ignore '/|a --> b : z"), "a: a <x ignored> b; a <y ignored> b; a <z> b", ""},
+	{"paths", lines("[*] --> z|z --> P.a : x|state P {|a --> b : y|}|z --> P.c : w|P --> z : out"), "z: z <x> a; a <y> b; z <w> P.c; a <out> z; b <out> z; P.c <out> z", ""},
+	{"StateSmith's do goes on to the ancestors", lines("' sempath:var n in 0..1 = 0|/'! $CONFIG '/|state P {|a : do / n = 1;|a : X / f();|}|[*] -> a|P --> b : [n == 1]|P --> c : X"),
+		"a: a <X→f()> a; a <do> b", "in no word"},
+	{"StateSmith leaves no common ancestor", lines("' sempath:var n in 0..1 = 0|/'! $CONFIG '/|state P {|[*] -> a|state a|state b|}|[*] -> P|P : enter / n = 0;|" +
+		"P --> b : X / n = 1;|b --> P : Y|a --> c : Z [n == 1]"), "a: a <X> b; b <X> b; b <Y> a; a <Z> c", ""},
 	{"StateSmith", lines("@startuml|' sempath:var n in 0..2 = 0|state P {|state a|state \"$parent_alias\" as PA|}|[*] -> A|a : enter / n = 0;|a : 1. UP / n++;|a --> b : 2. up [n >= 2]|" +
-		"PA --> b : (X, Y)|a : X /|b --> a : [late()]|@enduml"), "a: a <UP> b; a <Y> b; b <do> a; a <UP> a; a <X> a", "able to hold: [late()]"},
+		"PA --> b : (X, Y)|a : X /|b --> a : [late()]|@enduml"), "a: a <UP> a; a <UP> b; a <X> a; a <Y> b; b <do> a", "able to hold: [late()]"},
 }
 
 func scxml(body string) string {
@@ -102,6 +114,8 @@ var scxmlSamples = []sample{
 		`<else/><assign location="n" expr="n + 1"/></if></transition></state><state id="b"/>`), "a: a <x> a; a <x> b", ""},
 	{"a script", scxml(`<state id="a"><onentry><script>go()</script></onentry><transition event="x" cond="ok()" target="b"/><transition event="x" target="c"/></state><state id="b"/><state id="c"/>`),
 		"a: a <x> b; a <x> c", "scripts are not modelled: <script> go()"},
+	{"division in ECMAScript", `<scxml datamodel="ecmascript"><!-- sempath:var n in 0..2 = 1 --><state id="a"><transition event="x" cond="n / 2 > 0"/></state></scxml>`,
+		"a: a <x> a", "may hold or not: n / 2 > 0"},
 	{"a timer", scxml(`<state id="a"><onentry><send event="t" delay="2s"/></onentry><transition event="t" target="b"/></state><state id="b"/>`), "a: a <t> b", "time is not modelled"},
 }
 

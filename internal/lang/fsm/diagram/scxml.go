@@ -88,6 +88,7 @@ func readSCXML(b *builder, source string) error {
 		return err
 	}
 	r := &scxmlReader{builder: b, states: map[*element]*chart.State{root: b.Root}}
+	r.realDivision = root.attributes["datamodel"] == "ecmascript"
 	r.declareStates(root)
 	r.readState(root)
 	if r.guardNote != nil {
@@ -139,6 +140,7 @@ func (r *scxmlReader) readState(parent *element) {
 		case e.foreign:
 		case e.name == "datamodel" || e.name == "donedata":
 			r.mayFail(e)
+			r.checkFirstValues(e)
 		case r.states[e] != nil:
 			r.readState(e)
 		case e.name == "transition" && s.IsHistory():

@@ -32,12 +32,15 @@ func (r *scxmlReader) guard(e *element) *chart.Guard {
 	for i := range r.Probes {
 		known = append(known, probe(i))
 	}
-	expr, others := expression(source, known)
+	expr, others := r.expression(source, known)
 	if expr != nil && len(others) == 0 {
 		return &chart.Guard{Text: "[" + cond + "]", Expr: expr}
 	}
 	r.suggest(expr, others)
 	r.mayFail(e)
+	if r.mentionsVariable(cond) && (strings.Contains(cond, "++") || strings.Contains(cond, "--")) {
+		r.leaveOut("the side effects of guards are not modelled", cond, e.pos)
+	}
 	r.guardNote = r.note("guards are not modelled, so each may hold or not", cond, e.pos)
 	return &chart.Guard{Text: "[" + cond + "]", Unknown: true}
 }
@@ -46,6 +49,16 @@ func (r *scxmlReader) guard(e *element) *chart.Guard {
 func (r *scxmlReader) mayFail(e *element) {
 	if r.catchesErrors {
 		r.leaveOut("the chart takes error events, but those that these may raise are not modelled", "<"+e.name+">", e.pos)
+	}
+}
+
+// checkFirstValues holds each <data> against the declaration of its variable.
+func (r *scxmlReader) checkFirstValues(datamodel *element) {
+	for _, e := range datamodel.children {
+		v, value := slices.Index(r.names, e.attributes["id"]), cmp.Or(e.attributes["expr"], e.text, e.attributes["src"])
+		if v >= 0 && value != "" && asNumber.Replace(value) != fmt.Sprint(r.Vars[v].Start) {
+			r.leaveOut("these variables begin as they are declared, and not as their <data> says", r.names[v]+" = "+value, e.pos)
+		}
 	}
 }
 

@@ -24,7 +24,8 @@ type variables struct {
 	undeclared []string
 	greatest   map[string]int64
 	// commentForm is how the notation writes a comment around %s.
-	commentForm string
+	commentForm  string
+	realDivision bool // as in ECMAScript
 }
 
 const namePattern = `[\pL_][\pL\d_]*`
@@ -35,6 +36,8 @@ var (
 	anyName     = lazyRegexp(namePattern)
 )
 
+var asNumber = strings.NewReplacer("true", "1", "false", "0")
+
 func (b *builder) declare(s string, pos lts.Pos) {
 	m := declaration().FindStringSubmatch(s)
 	if m == nil {
@@ -43,7 +46,7 @@ func (b *builder) declare(s string, pos lts.Pos) {
 	}
 	v := chart.Var{Name: m[1]}
 	for i, field := range []*int64{&v.Min, &v.Max, &v.Start} {
-		*field, _ = strconv.ParseInt(strings.NewReplacer("true", "1", "false", "0").Replace(m[2+i]), 10, 64)
+		*field, _ = strconv.ParseInt(asNumber.Replace(m[2+i]), 10, 64)
 	}
 	switch _, others, _ := while.ParseExpr(v.Name, b.names); {
 	case slices.Contains(b.names, v.Name):
@@ -66,13 +69,29 @@ var otherSpellings = strings.NewReplacer("===", "==", "!==", "!=", " and ", " &&
 // negation is a "not" before one operand, where it binds as ! does.
 var negation = lazyRegexp(`\bnot\s+([\w']+\s*(?:$|&&|\|\||\))|\([^()]*\)\s*(?:$|&&|\|\||\)))`)
 
-// expression reads s as While does, and returns the names that are not known. It returns nil for other text.
-func expression(s string, known []string) (e *ir.Expr, others []string) {
+// expression reads s as While does, and returns the names that are not known. It returns nil for
+// other text, and where the writer's language may mean something else by it.
+func (b *builder) expression(s string, known []string) (e *ir.Expr, others []string) {
 	e, others, err := while.ParseExpr(negation().ReplaceAllString(otherSpellings.Replace(s), "!$1"), known)
 	if err != nil || strings.Contains(s, "//") || strings.Contains(s, "#") { // While's comments
 		return nil, nil
 	}
+	for part := range e.All() {
+		isChain := part.Op.Compares() && part.Op != ir.Eq && part.Op != ir.Ne && part.X.Op.Compares() // 9 > n > 5
+		isBitwise := part.Op == ir.And && strings.Contains(s, " & ") && !(b.isTruthValue(part.X) && b.isTruthValue(part.Y))
+		if isChain || isBitwise || part.Op == ir.Div && b.realDivision {
+			return nil, nil
+		}
+	}
 	return e, others
+}
+
+// isTruthValue reports whether e is 0 or 1, taking that of a name that is not declared.
+func (b *builder) isTruthValue(e *ir.Expr) bool {
+	if e.Op == ir.Load {
+		return int(e.Var) >= len(b.Vars) || b.Vars[e.Var].Min >= 0 && b.Vars[e.Var].Max <= 1
+	}
+	return e.Op.Compares() || e.Op == ir.Not || e.Op == ir.And || e.Op == ir.Or
 }
 
 var guardOpening = lazyRegexp(`(?i)^\s*(?:if|when)\b`)
@@ -80,7 +99,7 @@ var guardOpening = lazyRegexp(`(?i)^\s*(?:if|when)\b`)
 // condition returns the expression of a guard, or nil if it is not modelled.
 func (b *builder) condition(guard string) *ir.Expr {
 	guard = guardOpening().ReplaceAllString(unbracket(guard), "")
-	e, others := expression(guard, b.names)
+	e, others := b.expression(guard, b.names)
 	if len(others) == 0 && b.mentionsVariable(guard) {
 		return e
 	}
@@ -178,7 +197,7 @@ func (b *builder) actions(s string, pos lts.Pos) (actions []chart.Action, rest s
 }
 
 func (b *builder) assign(name, value string, pos lts.Pos) chart.Assign {
-	e, others := expression(value, b.names)
+	e, others := b.expression(value, b.names)
 	if e == nil || len(others) > 0 {
 		e = nil
 		b.note("these values are not modelled, so each may be any in its variable's range", name+" = "+strings.TrimSpace(value), pos)
