@@ -84,9 +84,12 @@ func (l *logFlags) check(j *job) error {
 	case stdin >= 0 && slices.Contains(l.Names[stdin+1:], "-"):
 		return j.usageError("standard input can be read only once")
 	}
-	for _, name := range l.Names {
+	for i, name := range l.Names {
 		if _, err := os.Stat(name); err != nil && name != "-" {
 			return text.FileError(name, err)
+		}
+		if len(l.Time) > 0 && slices.ContainsFunc(l.Names[:i], func(earlier string) bool { return sameFile(earlier, name) }) {
+			return j.usageError("%s is given twice, so --time would take each of its events twice in a row; give it once", name)
 		}
 		if result := j.flags.ShorthandLookup("o"); result != nil && sameFile(result.Value.String(), name) {
 			return wouldOverwrite(name, "name")

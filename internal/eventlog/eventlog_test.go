@@ -87,6 +87,8 @@ var samples = []struct {
 	{"joined keys", `{"b":2,"a":"x"}` + "\n", Options{Event: names("a", "b")}, "1::x 2:"},
 	{"joined groups", "/a GET\n", Options{Event: names("verb", "path"), Rules: rules(`=(?P<path>\S+) (?P<verb>\w+)`)}, "1::GET /a:"},
 	{"logfmt", `up Conn=7 Event=no event=open reply="a \"b\"=c"` + "\n# note\nevent=send conn=8 \n", Options{Layout: Logfmt, Run: names("conn"), Output: "reply"}, `1:7:open:a "b"=c 3:8:send:`},
+	{"logfmt with no flag", "at=1 event=open\nevent=send at=2\n", Options{}, "1::open: 2::send:"},
+	{"pairs with no event", "x=1 y=2\n", Options{}, "1::x=1 y=2:"},
 	{"logfmt found unasked", `at=1 msg="a, b" conn=7` + "\n\x1b[0m\ufeff\nmsg=c conn=8\n", Options{Event: names("msg"), Run: names("conn")}, "1:7:a, b: 3:8:c:"},
 	{"a title of pairs", "host=a day=3\nconn,event\n7,open\n", Options{Run: names("conn")}, "3:7:open:"},
 	{"a directive for a header", "#Version: 1.0\n#Fields: conn event\n7 open\n#Date: today\n#Fields: event x conn\nsend\t-\t8\n", Options{Run: names("conn")}, "3:7:open: 6:8:send:"},

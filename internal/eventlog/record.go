@@ -37,7 +37,16 @@ func (r *Record) clear(line int) {
 }
 
 func (r *Record) value(f Field) *[]byte {
-	return [...]*[]byte{EventField: &r.Event, RunField: &r.Run, OutputField: &r.Output, timeField: &r.time}[f]
+	switch f { // an array of the four would be built for each call
+	case EventField:
+		return &r.Event
+	case RunField:
+		return &r.Run
+	case OutputField:
+		return &r.Output
+	default:
+		return &r.time
+	}
 }
 
 // add gives a field its value, or the next part of it.

@@ -103,7 +103,7 @@ func (p *timeParser) parse(value []byte) (instant, error) {
 	}
 	advice := "if it is a date, say how it is written, as in --time-format '02/01/2006 15:04:05' for the day first"
 	if len(p.layouts) == 1 {
-		advice = "--time-format spells 15:04:05 on 2 January 2006 as the log would, and that reads " + strconv.Quote(p.layouts[0])
+		advice = fmt.Sprintf("it does not fit --time-format %q, which must spell 15:04:05 on 2 January 2006 as the log would, as '02/01/2006 15:04:05' does", p.layouts[0])
 	}
 	return instant{}, malformed(fmt.Sprintf("%q cannot be read as a time; %s", text.Shorten(string(value), 60), advice))
 }
