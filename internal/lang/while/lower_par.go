@@ -33,6 +33,9 @@ func lowerParallel(tree *Program) (*threads.System, error) {
 			regions[inner] = regions[s]
 		}
 	})
+	if err := checkDeadlockLabel(stmts[1:]); err != nil {
+		return nil, err
+	}
 	// Only steps and forks are points of control.
 	past := func(at lts.Node) lts.Node {
 		for at != lts.Exit && (stmts[at].Kind == Atomic || stmts[at].Kind == Thread) {
@@ -89,6 +92,15 @@ func sequentialFlows(tree *Program) (flows []*ir.Program) {
 		}))
 	}
 	return flows
+}
+
+// checkDeadlockLabel refuses a statement whose fault would have the name of a deadlock.
+func checkDeadlockLabel(stmts []*Stmt) error {
+	named := slices.IndexFunc(stmts, func(s *Stmt) bool { return s.Label == threads.DeadlockSite })
+	if named >= 0 && slices.ContainsFunc(stmts, func(s *Stmt) bool { return s.Kind == Await }) {
+		return stmts[named].Pos.Errorf("in a program with await, the label %s is that of a run in which no thread can move; choose another", threads.DeadlockSite)
+	}
+	return nil
 }
 
 // checkGuard refuses an await that may fail. It is asked at every step of the other threads, so no one step would be at fault.

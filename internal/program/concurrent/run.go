@@ -58,7 +58,7 @@ func (r *Runner) Run(ctx context.Context, test lts.Test, opts lts.RunOptions) (l
 		return lts.Run{Test: test, End: lts.Truncated, Rejected: true, Reason: r.obstacle(ctx, test, opts), At: test.Pos}, kwords.NewSet(opts.K)
 	case run.End == lts.Faulted && run.Reason == r.system.Explain(threads.Deadlocked) && !opts.WordsOnly:
 		if obstacle := r.obstacle(ctx, test, opts); obstacle != "" {
-			run.Reason = obstacle
+			run.Reason, run.At = obstacle, lts.Pos{} // the label stands at the first await, where none need wait
 		}
 	case run.End == lts.Diverges:
 		run.Reason, run.At = "the threads take the same steps over and over", lts.Pos{}
