@@ -109,10 +109,10 @@ func (r *Report) Counts(k int) Counts {
 	return c
 }
 
-// Verdict is that of Counts(K), but is never Adequate while a file is Unmeasured.
+// Verdict is that of Counts(K), but is never Adequate while a file is Unmeasured or Unread.
 func (r *Report) Verdict() Verdict {
 	verdict := r.Counts(r.K).Verdict()
-	if verdict == Adequate && len(r.Unmeasured) > 0 {
+	if verdict == Adequate && len(r.Unmeasured)+len(r.Subject.Unread) > 0 {
 		return Undecided
 	}
 	return verdict

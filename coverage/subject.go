@@ -48,6 +48,8 @@ type Description struct {
 	Unordered func(w kwords.Word) (cause string, instead []lts.Label)
 	// Crashes has the panics, fatal errors and hangs that generated tests have found, one for each cause.
 	Crashes []Crash
+	// Unread names the files that hold a part of the subject, and could not be read.
+	Unread []string
 }
 
 // Crash is a way in which a generated test brings a program down, or keeps it from ending.

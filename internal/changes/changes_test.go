@@ -17,6 +17,19 @@ func TestParsePatch(t *testing.T) {
 	require.Equal(t, map[string]Lines{"a b.go": {{3, 3, false}, {8, 9, true}}, `q"`: {{1, 4, false}}}, parsePatch(patch))
 }
 
+func TestLinesThatHaveBecomeCodeAreChanged(t *testing.T) {
+	renamed := func(from, to string) string {
+		return "diff --git " + from + " " + to + "\nsimilarity index 100%\nrename from " + from + "\nrename to " + to + "\n"
+	}
+	patch := renamed("a_test.go", "a.go") + renamed("b.c.txt", "b.c") + renamed("testdata/c.go", "c.go") + renamed("old/d.go", "new/d.go") +
+		"diff --git e.go e.go\n--- e.go\n+++ e.go\n@@ -1,2 +0,0 @@\n-//go:build ignore\n-\n" +
+		"diff --git f.c f.c\n--- f.c\n+++ f.c\n@@ -3 +2,0 @@\n-/* not yet\n@@ -20 +18,0 @@\n-*/\n@@ -30 +28 @@\n-x; /* a */\n+y;\n"
+	require.Equal(t, map[string]Lines{
+		"a.go": WholeFile, "b.c": WholeFile, "c.go": WholeFile, "e.go": WholeFile,
+		"f.c": {{2, 3, true}, {18, 19, true}, {3, 18, false}, {28, 28, false}},
+	}, parsePatch(patch))
+}
+
 func TestALongStatementIsTouchedToItsEnd(t *testing.T) {
 	g := randprog.Lower("if [x == 0" + strings.Repeat(" ||\n x == 1000000", 30) + "]long {\n // a comment\n [skip]inner\n}").Graph
 	for line, want := range map[int]bool{1: true, 31: true, 32: false, 33: false} {

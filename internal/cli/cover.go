@@ -105,16 +105,20 @@ func (c *cover) lackOfEvidence(report *coverage.Report) string {
 	switch {
 	case len(report.Unmeasured) > 0:
 		return "changed source was not: " + text.Some(report.Unmeasured)
-	case c.flags.Changed("diff"):
+	case c.flags.Changed("diff") && len(report.Subject.Unread) == 0:
 		return ""
 	}
 	return lackOfEvidence(report)
 }
 
 func (c *cover) gateOnLoss(change *baseline.Change) error {
-	if change == nil || len(change.Lost) == 0 {
+	switch {
+	case change != nil && change.Unrelated:
+		c.notify("%s is of other code, with none of these files and few of these labels; give this subject's baseline, or make a new one", c.baselineFile)
+	case change != nil && len(change.Lost) > 0:
+		c.notify("%s lost since %s", text.Count(len(change.Lost), "word"), c.baselineFile)
+	default:
 		return nil
 	}
-	c.notify("%s lost since %s", text.Count(len(change.Lost), "word"), c.baselineFile)
 	return exitFailed
 }

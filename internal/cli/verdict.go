@@ -36,6 +36,8 @@ func (inv *invocation) reportFailures(runs []lts.Run) error {
 // lackOfEvidence says why a report's score shows nothing, or is "".
 func lackOfEvidence(report *coverage.Report) string {
 	switch counts := report.Counts(report.K); {
+	case len(report.Subject.Unread) > 0:
+		return "a package may be missing with these damaged files; record it again, and delete them: " + text.Some(report.Subject.Unread)
 	case counts.Obligations() > 0:
 		return ""
 	case counts.Excluded > 0:

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -30,6 +31,7 @@ const (
 	headerLen = 64                     // then the description, as gzipped JSON, and then the cells
 
 	maxDescription = 1 << 30 // unzipped
+	shortDigest    = 16      // how many of its digits a file's name has
 )
 
 // Head is the part of a file that comes before the cells, with a zero stamp.
@@ -57,7 +59,16 @@ func (h Head) Digest() string { return hex.EncodeToString(h[digestAt:headerLen])
 
 // FileName returns the name, less the extension, of the recordings that have this head.
 func (h Head) FileName(importPath string) string {
-	return plainName(path.Base(importPath)) + "-" + h.Digest()[:16]
+	return plainName(path.Base(importPath)) + "-" + h.Digest()[:shortDigest]
+}
+
+// digestInName returns the start of the digest that FileName has put in a name, or "".
+func digestInName(name string) string {
+	parts := strings.Split(strings.TrimSuffix(filepath.Base(name), Extension), "-")
+	if len(parts) < 2 || len(parts[1]) != shortDigest {
+		return ""
+	}
+	return parts[1]
 }
 
 // plainName returns a name that every file system takes.
@@ -107,6 +118,8 @@ func otherFormat(data []byte, known string) error {
 // split finds the parts of a file, and leaves its description unread.
 func split(data []byte) (*Recording, error) {
 	switch {
+	case len(data) == 0:
+		return nil, errors.New("it is empty")
 	case !bytes.HasPrefix(data, []byte(family)):
 		return nil, errors.New("it does not start as a recording does")
 	case len(data) < headerLen:

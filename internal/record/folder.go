@@ -24,6 +24,8 @@ type Folder struct {
 	Tests      []*Test // the last run of each, by package and name
 	Findings   []*Findings
 	Damaged    []error // one for each file that was left out
+	// Unread has those of them that are named as the recording of a version which no other file has.
+	Unread []string
 }
 
 // ErrEmpty is the cause when a folder has no recordings.
@@ -35,7 +37,9 @@ func Read(dirs ...string) (*Folder, error) {
 	var testFiles []string
 	readRecording := func(name string) {
 		if r, err := readFile(name, decode); err != nil {
-			f.leaveOut(name, err)
+			if f.leaveOut(name, err) {
+				f.Unread = append(f.Unread, name)
+			}
 		} else if same := byDigest[r.Head.Digest()]; same != nil {
 			same.add(r)
 		} else {
@@ -83,14 +87,19 @@ func Read(dirs ...string) (*Folder, error) {
 	f.Recordings = slices.SortedFunc(maps.Values(byDigest), func(a, b *Recording) int {
 		return cmp.Or(b.Stamp.Compare(a.Stamp), bytes.Compare(a.Head, b.Head))
 	})
+	f.Unread = slices.DeleteFunc(f.Unread, func(name string) bool {
+		digest := digestInName(name)
+		return digest == "" || slices.ContainsFunc(f.Recordings, func(r *Recording) bool { return strings.HasPrefix(r.Head.Digest(), digest) })
+	})
 	return f, nil
 }
 
-func (f *Folder) leaveOut(name string, why error) {
+func (f *Folder) leaveOut(name string, why error) (isDamaged bool) {
 	if _, err := os.Lstat(name); err != nil && strings.HasSuffix(filepath.Dir(name), runningExtension) {
-		return // its test has just ended
+		return false // its test has just ended
 	}
 	f.Damaged = append(f.Damaged, lts.Pos{File: name}.Errorf("damaged, and left out: %v", why))
+	return true
 }
 
 // AddTo adds all that was read to the folder dir.
@@ -110,7 +119,24 @@ func (f *Folder) AddTo(dir string) error {
 			return err
 		}
 	}
+	for _, name := range f.Unread {
+		if err := markUnread(filepath.Join(dir, filepath.Base(name))); err != nil {
+			return writeError(dir, err)
+		}
+	}
 	return nil
+}
+
+// markUnread leaves an empty file for a damaged one, so that a merged folder
+// still shows that a package is missing. A file of that name stays as it is.
+func markUnread(name string) error {
+	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return f.Close()
 }
 
 func list(dir string, suffixes ...string) ([]string, error) {

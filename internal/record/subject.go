@@ -69,7 +69,7 @@ func Open(language Language, dirs []string, only *regexp.Regexp) (*Subject, erro
 		return nil, err
 	}
 	s := &Subject{language: language, Warnings: folder.Damaged, tests: folder.Tests, graph: lts.NewGraph(), description: coverage.Description{
-		Name: strings.Join(dirs, " "), Kind: language.Kind(), Alphabet: lts.Decisions, Observed: true, RecordedK: MaxK,
+		Name: strings.Join(dirs, " "), Kind: language.Kind(), Alphabet: lts.Decisions, Observed: true, RecordedK: MaxK, Unread: folder.Unread,
 	}}
 	packages, unbuilt := current(folder.Recordings)
 	var orders []*Order

@@ -110,6 +110,9 @@ type Change struct {
 	// Unordered were covered then and are not now, but an order that no test controls may be why.
 	Unordered []coverage.Entry
 	Gone      int // covered then, and no obligation now
+	// Unrelated says that the baseline is of other code: it shares no file with the
+	// report, and most of its labels are not found. So it can show no loss.
+	Unrelated bool
 }
 
 // Against compares a report that the baseline fits. A word that is excluded only
@@ -117,8 +120,10 @@ type Change struct {
 // report's [coverage.Options].
 func (b *Baseline) Against(r *coverage.Report, exclude func(lts.Label) bool) *Change {
 	leftOut := func(l lts.Label) bool { return r.Graph.Info(l).Ignored || exclude != nil && exclude(l) }
-	labels := matchLabels(b.stored.Labels, Labels(r))
-	change, was, count := &Change{}, kwords.NewSet(r.K), 0
+	today := Labels(r)
+	labels := matchLabels(b.stored.Labels, today)
+	change := &Change{Unrelated: 2*(len(labels)-1) < len(b.stored.Labels) && !shareAFile(b.stored.Labels, today)} // ε always matches
+	was, count := kwords.NewSet(r.K), 0
 	listed := map[kwords.ID]bool{}
 	for _, old := range b.stored.Words {
 		if old.Status != coverage.Covered {

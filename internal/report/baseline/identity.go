@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
@@ -103,6 +104,15 @@ func matchLabels(earlier, today []Label) map[string]lts.Label {
 		}
 	}
 	return matched
+}
+
+// shareAFile goes by the last part of a path, since the rest depends on where sempath ran.
+func shareAFile(earlier, today []Label) bool {
+	files := map[string]bool{}
+	for _, l := range earlier {
+		files[filepath.Base(l.File)] = true
+	}
+	return slices.ContainsFunc(today, func(l Label) bool { return files[filepath.Base(l.File)] })
 }
 
 // soleUnit is the unit's name, unless the unit is a whole file, which may have

@@ -104,7 +104,7 @@ func (c *Checkout) Unrecorded(ctx context.Context) (files []File) {
 			base := entry.Name()
 			hidden := strings.HasPrefix(base, ".") || strings.HasPrefix(base, "_")
 			switch {
-			case entry.IsDir() && (hidden || base == "testdata" || base == "vendor" || exists(filepath.Join(file, "go.mod"))):
+			case entry.IsDir() && (hidden || own[0].leavesOut(file)):
 				return fs.SkipDir
 			case !entry.IsDir() && !hidden && isSource(file) && !recorded[file] && exists(file):
 				name := path.Join(own[0].path, filepath.ToSlash(strings.TrimPrefix(file, top)))

@@ -19,6 +19,22 @@ type module struct {
 	// modules that its workspace uses or that are replaced by local ones.
 	top    string
 	beside []string
+	// ignored has the paths of its ignore directives.
+	ignored []string
+}
+
+// leavesOut reports whether ./... passes over a folder of the module whose name is not hidden.
+func (m module) leavesOut(dir string) bool {
+	below, _ := filepath.Rel(m.dir, dir) // it is below
+	below = "/" + filepath.ToSlash(below)
+	ignores := func(pattern string) bool {
+		if strings.HasPrefix(pattern, "./") {
+			return below == path.Clean(pattern[1:])
+		}
+		return strings.HasSuffix(below, path.Clean("/"+pattern))
+	}
+	// A folder named vendor may be a package itself.
+	return path.Base(below) == "testdata" || path.Base(path.Dir(below)) == "vendor" || slices.ContainsFunc(m.ignored, ignores) || exists(filepath.Join(dir, "go.mod"))
 }
 
 // ancestors lists a folder and those above it.
@@ -81,11 +97,15 @@ func readModule(dir string) []module {
 	if err != nil {
 		return nil
 	}
+	own := module{path: modfile.ModulePath(content), dir: dir, top: dir}
 	var replaced []module
 	if parsed, err := modfile.Parse("go.mod", content, nil); err == nil {
 		replaced = replacements(dir, parsed.Replace)
+		own.beside = foldersOf(replaced)
+		for _, ignore := range parsed.Ignore {
+			own.ignored = append(own.ignored, ignore.Path)
+		}
 	}
-	own := module{path: modfile.ModulePath(content), dir: dir, top: dir, beside: foldersOf(replaced)}
 	return append([]module{own, {dir: filepath.Join(dir, "vendor")}}, replaced...)
 }
 
