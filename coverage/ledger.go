@@ -32,6 +32,7 @@ type Ledger struct {
 	reasons       []string        // from 1
 	reasonIDs     map[string]int32
 	notes         []string
+	settled       frontier // no shorter word is open
 
 	feasibleCount [kwords.MaxK + 1]int // by length
 	findings      int
@@ -83,7 +84,7 @@ func (l *Ledger) fact(id kwords.ID) *fact {
 // at the first length that has more than [MaxWords] words.
 func (l *Ledger) Open() iter.Seq[kwords.Word] {
 	return func(yield func(kwords.Word) bool) {
-		l.walk(func(id kwords.ID) bool { return !l.fact(id).open() || yield(l.words.Word(id)) })
+		l.walkOpen(func(id kwords.ID) bool { return !l.fact(id).open() || yield(l.words.Word(id)) })
 	}
 }
 
@@ -96,7 +97,7 @@ func (l *Ledger) Settled() bool {
 		}
 	}
 	settled := true
-	l.walk(func(id kwords.ID) bool {
+	l.walkOpen(func(id kwords.ID) bool {
 		settled = !l.fact(id).open() || l.fact(id).excluded()
 		return settled
 	})
@@ -159,9 +160,28 @@ func (l *Ledger) Witness(ctx context.Context, test lts.Test) int {
 	return l.WitnessBy(ctx, test, l.subject.Run)
 }
 
-// WitnessBy is [Ledger.Witness] with another way to run the subject, such as
-// one that leaves out the words that it has returned before.
+// WitnessBy is [Ledger.Witness] with another way to run the subject.
 func (l *Ledger) WitnessBy(ctx context.Context, test lts.Test, replay func(context.Context, lts.Test, lts.RunOptions) (lts.Run, *kwords.Set)) int {
+	return l.NewSeries(replay).Witness(ctx, test)
+}
+
+// Series takes many witnesses at a cost that follows their new words, and not all that they show.
+type Series struct {
+	ledger *Ledger
+	replay func(context.Context, lts.Test, lts.RunOptions) (lts.Run, *kwords.Set)
+	merged *kwords.Set // the last that replay returned
+	ids    []kwords.ID // of its words, in the ledger's
+}
+
+// NewSeries returns a Series whose tests are run by replay. That may add a run's words
+// to the set that it returned last, and return it again, unless the last run was rejected.
+func (l *Ledger) NewSeries(replay func(context.Context, lts.Test, lts.RunOptions) (lts.Run, *kwords.Set)) *Series {
+	return &Series{ledger: l, replay: replay}
+}
+
+// Witness is [Ledger.Witness] for the words that the test adds to the replay's set.
+func (s *Series) Witness(ctx context.Context, test lts.Test) int {
+	l, replay := s.ledger, s.replay
 	if l.subject.Check(test) != nil {
 		return 0
 	}
@@ -179,9 +199,12 @@ func (l *Ledger) WitnessBy(ctx context.Context, test lts.Test, replay func(conte
 		return 0
 	}
 	index, own, gained, kept := int32(len(l.witnesses)), weight(&test), 0, false
+	if words != s.merged {
+		s.merged, s.ids = words, nil
+	}
 	// In a loop of their own, the facts are fetched from memory many at a time.
-	shown := make([]kwords.ID, 0, words.NumIDs())
-	l.words.Merge(words, func(id kwords.ID) { shown = append(shown, id) })
+	shown := make([]kwords.ID, 0, words.NumIDs()-len(s.ids))
+	s.ids = l.words.MergeNew(words, s.ids, func(id kwords.ID) { shown = append(shown, id) })
 	for _, id := range shown {
 		f := l.fact(id)
 		if f.covered || f.witness != 0 && l.weights[f.witness] <= own {
@@ -194,6 +217,9 @@ func (l *Ledger) WitnessBy(ctx context.Context, test lts.Test, replay func(conte
 		f.witness, kept = index, true
 	}
 	if kept {
+		if len(l.witnesses) == cap(l.witnesses) {
+			l.witnesses = slices.Grow(l.witnesses, len(l.witnesses))
+		}
 		l.witnesses, l.weights = append(l.witnesses, test), append(l.weights, own)
 		if lastNew = max(lastNew, run.LastNewWordAt); lastNew >= lts.TraceSteps && test.Steps == 0 {
 			l.longWitnesses[index] = boundFor(run, lastNew)

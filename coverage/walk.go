@@ -1,6 +1,8 @@
 package coverage
 
 import (
+	"slices"
+
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -12,14 +14,36 @@ type candidate struct {
 	maxK uint8
 }
 
+// frontier is where a walk stands once it has visited the words of some length.
+type frontier struct {
+	length  int
+	level   []candidate
+	live    []bool // by ID: visited, and not refuted
+	refuted int
+	// contradicted counts the ledger's contradictions, since one may bring a refuted word back.
+	contradicted int
+}
+
+func (l *Ledger) start() frontier {
+	return frontier{level: []candidate{{kwords.Empty, anywhere, uint8(l.opts.K)}}, contradicted: len(l.contradicted)}
+}
+
 // walk is a breadth-first search. It visits each word that the control flow allows
 // and that contains no shorter refuted word, in the order of the labels, until
 // visit returns false. It returns the greatest length that it visited whole.
-func (l *Ledger) walk(visit func(kwords.ID) bool) (fits int) {
-	var live []bool // by ID: visited, and not refuted
-	level := []candidate{{kwords.Empty, anywhere, uint8(l.opts.K)}}
-	refuted := 0
-	for length := 1; length <= l.opts.K; length++ {
+func (l *Ledger) walk(visit func(kwords.ID) bool) (fits int) { return l.walkFrom(l.start(), visit) }
+
+// walkOpen is walk, but passes over the lengths at which an earlier one left no word open.
+func (l *Ledger) walkOpen(visit func(kwords.ID) bool) {
+	if l.settled.length == 0 || l.settled.contradicted != len(l.contradicted) {
+		l.settled = l.start()
+	}
+	l.walkFrom(l.settled, visit)
+}
+
+func (l *Ledger) walkFrom(from frontier, visit func(kwords.ID) bool) (fits int) {
+	level, live, refuted, settled := from.level, slices.Clone(from.live), from.refuted, true
+	for length := from.length + 1; length <= l.opts.K; length++ {
 		var next []candidate
 		count := 0
 		for _, c := range level {
@@ -37,7 +61,7 @@ func (l *Ledger) walk(visit func(kwords.ID) bool) (fits int) {
 				if !visit(longer.id) {
 					return length - 1
 				}
-				if length < l.opts.K {
+				if settled = settled && !l.fact(longer.id).open(); length < l.opts.K {
 					next = append(next, longer)
 				}
 			}
@@ -53,6 +77,9 @@ func (l *Ledger) walk(visit func(kwords.ID) bool) (fits int) {
 			if length < int(c.maxK) {
 				level = append(level, c)
 			}
+		}
+		if settled && length > l.settled.length {
+			l.settled = frontier{length, level, slices.Clone(live), refuted, from.contradicted}
 		}
 	}
 	return l.opts.K

@@ -60,7 +60,7 @@ func (s *Set) doubleTable(n *node) {
 }
 
 // lengthen adds zero elements. It doubles the room, where append would grow by less and copy more.
-func lengthen[T node | slot](list []T, by int) []T {
+func lengthen[T node | slot | ID](list []T, by int) []T {
 	if len(list)+by > cap(list) {
 		list = append(make([]T, 0, 2*len(list)+by), list...)
 	}

@@ -101,10 +101,16 @@ func (s *Set) Add(labels []lts.Label) ID {
 
 // Merge adds the words of other, as far as they fit, and calls each, if it is
 // not nil, once with the ID in s of every one, in the order of their IDs in other.
-func (s *Set) Merge(other *Set, each func(ID)) {
-	ids := make([]ID, len(other.nodes))
-	for i, n := range other.nodes {
-		if i == int(Empty) || int(n.length) > s.k {
+func (s *Set) Merge(other *Set, each func(ID)) { s.MergeNew(other, nil, each) }
+
+// MergeNew is [Set.Merge] for a set that grows: it passes over the words that an earlier
+// call merged. It takes nil or what that call returned, which is the ID in s for each ID of other.
+func (s *Set) MergeNew(other *Set, ids []ID, each func(ID)) []ID {
+	first := max(len(ids), 1)
+	ids = lengthen(ids, len(other.nodes)-len(ids))
+	for i := first; i < len(ids); i++ {
+		n := other.nodes[i]
+		if int(n.length) > s.k {
 			continue
 		}
 		ids[i] = s.extend(ids[n.prefix], n.last)
@@ -112,6 +118,7 @@ func (s *Set) Merge(other *Set, each func(ID)) {
 			each(ids[i])
 		}
 	}
+	return ids
 }
 
 // Next finds the sequence that is prefix followed by label.

@@ -280,8 +280,7 @@ func (c *core) emit(label lts.Label, slide bool) {
 		words := c.table.words
 		known := words.NumIDs()
 		if c.window = words.Slide(c.window, label); words.NumIDs() > known {
-			c.lastNewWordAt = c.steps
-			words.Stamp(c.steps)
+			c.arrived()
 		}
 	}
 }
@@ -290,8 +289,14 @@ func (c *core) pad() {
 	words := c.table.words
 	known := words.NumIDs()
 	if words.Pad(c.window); words.NumIDs() > known {
-		c.lastNewWordAt = c.steps
-		words.Stamp(c.steps)
+		c.arrived()
+	}
+}
+
+// arrived notes that this step has shown a new word.
+func (c *core) arrived() {
+	if c.lastNewWordAt = c.steps; c.table.stamped {
+		c.table.words.Stamp(c.steps)
 	}
 }
 

@@ -31,6 +31,7 @@ const (
 // also tell that a run diverges though it never repeats a state.
 func (m *Machine) Run(ctx context.Context, test lts.Test, opts lts.RunOptions, prove Prover) (lts.Run, *kwords.Set) {
 	t := newTable(kwords.NewSet(opts.K))
+	t.stamped = true
 	run := m.runOn(ctx, t, test, opts, prove)
 	if run.Rejected {
 		return run, kwords.NewSet(opts.K)

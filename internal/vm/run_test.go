@@ -39,35 +39,31 @@ func TestRunsAgreeWithTheOracle(t *testing.T) {
 	}
 }
 
-func TestAReplayerLeavesOutOnlyWhatItHasTold(t *testing.T) {
+func TestAReplayerAddsExactlyTheWordsOfEachRun(t *testing.T) {
 	vm.SetMinChain(t, 1)
-	spared := 0
+	shared := 0
 	for seed := range *seeds / 5 {
 		r := rand.New(rand.NewPCG(seed, 5))
 		p := randprog.Lower(randprog.Source(seed)).Project(lts.Alphabet(seed % 2))
 		m, k := vm.Compile(p), 1+r.IntN(5)
 		replayer := m.NewReplayer(nil)
-		told := kwords.NewSet(k)
+		var last, want *kwords.Set
 		for range 8 {
-			replayer.Next()
-			test, opts := randomTest(r, p), lts.RunOptions{K: k, Steps: 1 + r.Int64N(500)}
-			_, all := m.Run(t.Context(), test, opts, nil)
-			opts.WordsOnly = true
-			replayer.Run(t.Context(), test, opts) // the ledger may heed only a second run
-			_, news := replayer.Run(t.Context(), test, opts)
-			told.Merge(news, nil)
-			for length := 1; length <= k; length++ {
-				for w := range all.Words(length) {
-					require.True(t, told.Has(w), seed)
-				}
-				for w := range news.Words(length) {
-					require.True(t, all.Has(w), seed)
-				}
+			test, opts := randomTest(r, p), lts.RunOptions{K: k, Steps: 1 + r.Int64N(500), WordsOnly: true}
+			_, own := m.Run(t.Context(), test, opts, nil)
+			if _, got := replayer.Run(t.Context(), test, opts); got == last {
+				shared++
+			} else {
+				last, want = got, kwords.NewSet(k)
 			}
-			spared += all.NumIDs() - news.NumIDs()
+			want.Merge(own, nil)
+			require.Equal(t, want.NumIDs(), last.NumIDs(), seed)
+			for _, w := range allWords(want) {
+				require.True(t, last.Has(w), seed)
+			}
 		}
 	}
-	require.Greater(t, spared, 1000)
+	require.Greater(t, shared, 500)
 }
 
 func randomTest(r *rand.Rand, p *ir.Program) lts.Test {

@@ -11,6 +11,8 @@ import (
 // as runs go, since few of the windows that the control flow allows ever occur.
 type table struct {
 	words *kwords.Set
+	// stamped says that the words are of one run, and keep the step at which each came.
+	stamped bool
 	// first holds the first row of each window, and others the rest: a window mostly implies its node.
 	first  []*row
 	others map[origin]*row

@@ -8,5 +8,6 @@ import (
 
 // WithWorkers is New with a given number of workers.
 func WithWorkers(p *ir.Program, workers int) engine.Engine {
-	return &searcher{program: p, whole: vm.Compile(p), workers: workers}
+	m := vm.Compile(p)
+	return &searcher{program: p, whole: m, replayer: m.NewReplayer(nil), workers: workers}
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/cycles"
 	"github.com/sempath/sempath/internal/ir"
-	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/kwords"
 )
 
@@ -25,7 +24,7 @@ type recorder struct {
 	seeds []ir.Test
 
 	replayed int64 // the steps of the witnesses so far
-	replayer *vm.Replayer
+	series   *coverage.Series
 }
 
 const (
@@ -65,6 +64,9 @@ func (r *recorder) wanted(ctx context.Context) bool { return !r.settled() && ctx
 // lacks reports whether a word with an ID from first up to end still needs a witness.
 func (r *recorder) lacks(words *kwords.Set, first, end int) bool {
 	for id := kwords.ID(end - 1); int(id) >= first; id-- {
+		if next := id + 1; int(next) < end && words.Suffix(next) == id {
+			continue // it was shown with the longer word
+		}
 		if words.IsWord(id) && !r.ledger.Feasible(words.Word(id)) {
 			return true
 		}
@@ -84,8 +86,7 @@ func (r *recorder) submit(ctx context.Context, f candidate) bool {
 		encoded := r.program.Encode(test)
 		encoded.Steps = f.steps
 		if r.replayed >= freshSteps {
-			r.replayer.Next()
-			return r.ledger.WitnessBy(ctx, encoded, r.replayer.Run) > 0
+			return r.series.Witness(ctx, encoded) > 0
 		}
 		return r.ledger.Witness(ctx, encoded) > 0
 	}

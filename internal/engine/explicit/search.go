@@ -68,7 +68,7 @@ func New(p *ir.Program, m *vm.Machine, prove vm.Prover) engine.Engine {
 
 func (s *searcher) Work(ctx context.Context, ledger *coverage.Ledger, effort int) bool {
 	if s.recorder == nil {
-		s.recorder = &recorder{program: s.program, ledger: ledger, replayer: s.replayer}
+		s.recorder = &recorder{program: s.program, ledger: ledger, series: ledger.NewSeries(s.replayer.Run)}
 		slice := vm.CompileSlice(s.program)
 		splitter := newSplitter(slice)
 		s.explorations = append(s.explorations, newExploration(s.recorder, slice, newDomains(splitter, narrow), s.workers))
