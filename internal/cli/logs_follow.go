@@ -46,7 +46,9 @@ func (w *watcher) watch(score string, novelty eventlog.Novelty) bool {
 	switch {
 	case isTerminal(w.stderr):
 		w.progress.show(fmt.Sprintf("%s; %s; no new word for %s", score, text.Count(novelty.Events, "event"), quiet.Truncate(time.Second)))
-	case w.follows && score != w.printed && time.Since(w.printedAt) >= scoreInterval:
+	case !w.follows:
+		w.progress.show("reading the logs") // for the message of a limit
+	case score != w.printed && time.Since(w.printedAt) >= scoreInterval:
 		w.notify("%s; %s", score, novelty)
 		w.printed, w.printedAt = score, time.Now()
 	}

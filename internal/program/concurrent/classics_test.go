@@ -88,6 +88,18 @@ func TestAChainIsConvertedOnlyAsFarAsItsWords(t *testing.T) {
 	require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(maxFollowed*8), "a move was kept for every step of the loop")
 }
 
+func TestAGeneratedTestOfThreadsThatCountIsBounded(t *testing.T) {
+	s, _ := open(t, "n := 0; par { while true { a := n; n := a + 1 } } || { while true { if n % 10000 == 1 skip } }", lts.AllLabels, true)
+	g, err := coverage.Generate(t.Context(), s, nil, coverage.Options{K: 2, Timeout: time.Hour})
+	require.NoError(t, err)
+	require.Empty(t, g.Left)
+	require.True(t, slices.ContainsFunc(g.Tests, func(test lts.Test) bool { return test.Steps > 0 }))
+	for _, test := range g.Tests {
+		run, _ := s.Run(t.Context(), test, lts.RunOptions{})
+		require.Less(t, run.Steps, int64(maxAfterwards), test)
+	}
+}
+
 func TestPathsFoundInTimeAreKept(t *testing.T) {
 	s, _ := open(t, "n := 0; par { while true { read e in 0..1; if e n := n + 1 } } || { assert n < 0 }", lts.AllLabels, true)
 	for timeout := 50 * time.Millisecond; timeout < time.Minute; timeout *= 4 { // until the machine is quick enough

@@ -18,6 +18,9 @@ import (
 // longSchedule is the length from which a witness is folded into a cycle, if it can be.
 const longSchedule = 48
 
+// maxAfterwards is how many steps after its last word a generated test has to end, or to show that it diverges.
+const maxAfterwards = 2000
+
 // question is the search, asked about the words that a ledger has open.
 type question struct {
 	*program.Subject
@@ -89,7 +92,11 @@ func (s *subject) Decide(ctx context.Context, ledger *coverage.Ledger) {
 
 // overtime returns the context for converting what the search has found, which may have taken all the time.
 func overtime(ctx context.Context, opts coverage.Options) (context.Context, context.CancelFunc) {
-	return limit.Overtime(ctx, cmp.Or(opts.Timeout, coverage.DefaultTimeout)/4)
+	extra := cmp.Or(opts.Timeout, coverage.DefaultTimeout) / 4
+	if end, timed := ctx.Deadline(); timed && !opts.Deadline.IsZero() {
+		extra = min(extra, opts.Deadline.Sub(end)/2) // the rest is for what comes next
+	}
+	return limit.Overtime(ctx, extra)
 }
 
 // offer gives the ledger a test. One that comes to a fault after its schedule has run out gets
@@ -168,7 +175,12 @@ func (s *subject) Generate(ctx context.Context, report *coverage.Report, opts co
 	for i := 0; i < len(chains) && converting.Err() == nil; i++ {
 		// The last thread may go on for ever, with no word left to show.
 		run, _ := s.searched.Run(converting, chains[i], lts.RunOptions{K: report.K, Steps: maxFollowed, WordsOnly: true})
-		test, _ := s.fromSearch(chains[i], run.LastNewWordAt)
+		test, moves := s.fromSearch(chains[i], run.LastNewWordAt)
+		// Threads that count for ever would take each test to the bound on steps.
+		needed := int64(len(moves)) + 1
+		if run, _ = s.Run(converting, test, lts.RunOptions{Steps: needed + maxAfterwards}); run.End == lts.Truncated {
+			test.Steps = needed
+		}
 		tests = append(tests, test)
 	}
 	return tests, notes
