@@ -80,7 +80,14 @@ func TestEveryWitnessRunsItsWordAsPasted(t *testing.T) {
 		if !slices.Contains([]string{".while", ".c", ".pga", ".mmd", ".dot", ".puml", ".scxml"}, filepath.Ext(subject)) {
 			continue
 		}
-		t.Run(filepath.Base(subject), func(t *testing.T) {
+		name, folder := filepath.Base(subject), filepath.Dir(subject)
+		if filepath.Base(folder) == "thermostat" { // one program of several files
+			if name != "main.c" {
+				continue
+			}
+			subject = folder + "/*.c --stub 'hal_*' -k 1"
+		}
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			report := func(format string) string {
 				return shell(t, "PATH=$(dirname $(command -v sempath)) sempath cover "+subject+" --all --solver none --timeout 1h --format "+format) // no Graphviz
