@@ -36,7 +36,7 @@ func (in *instrumenter) event(file *sourceFile, fn *flow.Func, isHandler bool) (
 		case comment == nil:
 		case event != nil:
 			return nil, file.pos(comment.Pos()).Errorf("%s has //sempath:event twice; keep it above the one switch or select that tells its events apart", fn.Name)
-		case !isHandler && !slices.ContainsFunc(d.Labels, func(l *flow.Label) bool { return afterEvent(l).again }):
+		case !isHandler && !repeats(d):
 			in.warn("%s: //sempath:event does nothing here, as one call has one event; mark %s with //sempath:handler too", file.pos(comment.Pos()), fn.Name)
 		default:
 			event = d
@@ -46,6 +46,11 @@ func (in *instrumenter) event(file *sourceFile, fn *flow.Func, isHandler bool) (
 		return nil, nil
 	}
 	return event, nil
+}
+
+// repeats reports whether one call can have several events.
+func repeats(event *flow.Point) bool {
+	return slices.ContainsFunc(event.Labels, func(l *flow.Label) bool { return afterEvent(l).again })
 }
 
 // sequel is what may come between an event and the next.

@@ -257,6 +257,7 @@ func (in *instrumenter) function(file *sourceFile, fn *flow.Func) (described []r
 	}
 	p := newPlan(fn, h != nil && event == nil)
 	d := in.describe(file, p, h != nil && event == nil)
+	d.Dataflow = in.defuse.Function(fn, h != nil && (event == nil || !repeats(event))) // it serves the events too
 	d.Likely = h == nil && event == nil && likelyHandler(in.pkg.Info, fn)
 	r := rewriter{plan: p, described: &d, edits: &file.edits, prefix: in.prefix, check: in.Check}
 	if event != nil {
@@ -285,7 +286,6 @@ func (in *instrumenter) describe(file *sourceFile, p *plan, isHandler bool) reco
 		d.Labels[i].Line, d.Labels[i].Col, d.Labels[i].Text = at.Line, at.Col, text.Excerpt(file.text(l.From, l.To))
 		d.Labels[i].Ignored, d.Labels[i].Lines = file.ignores(l), file.linesOf(fn, l)
 	}
-	d.Dataflow = in.defuse.Function(fn, d.Handler)
 	d.Node, d.Unordered = in.order.Func(fn)
 	if in.proofs {
 		d.Proof = in.lower.Function(fn, d.Handler)
