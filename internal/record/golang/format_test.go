@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -48,6 +49,32 @@ func TestFrozenRecordings(t *testing.T) {
 		"lamp.go:19:2.F lamp.go:22:2.T": "infeasible",
 	}, settled)
 	assert.Equal(t, 7, r.Counts(r.K).Unknown)
+}
+
+func TestFrozenRecordingsOfFormat2(t *testing.T) {
+	s, err := golang.Open([]string{"../../../testdata/formats/recordings-2"}, nil)
+	require.NoError(t, err)
+	require.Empty(t, s.Warnings)
+	r, err := coverage.Measure(t.Context(), s, nil, coverage.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, coverage.Counts{Covered: 7, Unknown: 15, Infeasible: 2}, r.Counts(r.K))
+	var report strings.Builder
+	require.NoError(t, native.CoverText(&report, r, native.Options{Options: render.Options{All: true}}))
+	for what, want := range map[string]string{
+		"events":   `door.go:16:2.case door.go:14:2.case +TestVisit`,
+		"branches": `door.go:9:2.F +TestVisit`,
+		"proofs":   `door.go:32:2.T door.go:35:2.F +even is not 0 at line 32`,
+		"dataflow": `chosen \(new call\)\n +why: line 15 writes d.open`,
+	} {
+		assert.Regexp(t, want, report.String(), what)
+	}
+	var unordered []string
+	for e := range r.Words(r.K) {
+		if cause, _ := r.Subject.Unordered(e.Word); cause != "" && e.Status == coverage.Covered {
+			unordered = append(unordered, r.Graph.Format(e.Word)+" by "+cause)
+		}
+	}
+	assert.Equal(t, []string{"door.go:23:3.T door.go:22:2.F by the map range at door.go:22"}, unordered)
 }
 
 func TestFrozenFindings(t *testing.T) {
