@@ -151,6 +151,8 @@ func (f *flow) nest(outer canvas, within []string) canvas {
 	for i, caption := range within {
 		key := fmt.Sprintf("%q", within[:i+1])
 		if _, ok := f.nests[key]; !ok {
+			// Graphviz otherwise ranks each frame alone, and draws the edges that then lie level on top of each other.
+			f.canvas.graph.Attr("newrank", "true")
 			f.nests[key] = outer.cluster(plain(abridge(caption, 50)).bold().styled(muted, 12))
 		}
 		outer = f.nests[key]
