@@ -144,7 +144,7 @@ func (r *dotReader) addStates() {
 		switch c := standsFor[n]; {
 		case c != nil:
 			r.states[n] = c.state
-		case u == nil && (in == nil || n.isBlank()), u != nil && u.marksStart, u != nil && !u.entered && !u.left && n.isBlank():
+		case u == nil && (in == nil && !n.isPyTransitionsCurrent() || n.isBlank()), u != nil && u.marksStart, u != nil && !u.entered && !u.left && n.isBlank():
 			continue
 		default:
 			r.states[n] = r.add(n.id, r.stateOf(in), n.pos)

@@ -78,7 +78,7 @@ func readPlantUML(b *builder, source string) error {
 		b.dialect = stateSmith
 	}
 	r := &plantReader{nesting: newNesting(b), declared: map[*chart.State]bool{}}
-	lines, ignored := r.withoutComments(source)
+	lines, ignored := r.withoutComments(strings.ReplaceAll(source, "\u00a0", " "))
 	first := max(slices.IndexFunc(lines, plantStart().MatchString), 0)
 	for i := first; i < len(lines) && b.err == nil && !strings.HasPrefix(strings.ToLower(lines[i]), "@enduml"); i++ {
 		line, pos := lines[i], b.at(i+1)

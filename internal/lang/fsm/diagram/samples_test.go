@@ -71,6 +71,7 @@ var clusterSamples = []sample{
 		subgraph cluster_P { label="Substates of\nP"; i [label="", shape=point]; a } i -> a [label=""]; P -> P [label="🔄 r"] }`, "P: P <r> a; a <r> a", ""},
 	{"pytransitions' current cluster, and a merged initial arrow", `digraph { subgraph cluster_P { graph [color=red fillcolor=darksalmon] P [shape=point] a }
 		subgraph cluster_Q { Q [shape=point] b } P -> Q [label=in]; Q -> b [headlabel="x | "] }`, "P: P <in> b; b <x> b", "the highlighted state: P"},
+	{"pytransitions' current state, with no edge", `digraph { z [color=red fillcolor=darksalmon]; a -> b [label=x] }`, "z: a <x> b", "the highlighted state: z"},
 	{"a note on an edge", `digraph { __start -> a; i [shape=point style=invis]; n [shape=note]; a -> i [arrowhead=none]; i -> b [label=x]; i -> n }`, "a: a <x> b", "lines to notes"},
 	{"pytransitions", `digraph { compound=true; z [label="z\l" color=red]; subgraph cluster_P { graph [label="P\l"] subgraph cluster_P_root { P [shape=point width=0.1] } P_a P_b }
 		z -> P [lhead=cluster_P taillabel=in]; P -> P_a [headlabel=""]; P -> P_b [headlabel=x] }`, "z: z <in> P_a; P_a <x> P_b; P_b <x> P_b", "highlighted"},
@@ -90,6 +91,7 @@ var plantSamples = []sample{
 	{"any state", lines("[*] --> a|AnyState --> b : x"), "a: AnyState <x> b", "seem to stand for other states"},
 	{"points", lines("[*] --> z|state P {|state in <<entryPoint>>|in --> a|a --> out <<exitPoint>> : y|}|z --> in : x|out --> z"), "z: a <y> z; z <x> a", ""},
 	{"ignored", lines("[*] --> a|' sempath:ignore|a --> b : x|a --> b : y /' sempath:ignore '/|a --> b : z"), "a: a <x ignored> b; a <y ignored> b; a <z> b", ""},
+	{"no-break spaces", lines("[*]\u00a0-->\u00a0a|a --> b :\u00a0x\u00a0y"), "a: a <x y> b", ""},
 	{"paths", lines("[*] --> z|z --> P.a : x|state P {|a --> b : y|}|z --> P.c : w|P --> z : out"), "z: z <x> a; a <y> b; z <w> P.c; a <out> z; b <out> z; P.c <out> z", ""},
 	{"StateSmith's do goes on to the ancestors", lines("' sempath:var n in 0..1 = 0|/'! $CONFIG '/|state P {|a : do / n = 1;|a : X / f();|}|[*] -> a|P --> b : [n == 1]|P --> c : X"),
 		"a: a <X→f()> a; a <do> b", "in no word"},
