@@ -96,7 +96,7 @@ func (p *Program) findNotation() {
 			endings = []Symbol{eof, bad}
 		}
 		for _, s := range n.endings() {
-			if n.AtEOF == EOFOrBad && !slices.ContainsFunc(endings, s.is) { // getchar's EOF stays -1, as in C
+			if isGetchar := n.AtEOF == EOFIsLeast && s.Event.Cmp(arith.Of(-1)) == 0; n.AtEOF != EOFKeeps && !isGetchar && !slices.ContainsFunc(endings, s.is) { // getchar's EOF stays -1, as in C
 				endings = append(endings, s)
 			}
 		}

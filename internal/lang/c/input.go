@@ -96,6 +96,14 @@ func (l *lowerer) stub(e *syntax.Expr, fn *syntax.Func, args []value, result *pl
 		l.through(output, func() { l.inputThrough(output.base) })
 	}
 	l.through(port{source: fromStub, fn: fn}, func() { l.stubResult(fn, result) })
+	if fn.Result.Kind == syntax.Void && takesInput(fn) {
+		l.emit(ir.Node{}).port = &port{source: fromReturn, fn: fn}
+	}
+}
+
+// takesInput reports whether a call of a stub can.
+func takesInput(fn *syntax.Func) bool {
+	return fn.Result.Kind != syntax.Void || slices.ContainsFunc(fn.Params, func(p *syntax.Object) bool { return p.Type.Kind == syntax.Pointer && !p.Type.ToConst })
 }
 
 func (l *lowerer) stubResult(fn *syntax.Func, result *place) {

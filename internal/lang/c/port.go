@@ -61,6 +61,7 @@ const (
 	fromGetchar
 	fromSchedule
 	fromNowhere // a local has no value yet
+	fromReturn  // no Read: a stub with no result returns, so that a replay can tell its calls apart
 )
 
 func portOf(s source) port { return port{source: s} }

@@ -20,6 +20,9 @@ import (
 //go:embed replay.c.tmpl
 var replayTemplate string
 
+// ownNames are the C file's static functions and variables.
+const ownNames = "done ends exited give judge judged next output ports print put run_suite scan set_timer signalled start tell test tests verdict"
+
 // The ports of the C file, by its numbers. Those of the stubs follow.
 const (
 	outputPort = iota
@@ -122,7 +125,7 @@ func (p *Program) writeReplay(w io.Writer, runs []lts.Run) (notes []string, err 
 	stubs, start := d.stubs(p.stubs, p.tree.UnusedStubs), d.start(p.tree.Entry)
 	return notes, template.Must(template.New("").Parse(replayTemplate)).Execute(w, map[string]any{
 		"Name": strings.NewReplacer("*/", "* /", "/*", "/ *").Replace(text.Safe(p.Name)), "Tests": scripts, "Ignored": strings.Join(ignored, " || "),
-		"Library": library(p.tree.Defines), "Stubs": stubs, "Types": d.types, "Start": start,
+		"Library": library(p.tree.Defines), "Stubs": stubs, "Types": d.types, "Start": start, "OwnNames": strings.Fields(ownNames),
 	})
 }
 
@@ -152,6 +155,8 @@ func (p *Program) script(run lts.Run) *script {
 			}
 			given, _ := test.Event(x.Reads)
 			s.add(p.input(x.At, x.State, given))
+		} else if from.source == fromReturn {
+			s.add(event{port: firstStubPort + p.stubNumber(from.fn)})
 		}
 		var effect ir.Effect
 		if last, effect = x.Step(); last != nil && last.Action == ir.Print && x.End != lts.Faulted {

@@ -76,8 +76,11 @@ func (d *declarations) stubs(used []*syntax.Func, unused []string) (all []stubCo
 		if fn.Result.Kind == syntax.Void {
 			before, after, places[0] = "", "", "0"
 		}
-		all = append(all, stubCode{fn.Name, fmt.Sprintf("\nDEFINE(%s, %s, (%s)) {\n%s    give(%d, (void *const[]){%s});\n%s}",
-			result, fn.Name, strings.Join(params, ", "), before, firstStubPort+i, strings.Join(places, ", "), after)})
+		body := ""
+		if takesInput(fn) {
+			body = fmt.Sprintf("\n%s    give(%d, (void *const[]){%s});\n%s", before, firstStubPort+i, strings.Join(places, ", "), after)
+		}
+		all = append(all, stubCode{fn.Name, fmt.Sprintf("\nDEFINE(%s, %s, (%s)) {%s}", result, fn.Name, strings.Join(params, ", "), body)})
 	}
 	for _, name := range unused {
 		if !isReserved(name) && !slices.ContainsFunc(used, func(fn *syntax.Func) bool { return fn.Name == name }) {

@@ -93,6 +93,13 @@ func TestEachResultOfScanfHasAWitness(t *testing.T) {
 	assert.Equal(t, 2, report.Counts(1).Infeasible)
 }
 
+func TestAnyTextFitsACharacter(t *testing.T) {
+	got := statusesOf(t, `int main(void) { char c;
+		if (scanf(" %c", &c) == 0);
+		if (scanf("=%c", &c) == 0); }`, c.Options{})
+	assert.Equal(t, map[int]coverage.Status{2: coverage.Infeasible, 3: coverage.Missing}, got)
+}
+
 // Each generated suite passes on its program, and fails once the text from is changed.
 func TestReplaysPassAndFindChanges(t *testing.T) {
 	gcc := compiler(t, "gcc", "-Wall", "-Wextra", "-Werror")
@@ -116,6 +123,12 @@ func TestReplaysPassAndFindChanges(t *testing.T) {
 				if (n == 3) abort(); else if (n == 4) for (;;) {} else if (getchar() == 'q') assert(n != 5); } printf("%d", r); }`,
 			from: "abort()", to: "assert(0)", complaint: "fails an assertion",
 		},
+		"calls that take nothing, and names that the file uses too": {
+			source: `void hal_two(int *, int *); int next(void); void _Exit(int); static void say(const char *s) { fputs(s, stdout); }
+				int main(void) { for (int a = 0, b = 0;;) { hal_two(0, 0); hal_two(&a, 0); hal_two(0, &b); say("!"); printf("%s\n", "");
+				if (a == 3 && b == 4) printf("%d", next() & 1); else if (a == 5) _Exit(1); else if (a == 6) __builtin_trap(); } }`,
+			from: "a == 3", to: "a == 2", complaint: "comes to hal_two", flags: []string{"-O2"},
+		},
 		"entry": {
 			source: `struct in { char on; long n; }; int __VERIFIER_nondet_int(void);
 				int step(struct in *p, double d) { if (!p) return 0; if (p->n == 1L << 40 && d < -1) printf("%d", __VERIFIER_nondet_int() / 2 + 1); else return 2; if (p->on) return 3; return 1; }`,
@@ -123,7 +136,7 @@ func TestReplaysPassAndFindChanges(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := subjectOf(t, test.source, c.Options{Stubs: []string{"hal_*"}, Entry: test.entry})
+			s := subjectOf(t, test.source, c.Options{Stubs: []string{"hal_*", "next"}, Entry: test.entry})
 			require.NoError(t, s.CanReplay())
 			g, err := coverage.Generate(t.Context(), s, nil, coverage.Options{K: 1})
 			require.NoError(t, err)

@@ -1,6 +1,8 @@
 package c
 
 import (
+	"strings"
+
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/c/syntax"
@@ -40,11 +42,13 @@ func (l *lowerer) scan(e *syntax.Expr) value {
 			values = p.typ.Range()
 		}
 		least := number(values.Lo)
+		format, atEOF, failures := &e.Conversions[i], ir.EOFOrBad, arith.Of(2)
+		if format.Verb == 'c' && strings.Trim(format.Before, spaces) == "" { // any text fits
+			atEOF, failures = ir.EOFIsLeast, arith.Of(1)
+		}
 		var v value
-		l.through(port{source: fromScanf, typ: p.typ, conversion: &e.Conversions[i]}, func() {
-			v = l.read(arith.Between(values.Lo.Sub(arith.Of(2)), values.Hi))
-		})
-		l.steps[len(l.steps)-1].AtEOF = ir.EOFOrBad
+		l.through(port{source: fromScanf, typ: p.typ, conversion: format}, func() { v = l.read(arith.Between(values.Lo.Sub(failures), values.Hi)) })
+		l.steps[len(l.steps)-1].AtEOF = atEOF
 		l.when(exact(ir.Lt, v, least), func() {
 			returned := count(i)
 			if i == 0 {

@@ -269,8 +269,11 @@ func (b *builder) unused(args []cc.ExpressionNode) *Expr {
 
 // passive evaluates an argument for its effects.
 func (b *builder) passive(n cc.ExpressionNode) *Expr {
-	if s, isString := stringLiteral(n); isString || isStream(n) {
+	if s, isString := stringLiteral(n); isString {
 		b.noteText(s)
+		return b.nothing()
+	}
+	if isStream(n) {
 		return b.nothing()
 	}
 	return b.discarded(n)

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,14 +23,7 @@ func (b *builder) stdio(c callSite) *Expr {
 		return b.putchar(b.onStream(c, 1, "stdout", "stderr"))
 	case "putchar":
 		return b.putchar(c)
-	case "puts":
-		if len(c.args) == 1 {
-			if s, ok := stringLiteral(c.args[0]); ok {
-				b.noteText(strings.TrimSuffix(s, "\x00") + "\n")
-			}
-		}
-		fallthrough
-	case "fputs", "fflush", "vprintf", "vfprintf":
+	case "puts", "fputs", "fflush", "vprintf", "vfprintf":
 		return b.unused(c.args)
 	case "fscanf":
 		return b.scanf(b.onStream(c, 0, "stdin"))
@@ -86,14 +80,14 @@ func (b *builder) format(c callSite) (conversions []conversion) {
 	if len(conversions) > 0 {
 		conversions[len(conversions)-1].after = format[from:]
 	} else {
-		b.noteText(format)
+		b.noteText(strings.ReplaceAll(format, "%%", "%"))
 	}
 	return conversions
 }
 
-// noteText finds the texts that a compiler may print with putchar.
+// noteText finds the texts that a compiler may print with putchar. For an empty one that is the end of the line.
 func (b *builder) noteText(s string) {
-	if s = strings.TrimSuffix(s, "\x00"); len(s) == 1 && !slices.Contains(b.loneCharacters, s[0]) {
+	if s = cmp.Or(strings.TrimSuffix(s, "\x00"), "\n"); len(s) == 1 && !slices.Contains(b.loneCharacters, s[0]) {
 		b.loneCharacters = append(b.loneCharacters, s[0])
 	}
 }
@@ -157,7 +151,7 @@ func (b *builder) scanf(c callSite) *Expr {
 			t = &Type{Kind: Float, Size: 4, Bits: 32}
 		}
 		if t == nil || conv.options != "" {
-			b.refuse(c, "sempath models %s only of whole numbers and single characters, and not %s; use %%d or the like, or getchar", c.name, conv.text)
+			b.refuse(c, "sempath models %s only of numbers and single characters, and not %s; use %%d or the like, or getchar", c.name, conv.text)
 		}
 		target := b.written(b.deref(b.value(c.args[i+1]), c.args[i+1]), c.args[i+1])
 		if target.Type.Kind != t.Kind || target.Type.Bits != t.Bits {
