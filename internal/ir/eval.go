@@ -54,7 +54,7 @@ func (p *Program) Explain(f Failure) string {
 		Dangling:       "a pointer is dangling: its object's life has ended",
 		ReadOnly:       "a constant or a string literal is written to",
 		BadCall:        "a pointer leads to no function of its type",
-		Overlap:        "memcpy is given bytes that overlap",
+		Overlap:        "a copy is given bytes that overlap",
 		BadLength:      "an array's length is negative",
 		BadConversion:  "a floating-point number is out of the integer type's range",
 		Unreachable:    "__builtin_unreachable is reached",

@@ -95,6 +95,11 @@ func (l *lowerer) intrinsic(e *syntax.Expr) value {
 	case "check_format":
 		l.checkFormat(args[0])
 		return zero
+	case "reaches":
+		l.requireInBounds(l.bytesAt(args[0]).byteAt(args[1]))
+		return zero
+	case "apart":
+		l.requireApart(args[0], args[1], args[2])
 	case "memset":
 		l.when(exact(ir.Ne, args[2], zero), func() { l.memset(l.bytesAt(args[0]), args[1], args[2]) })
 	case "memcpy", "memmove":
@@ -173,19 +178,37 @@ func (l *lowerer) memmove(to, from place, n value, mayOverlap bool) {
 			l.store(to.byteAt(i), l.load(from.byteAt(i)))
 		}, to, from)
 	}
-	startsIn := func(a, b place) value {
-		return logical(ir.And, exact(ir.Gt, a.pointer, b.pointer), exact(ir.Lt, a.pointer, exact(ir.Add, b.pointer, n)))
+	if mayOverlap && to.pointer.points.mayMeet(from.pointer.points) {
+		l.when(startsIn(to.pointer, from.pointer, n), backwards)
+		l.when(not(startsIn(to.pointer, from.pointer, n)), forwards)
+		return
 	}
-	switch {
-	case !to.pointer.points.mayMeet(from.pointer.points):
-		forwards()
-	case mayOverlap:
-		l.when(startsIn(to, from), backwards)
-		l.when(not(startsIn(to, from)), forwards)
-	default:
-		l.undefinedUnless(not(logical(ir.Or, startsIn(to, from), startsIn(from, to))), ir.Overlap)
-		forwards()
+	l.requireApart(to.pointer, from.pointer, n)
+	forwards()
+}
+
+// startsIn is 1 if a points past the first of n bytes at b, and to one of them.
+func startsIn(a, b, n value) value {
+	return logical(ir.And, exact(ir.Gt, a, b), exact(ir.Lt, a, exact(ir.Add, b, n)))
+}
+
+// requireApart makes it undefined for n bytes at two pointers to overlap in part.
+func (l *lowerer) requireApart(a, b, n value) {
+	if a.points.mayMeet(b.points) {
+		l.undefinedUnless(not(logical(ir.Or, startsIn(a, b, n), startsIn(b, a, n))), ir.Overlap)
 	}
+}
+
+// requireInBounds makes the checks of a read, and reads nothing.
+func (l *lowerer) requireInBounds(p place) {
+	list := l.locations(p, false)
+	l.cases(len(list), func(i int) value { return list[i].guard }, func(i int) value {
+		l.undefinedUnless(list[i].valid, list[i].cause)
+		for _, index := range list[i].indices {
+			l.discard(index.value)
+		}
+		return value{}
+	})
 }
 
 // mayMeet reports whether two pointers can be in one array.

@@ -28,7 +28,7 @@ func TestTheAdviceOnALargeProgramWorks(t *testing.T) {
 func TestAdviceNamesAFamilyOfExternalsAndAVRsHeaders(t *testing.T) {
 	_, err := c.Parse("m.c", "int main(void) { HAL_a(); HAL_b(); HAL_c(); HAL_d(); log_it(); }", c.Options{})
 	require.ErrorContains(t, err, "--stub 'HAL_*,log_it'")
-	for _, source := range []string{"#include <avr/power.h>\n", "#include <avr/wdt.h>\nint main(void) { wdt_reset(); PORTB = 1; }"} {
+	for _, source := range []string{"#include <avr/sleep.h>\n", "#include <avr/wdt.h>\nint main(void) { wdt_reset(); PORTB = 1; }"} {
 		_, err = c.Parse("m.c", source, c.Options{ABI: syntax.AVR})
 		require.ErrorContains(t, err, "name avr-libc's include folder with -I")
 	}

@@ -41,7 +41,8 @@ func compiler(t *testing.T, command ...string) func(input string, args ...string
 // gcc asserts what sempath says of each macro's value, size and sign, and of some expressions.
 func TestTargetsAgreeWithGCC(t *testing.T) {
 	const headers = "#include <float.h>\n#include <limits.h>\n#include <stddef.h>\n#include <stdint.h>\n" +
-		"struct s { char c; long long n; short h; void *p; double d; }; struct b { char c; unsigned f : 3, g : 7; };\n"
+		"struct s { char c; long long n; short h; void *p; double d; }; struct b { char c; unsigned f : 3, g : 7; };\n" +
+		"enum { TOP = 0x8000 }; typedef enum { SMALL, SLOW = 38400, FAST = 115200 } baud; enum { LOW = -40000 };\n"
 	macro := regexp.MustCompile(`(?m)^#define ((?:__)?(?:U?INT|SIZE|PTRDIFF|WCHAR|WINT|SIG_ATOMIC|[SU]?CHAR|U?SHRT|U?L?LONG|BYTE|ORDER|BIGGEST|(?:FLT|DBL)_(?:MANT|DIG|M.._EXP|RADIX))\w*) `)
 	unmodelled := regexp.MustCompile(`TYPE__|128|INT24|FLOAT80|^__\w*[^_]$|^__(SIZE|WCHAR|PTRDIFF)_T__|^U?LONG_LONG`)
 	for abi, command := range map[syntax.ABI][]string{
@@ -54,7 +55,7 @@ func TestTargetsAgreeWithGCC(t *testing.T) {
 			}
 			expressions := strings.Split("(char)200;'\\377';sizeof(struct s);offsetof(struct s, p);sizeof(struct b);sizeof(enum { E });_Alignof(max_align_t);"+
 				"(unsigned short)1 - 2;(uint8_t)1 - 2;40000;0x8000;70000;3000000000;-1L < 1U;sizeof 1.0;UINT8_C(1);UINT16_C(1);INT32_C(1);UINT64_C(1);INTMAX_C(1);"+
-				"(int_fast8_t)-1;(uint_fast16_t)-1;(uintptr_t)-1;(wchar_t)-1;sizeof((unsigned short)1 + 1)", ";")
+				"(int_fast8_t)-1;(uint_fast16_t)-1;(uintptr_t)-1;(wchar_t)-1;sizeof((unsigned short)1 + 1);TOP;SLOW;FAST;LOW;SMALL", ";")
 			for _, m := range macro.FindAllStringSubmatch(gcc(headers, "-dM", "-E", "-"), -1) {
 				if !unmodelled.MatchString(m[1]) {
 					expressions = append(expressions, m[1])
@@ -76,6 +77,23 @@ func TestTargetsAgreeWithGCC(t *testing.T) {
 			gcc("enum e { E };\n"+claims, "-fsyntax-only", "-w", "-")
 		})
 	}
+}
+
+func TestWhatTheParserCutsOfAnEnumOnAVRIsRefused(t *testing.T) {
+	for rest, want := range map[string]string{
+		"int main(void) { enum baud b = FAST; }":           "b has an enum type that is wider than an int",
+		"int main(void) { return sizeof(enum baud); }":     "wider than an int",
+		"enum { BYTES = FAST / 10 }; int main(void) {}":    "FAST does not fit in an int",
+		"int main(void) { enum { N = 70000 }; return N; }": "needs more than 16 bits",
+	} {
+		_, err := c.Parse("m.c", "enum baud { FAST = 115200 }; "+rest, c.Options{ABI: syntax.AVR})
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestSlipsThatGCCOnlyWarnsOf(t *testing.T) {
+	const source = "#if 0\n#error can't \"do\n#endif\n#warning it's old\n#define N \\ \t\n 3\nint n = N; // not \\ \nint n = 4;\n | P(n); P('\\'');"
+	assert.Equal(t, "3 39", play(lower(t, source, c.Options{})))
 }
 
 func TestAssumptionsAreNamed(t *testing.T) {

@@ -26,14 +26,15 @@ type builder struct {
 	library     library
 	pending     []*definition // whose bodies are still to be built
 
-	declarators map[*cc.Declarator]*qualifiers
-	parameters  map[*cc.Declarator][]*qualifiers // by function
-	anonymous   map[cc.Type]*qualifiers          // of members with no name
-	records     map[*cc.Field]*Type              // by their first member
-	enums       map[tokenKey]enumForm            // by their first enumerator
-	strings     map[string]*Object
-	sites       map[siteKey]*Site
-	anyIgnores  bool
+	declarators     map[*cc.Declarator]*qualifiers
+	parameters      map[*cc.Declarator][]*qualifiers // by function
+	anonymous       map[cc.Type]*qualifiers          // of members with no name
+	records         map[*cc.Field]*Type              // by their first member
+	enums           map[tokenKey]enumForm            // by their first enumerator
+	wideEnumerators map[*cc.Enumerator]*Type
+	strings         map[string]*Object
+	sites           map[siteKey]*Site
+	anyIgnores      bool
 
 	loneCharacters []byte
 
@@ -58,6 +59,7 @@ func build(units []*cc.AST, parseLibrary func(name, content string) (*cc.AST, er
 		linked: newSymbols(), externals: map[string]*Func{}, library: library{parse: parseLibrary},
 		declarators: map[*cc.Declarator]*qualifiers{}, parameters: map[*cc.Declarator][]*qualifiers{}, anonymous: map[cc.Type]*qualifiers{},
 		records: map[*cc.Field]*Type{}, enums: map[tokenKey]enumForm{}, strings: map[string]*Object{}, sites: map[siteKey]*Site{},
+		wideEnumerators: map[*cc.Enumerator]*Type{},
 	}
 	for _, s := range sources {
 		b.anyIgnores = b.anyIgnores || s.above != nil

@@ -150,30 +150,32 @@ func unparen(n cc.ExpressionNode) cc.ExpressionNode {
 	}
 }
 
-// known returns the value that the parser found for a literal, an enumerator or a sizeof.
+// known returns the value that the parser found for a literal or a sizeof.
 func (b *builder) known(n cc.ExpressionNode) arith.Int {
-	switch v := n.Value().(type) {
-	case cc.Int64Value:
-		return arith.Of(int64(v))
-	case cc.UInt64Value:
-		return arith.OfBig(new(big.Int).SetUint64(uint64(v)))
+	v, isInteger := integerValue(n.Value())
+	if !isInteger {
+		b.refuse(n, "this is not an integer constant; make it one")
 	}
-	b.refuse(n, "this is not an integer constant; make it one")
-	return arith.Int{}
+	return v
+}
+
+func integerValue(v cc.Value) (arith.Int, bool) {
+	switch v := v.(type) {
+	case cc.Int64Value:
+		return arith.Of(int64(v)), true
+	case cc.UInt64Value:
+		return arith.OfBig(new(big.Int).SetUint64(uint64(v))), true
+	}
+	return arith.Int{}, false
 }
 
 func (b *builder) primary(n *cc.PrimaryExpression) *Expr {
 	switch n.Case {
 	case cc.PrimaryExpressionIdent:
-		if _, isEnumerator := n.ResolvedTo().(*cc.Enumerator); !isEnumerator {
-			return b.name(n)
+		if e, isEnumerator := n.ResolvedTo().(*cc.Enumerator); isEnumerator {
+			return b.enumerator(e, n)
 		}
-		if v := b.known(n); b.int.Range().Contains(v) {
-			return constant(v, b.int)
-		} else if !integer(32, false).Range().Contains(v) {
-			b.refuse(n, "this enumerator needs more than 32 bits, so its type depends on the compiler; make it a const variable")
-		}
-		fallthrough
+		return b.name(n)
 	case cc.PrimaryExpressionInt, cc.PrimaryExpressionChar, cc.PrimaryExpressionLChar:
 		if n.Case == cc.PrimaryExpressionChar && isMultibyte(n.Token.SrcStr()) {
 			b.refuse(n, "this character takes more than one byte, so its value depends on the compiler; write the number")
@@ -215,6 +217,9 @@ func (b *builder) floatLiteral(n *cc.PrimaryExpression) *Expr {
 // stringObject is the array of these bytes. Equal strings share one, as in gcc.
 func (b *builder) stringObject(s string) *Expr {
 	if b.strings[s] == nil {
+		if !b.isLibrary {
+			b.noteText(s)
+		}
 		t := ArrayOf(b.char, len(s))
 		t.Const = true
 		name := strconv.QuoteToASCII(text.Shorten(strings.ReplaceAll(s[:len(s)-1], "[", "("), 20))

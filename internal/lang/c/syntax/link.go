@@ -49,6 +49,9 @@ func (b *builder) link(ast *cc.AST, shared symbols) *unit {
 	u := &unit{symbols: newSymbols(), typedefs: map[string]*qualifiers{}, siteCounts: map[siteKey]int{}}
 	outer := b.body
 	b.body = newBody(nil, u)
+	if b.int.Bits < 32 {
+		b.noteWideEnums(ast)
+	}
 	static, weak := map[string]bool{}, map[string]bool{}
 	home := func(d *cc.Declarator, isWeak bool) symbols {
 		weak[d.Name()] = weak[d.Name()] || isWeak

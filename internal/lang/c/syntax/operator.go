@@ -37,8 +37,15 @@ func (b *builder) unary(n *cc.UnaryExpression) *Expr {
 		if array, ok := n.UnaryExpression.Type().Undecay().(*cc.ArrayType); ok && array.IsVLA() {
 			return b.variableSize(n.UnaryExpression)
 		}
-		return constant(b.known(n), b.size)
-	case cc.UnaryExpressionSizeofType, cc.UnaryExpressionAlignofExpr, cc.UnaryExpressionAlignofType:
+		if name, ok := unparen(n.UnaryExpression).(*cc.PrimaryExpression); ok {
+			if e, ok := name.ResolvedTo().(*cc.Enumerator); ok {
+				return constant(arith.Of(int64(b.enumerator(e, n).Type.Size)), b.size)
+			}
+		}
+		return b.sizeOf(n.UnaryExpression.Type(), n)
+	case cc.UnaryExpressionSizeofType:
+		return b.sizeOf(n.TypeName.Type(), n)
+	case cc.UnaryExpressionAlignofExpr, cc.UnaryExpressionAlignofType:
 		return constant(b.known(n), b.size)
 	case cc.UnaryExpressionDeref:
 		return b.deref(b.value(n.CastExpression), n)
@@ -51,6 +58,14 @@ func (b *builder) unary(n *cc.UnaryExpression) *Expr {
 	case cc.UnaryExpressionPostfix:
 	}
 	return b.expr(n.PostfixExpression)
+}
+
+// sizeOf refuses the enums whose size the parser has wrong.
+func (b *builder) sizeOf(t cc.Type, n *cc.UnaryExpression) *Expr {
+	if enum, ok := t.(*cc.EnumType); ok {
+		b.enumType(enum, n, "the operand of sizeof")
+	}
+	return constant(b.known(n), b.size)
 }
 
 // variableSize is sizeof of a variable-length array.

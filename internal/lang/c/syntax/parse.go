@@ -196,6 +196,8 @@ func explain(err error, main *source, files *files) error {
 			return at.Errorf("%s; name avr-libc's include folder with -I, and the device with a macro such as -D__AVR_ATmega328P__", text.Safe(cause))
 		case missing:
 			return at.Errorf("the header %s was not found; name its folder with -I", text.Safe(header))
+		case cause == "invalid character constant":
+			return at.Errorf("this constant is not one character, so its value depends on the compiler; write the number")
 		case strings.Contains(cause, "expansion"):
 			return at.Errorf("preprocessing does not end within its limit; look for a header that includes itself, or macros that multiply")
 		}

@@ -27,7 +27,7 @@ type source struct {
 	name, text string
 	lines      []int // where each line starts
 	marks      []lineMark
-	parsed     []byte // text, with the file names of #line blanked
+	parsed     []byte // text, as the parser is given it
 	ignores
 }
 
@@ -61,8 +61,28 @@ func newSource(name, content string) (*source, error) {
 	if offset, problem := screen(content); problem != "" {
 		return nil, s.pos(offset).Errorf("%s", problem)
 	}
+	s.tolerateSlips()
 	s.findIgnores()
 	return s, nil
+}
+
+// tolerateSlips mends, with no change of length, two things that gcc only warns of: a
+// lone quote, as in #error can't, and space between a backslash and the end of its line.
+func (s *source) tolerateSlips() {
+	content := s.text + "\n"
+	for i := 0; i < len(content); {
+		end := tokenEnd(content, i)
+		switch token := content[i:end]; {
+		case (token[0] == '"' || token[0] == '\'') && content[end-1] == '\n':
+			s.parsed[i], end = '`', i+1
+		case token == `\` || strings.HasPrefix(token, "//"):
+			line, _, _ := strings.Cut(content[i:], "\n")
+			if kept := strings.TrimRight(line, " \t"); strings.HasSuffix(kept, `\`) {
+				s.parsed[i+len(kept)-1], s.parsed[i+len(line)-1] = ' ', '\\'
+			}
+		}
+		i = end
+	}
 }
 
 // pos returns where an offset is in the file as it is stored.

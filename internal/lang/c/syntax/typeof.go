@@ -1,8 +1,6 @@
 package syntax
 
 import (
-	"slices"
-
 	"modernc.org/cc/v4"
 
 	"github.com/sempath/sempath/internal/text"
@@ -91,28 +89,6 @@ func (b *builder) basicType(t cc.Type, at cc.Node, what string) *Type {
 		translated.Signed = b.char.Signed
 	}
 	return translated
-}
-
-// enumType follows gcc and clang, for which an enum with no negative value is unsigned.
-func (b *builder) enumType(t *cc.EnumType, at cc.Node, what string) *Type {
-	if t.IsIncomplete() {
-		b.refuse(at, "%s has an enum type that is never defined; define it", what)
-	}
-	translated := *b.basicType(t.UnderlyingType(), at, what)
-	if first := t.Enumerators(); len(first) > 0 {
-		switch b.enums[keyOf(first[0].Token)] {
-		case fixedEnum:
-			return &translated
-		case packedEnum:
-			b.refuse(at, "%s is a packed enum, which sempath does not model; remove the attribute, or use a type of <stdint.h>", what)
-		case plainEnum:
-		}
-	}
-	translated.Signed = slices.ContainsFunc(t.Enumerators(), func(e *cc.Enumerator) bool {
-		v, ok := e.Value().(cc.Int64Value)
-		return ok && v < 0
-	})
-	return &translated
 }
 
 func (b *builder) arrayType(t *cc.ArrayType, q *qualifiers, at cc.Node, what string) *Type {

@@ -4,12 +4,14 @@
 
 typedef const unsigned char *bytes;
 void *__intrinsic_memcpy(), *__intrinsic_memmove(), *__intrinsic_memset();
+int __intrinsic_reaches(), __intrinsic_apart();
 
 void *memcpy(void *to, const void *from, size_t n) { return __intrinsic_memcpy(to, from, n); }
 void *memmove(void *to, const void *from, size_t n) { return __intrinsic_memmove(to, from, n); }
 void *memset(void *to, int c, size_t n) { return __intrinsic_memset(to, (unsigned char)c, n); }
 
 int memcmp(const void *a, const void *b, size_t n) {
+    if (n) __intrinsic_reaches(a, n - 1), __intrinsic_reaches(b, n - 1); /* even if an earlier byte differs */
     for (size_t i = 0; i < n; i++)
         if (((bytes)a)[i] != ((bytes)b)[i]) return ((bytes)a)[i] - ((bytes)b)[i];
     return 0;
@@ -56,7 +58,9 @@ int strncasecmp(const char *a, const char *b, size_t n) {
 int strcasecmp(const char *a, const char *b) { return strncasecmp(a, b, -1); }
 
 char *strcpy(char *to, const char *from) {
-    for (size_t i = 0; (to[i] = from[i]); i++) {}
+    size_t i = 0;
+    while ((to[i] = from[i])) i++;
+    __intrinsic_apart(to, from, i + 1);
     return to;
 }
 
