@@ -29,8 +29,8 @@ while (true) {
 }`, side))
 }
 
-// BenchmarkStates exhausts a million states on one core and on two, beside the plain search of the
-// oracle on fewer. B/state is all that was allocated, garbage included.
+// BenchmarkStates exhausts millions of states at k=3 on one core and on two, beside the plain search
+// of the oracle on fewer. B/state is all that was allocated, garbage included.
 func BenchmarkStates(b *testing.B) {
 	measure := func(name string, side, cores int, exhaust func(*testing.B, *ir.Program)) {
 		b.Run(name, func(b *testing.B) {
@@ -47,9 +47,9 @@ func BenchmarkStates(b *testing.B) {
 			b.ReportMetric(float64(after.TotalAlloc-before.TotalAlloc)/states, "B/state")
 		})
 	}
-	for _, k := range []int{1, 3} {
+	for _, side := range []int{100, 200} {
 		for cores := 1; cores <= 2; cores++ {
-			measure(fmt.Sprintf("k=%d/cores=%d", k, cores), 100, cores, func(b *testing.B, p *ir.Program) { decide(b, p, k) })
+			measure(fmt.Sprintf("states=%d/cores=%d", side*side*side, cores), side, cores, func(b *testing.B, p *ir.Program) { decide(b, p, 3) })
 		}
 	}
 	measure("oracle", 16, 1, func(b *testing.B, p *ir.Program) {

@@ -78,8 +78,8 @@ inside = inside + 1; assert(inside == 1); inside = inside - 1; levelME = 0`, n, 
 
 // BenchmarkSpin sets cover beside spin, from the source to the verdict. Spin's time includes gcc's.
 //
-// Bytes for a state are the growth of the peak memory, over that of the smallest model, by the growth of
-// the states. That counts our hash table, which grows, but not spin's table and stack, which do not.
+// Our bytes for a state are the peak memory beyond that of a tiny model, by the states, so they count
+// garbage and the hash table. Spin's are those that it reports for its states, without its table and stack.
 func BenchmarkSpin(b *testing.B) {
 	for _, tool := range []string{"spin", "gcc"} {
 		if _, err := exec.LookPath(tool); err != nil {
@@ -100,7 +100,7 @@ func BenchmarkSpin(b *testing.B) {
 		require.NotContains(s, r.Output, "too small")
 		r.Wall += generate.Wall + compile.Wall
 		c := costOf(s, r, `(\d+) states, stored`)
-		c.bytes = number(s, r.Output, `([\d.]+)\s+actual memory usage for states`) * (1 << 20)
+		c.stateBytes = number(s, r.Output, `([\d.]+)\s+actual memory usage for states`) * (1 << 20)
 		return c
 	}
 	base := ours(philosophers(3))
@@ -113,17 +113,19 @@ func BenchmarkSpin(b *testing.B) {
 				b.ReportMetric(spin.states, "spin-states")
 				b.ReportMetric(we.seconds, "s")
 				b.ReportMetric(spin.seconds, "spin-s")
-				b.ReportMetric((we.bytes-base.bytes)/we.states, "B/state")
-				b.ReportMetric(spin.bytes/spin.states, "spin-B/state")
+				b.ReportMetric((we.peak-base.peak)/we.states, "B/state")
+				b.ReportMetric(spin.stateBytes/spin.states, "spin-B/state")
+				b.ReportMetric(we.peak/(1<<20), "MiB")
+				b.ReportMetric(spin.peak/(1<<20), "spin-MiB")
 			}
 		})
 	}
 }
 
-type cost struct{ states, seconds, bytes float64 }
+type cost struct{ states, seconds, peak, stateBytes float64 }
 
 func costOf(tb testing.TB, r harness.Result, states string) cost {
-	return cost{number(tb, r.Output, states), r.Wall.Seconds(), float64(r.State.SysUsage().(*syscall.Rusage).Maxrss) * 1024}
+	return cost{states: number(tb, r.Output, states), seconds: r.Wall.Seconds(), peak: float64(r.State.SysUsage().(*syscall.Rusage).Maxrss) * 1024}
 }
 
 func number(tb testing.TB, output, pattern string) float64 {

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/kwords"
@@ -70,6 +72,8 @@ type core struct {
 	keepOutputs int64
 	path        []lts.Label
 	keepLabels  int
+
+	_ cpu.CacheLinePad // the next in memory may be another core's
 }
 
 func (m *Machine) newCore(ctx context.Context, t *table) *core {

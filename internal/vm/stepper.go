@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"math/big"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/kwords"
@@ -25,9 +27,11 @@ import (
 //	}
 type Stepper struct {
 	core *core
+	_    cpu.CacheLinePad
 	// keptVars are the variables that are saved at keptAt, which is mostly the same from one state to the next.
 	keptVars []ir.VarID
 	keptAt   lts.Node
+	_        cpu.CacheLinePad
 }
 
 // StepperBits bounds a Stepper's integers, so that no step of it takes long.
@@ -36,8 +40,16 @@ const StepperBits = 512
 // NewStepper returns a Stepper that adds the words of all its steps to words.
 func (m *Machine) NewStepper(words *kwords.Set) *Stepper {
 	c := m.newCore(context.Background(), newTable(words))
-	c.maxBits, c.tape = StepperBits, newTape(ir.Test{Stream: make([]arith.Int, 1)}) // room for Feed
-	return &Stepper{c, m.kept(lts.Exit), lts.Exit}
+	c.maxBits, c.registers = StepperBits, append(unshared[int64](len(c.registers)), c.registers...)
+	c.tape = tape{events: unshared[arith.Int](1), small: unshared[int64](1)} // room for Feed
+	return &Stepper{core: c, keptVars: m.kept(lts.Exit), keptAt: lts.Exit}
+}
+
+// unshared returns room for so many values on cache lines of their own. Steppers
+// that are made one after another would otherwise slow each other's cores down.
+func unshared[T any](count int) []T {
+	const margin = 16
+	return make([]T, margin+count+margin)[margin : margin : margin+count]
 }
 
 func (s *Stepper) kept() []ir.VarID {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/vm"
@@ -19,7 +17,7 @@ type exploration struct {
 	recorder *recorder
 	machine  *vm.Machine
 	domains  *domains
-	workers  []*worker
+	pool     *pool
 
 	words  *kwords.Set
 	states *store
@@ -78,8 +76,6 @@ const (
 	batchWork = 10 * millisecond
 	// pieceWork is small enough that no worker waits long for the last piece of a batch.
 	pieceWork = millisecond / 32
-	// sharedPieces is the fewest that are worth waking another core for.
-	sharedPieces = 4
 )
 
 // batch is transitions in the order of the search, cut into pieces. A transition
@@ -120,13 +116,13 @@ func newExploration(b *recorder, m *vm.Machine, domains *domains, workers int) *
 	e := &exploration{
 		recorder: b, machine: m, domains: domains, words: kwords.NewSet(b.ledger.Options().K), states: newStore(),
 		exact: domains.exactStarts(), sampled: !domains.exactStarts(), transitionCost: batchWork,
-		batch: new(batch), spare: new(batch),
+		batch: new(batch), spare: new(batch), pool: new(pool),
 	}
 	// Each of two batches holds a state for each transition, of a few bytes a variable.
 	e.maxBatch = min(1+b.ledger.Options().Memory/64/int64(1+len(m.Program().Vars)), maxBatch)
 	e.visits.add(visit{})
 	for range workers {
-		e.workers = append(e.workers, newWorker(e))
+		e.pool.workers = append(e.pool.workers, newWorker(e))
 	}
 	return e
 }
@@ -150,7 +146,7 @@ func (e *exploration) advance(ctx context.Context, budget int64) (work int64) {
 	}
 	const leastGrowth = 32
 	e.plan(b, min(1+min(budget, batchWork)/e.transitionCost, e.maxBatch, 2*last.transitions+leastGrowth))
-	e.run(b, func() { e.store(last) })
+	e.pool.run(b.pieces, func() { e.store(last) })
 	e.batch, e.spare = b, last
 	for i := range b.pieces {
 		p := &b.pieces[i]
@@ -159,7 +155,7 @@ func (e *exploration) advance(ctx context.Context, budget int64) (work int64) {
 			e.merge(ctx, p.worker, f)
 		}
 	}
-	for _, w := range e.workers {
+	for _, w := range e.pool.workers {
 		w.publish(w.words.NumIDs()) // the windows that it has copied
 	}
 	e.spent += work
@@ -206,26 +202,6 @@ func (e *exploration) domainOf(state []byte) *domain {
 	return e.domains.read(at)
 }
 
-// run runs a batch, and meanwhile something that the workers do not depend on. A worker takes its
-// pieces in order, so the first transition to show a word is the first to show it to its worker.
-func (e *exploration) run(b *batch, meanwhile func()) {
-	var taken atomic.Int32
-	share := func(w *worker) {
-		for i := int(taken.Add(1)) - 1; i < len(b.pieces); i = int(taken.Add(1)) - 1 {
-			w.run(&b.pieces[i])
-		}
-	}
-	var group sync.WaitGroup
-	if len(b.pieces) >= sharedPieces {
-		for _, w := range e.workers[1:] {
-			group.Go(func() { share(w) })
-		}
-	}
-	meanwhile()
-	share(e.workers[0])
-	group.Wait()
-}
-
 // merge takes in the words that a transition came to.
 func (e *exploration) merge(ctx context.Context, w *worker, f find) {
 	known := e.words.NumIDs()
@@ -240,14 +216,14 @@ func (e *exploration) merge(ctx context.Context, w *worker, f find) {
 
 // store empties a batch that has been run into the states and the visits.
 func (e *exploration) store(b *batch) {
-	const prefetched = 128
 	for i := range b.pieces {
 		p, start := &b.pieces[i], 0
-		for some := range slices.Chunk(p.arrivals, prefetched) {
-			e.states.prefetch(some)
-			for _, a := range some {
+		for some := range slices.Chunk(p.arrivals, maxProbed) {
+			slots := e.states.probe(some)
+			for j := range some {
+				a := &some[j]
 				window := p.worker.toShared[a.window]
-				if id, fresh := e.states.add(p.packed[start:a.end], a.hash, window); fresh {
+				if id, fresh := e.states.add(p.packed[start:a.end], a.hash, slots[j], window); fresh {
 					e.visits.add(visit{id, window, a.step})
 				}
 				start = a.end

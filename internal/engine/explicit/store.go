@@ -19,11 +19,12 @@ type store struct {
 	slots []uint64
 	// others holds each stateID with each window but its first.
 	others map[uint64]struct{}
-	// prefetched keeps the loads of prefetch from being optimised away.
+	probed [maxProbed]uint32
+	// prefetched keeps the loads of probe from being optimised away.
 	prefetched uint64
 }
 
-// stateID is the place of a record, in words of four bytes. It is never 0.
+// stateID is the place of a record, in words of four bytes. It is never 0, which names a dummy.
 type stateID uint32
 
 const (
@@ -33,7 +34,7 @@ const (
 )
 
 func newStore() *store {
-	return &store{pages: make([][]byte, 1), slots: make([]uint64, 64), others: map[uint64]struct{}{}}
+	return &store{pages: [][]byte{{0}}, slots: make([]uint64, 64), others: map[uint64]struct{}{}}
 }
 
 var hashSeed = maphash.MakeSeed()
@@ -48,30 +49,39 @@ func (s *store) state(id stateID) []byte {
 	return record[size:][:length]
 }
 
-// prefetch brings into the cache what find will look at for some arrivals. Most of
+// maxProbed is how many lookups are under way at once.
+const maxProbed = 128
+
+// probe makes room for some arrivals, and returns the first slot that may be each one's. Most of
 // the time of a lookup goes to waiting for memory, and in loops as short as
 // these the processor waits for many loads at once.
-func (s *store) prefetch(arrivals []arrival) {
-	mask, sum := uint32(len(s.slots)-1), uint64(0)
+func (s *store) probe(arrivals []arrival) *[maxProbed]uint32 {
+	for s.count+len(arrivals) > len(s.slots)/4*3 {
+		s.grow()
+	}
+	slots, mask, sum := s.slots, uint32(len(s.slots)-1), uint64(0)
 	for i := range arrivals {
-		sum += s.slots[arrivals[i].hash&mask]
+		sum += slots[arrivals[i].hash&mask]
 	}
 	for i := range arrivals {
 		hash := arrivals[i].hash
-		for slot := hash & mask; s.slots[slot] != 0; slot = (slot + 1) & mask {
-			if entry := s.slots[slot]; uint32(entry>>32) == hash {
-				sum += uint64(s.record(stateID(entry))[0])
-				break
-			}
+		slot := hash & mask
+		for slots[slot] != 0 && uint32(slots[slot]>>32) != hash {
+			slot = (slot + 1) & mask
 		}
+		s.probed[i] = slot
+	}
+	for _, slot := range s.probed[:len(arrivals)] {
+		sum += uint64(s.record(stateID(slots[slot]))[0])
 	}
 	s.prefetched += sum
+	return &s.probed
 }
 
 // find returns the ID of a state, or else 0 and the slot for it.
-func (s *store) find(state []byte, hash uint32) (id stateID, slot uint32) {
+func (s *store) find(state []byte, hash, from uint32) (id stateID, slot uint32) {
 	mask := uint32(len(s.slots) - 1)
-	for slot = hash & mask; s.slots[slot] != 0; slot = (slot + 1) & mask {
+	for slot = from; s.slots[slot] != 0; slot = (slot + 1) & mask {
 		if entry := s.slots[slot]; uint32(entry>>32) == hash && bytes.Equal(s.state(stateID(entry)), state) {
 			return stateID(entry), slot
 		}
@@ -88,8 +98,8 @@ func (s *store) reachedWith(id stateID, window kwords.ID) bool {
 }
 
 // add notes that a state was reached with a window, and reports whether that is new.
-func (s *store) add(state []byte, hash uint32, window kwords.ID) (stateID, bool) {
-	id, slot := s.find(state, hash)
+func (s *store) add(state []byte, hash, probed uint32, window kwords.ID) (stateID, bool) {
+	id, slot := s.find(state, hash, probed)
 	if id != 0 {
 		if s.reachedWith(id, window) {
 			return id, false
@@ -99,9 +109,7 @@ func (s *store) add(state []byte, hash uint32, window kwords.ID) (stateID, bool)
 	}
 	id = s.write(state, window)
 	s.slots[slot] = uint64(hash)<<32 | uint64(id)
-	if s.count++; s.count > len(s.slots)/4*3 {
-		s.grow()
-	}
+	s.count++
 	return id, true
 }
 
