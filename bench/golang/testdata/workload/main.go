@@ -95,19 +95,25 @@ func main() {
 	for i := range works {
 		works[i] = prepare(os.Args[1], source)
 	}
-	for turn := make([]byte, 1); ; {
-		if _, err := os.Stdin.Read(turn); err != nil {
-			return
-		}
-		took := make(chan int64)
-		for _, work := range works {
-			go func() {
-				runtime.LockOSThread()
-				defer runtime.UnlockOSThread()
+	turns, took := make([]chan bool, len(works)), make(chan int64)
+	for i, work := range works {
+		turns[i] = make(chan bool, 1)
+		go func() {
+			runtime.LockOSThread()
+			pin(i)
+			for range turns[i] {
 				start := now()
 				work()
 				took <- now() - start
-			}()
+			}
+		}()
+	}
+	for input := make([]byte, 1); ; {
+		if _, err := os.Stdin.Read(input); err != nil {
+			return
+		}
+		for _, turn := range turns {
+			turn <- true
 		}
 		var longest int64
 		for range works {
