@@ -94,6 +94,6 @@ func (f *flattener) note(what string, examples []string, advice string) {
 		examples = append(examples[:shown], text.Number(len(examples)-shown)+" more")
 	}
 	if len(examples) > 0 {
-		f.Machine.Notes = append(f.Machine.Notes, what+": "+text.List(examples, "and")+advice)
+		f.Notes = append(f.Notes, what+": "+text.List(examples, "and")+advice)
 	}
 }

@@ -78,7 +78,7 @@ func (b *builder) expression(s string, known []string) (e *ir.Expr, others []str
 	}
 	for part := range e.All() {
 		isChain := part.Op.Compares() && part.Op != ir.Eq && part.Op != ir.Ne && part.X.Op.Compares() // 9 > n > 5
-		isBitwise := part.Op == ir.And && strings.Contains(s, " & ") && !(b.isTruthValue(part.X) && b.isTruthValue(part.Y))
+		isBitwise := part.Op == ir.And && strings.Contains(s, " & ") && (!b.isTruthValue(part.X) || !b.isTruthValue(part.Y))
 		if isChain || isBitwise || part.Op == ir.Div && b.realDivision {
 			return nil, nil
 		}
