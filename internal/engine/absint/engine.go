@@ -31,6 +31,18 @@ var plans = []plan{
 	{patience: 16, pack: 16, packAll: true, width: 32, cells: 1024, history: 4, flags: true, small: 16, residues: true, bands: true, signs: true},
 }
 
+// coarse comes before those, at level -1, for a program of at least minCoarse nodes times slots.
+var coarse = plan{patience: 64, width: 1, cells: 1, coarse: true}
+
+const minCoarse = 100_000
+
+func planAt(level int) plan {
+	if level < 0 {
+		return coarse
+	}
+	return plans[level]
+}
+
 // maxFailures is how many foci in a row may be too much before the rest are taken to be.
 const maxFailures = 3
 
@@ -69,6 +81,9 @@ func (p *prover) Work(ctx context.Context, ledger *coverage.Ledger, effort int) 
 	if p.ledger = ledger; p.hints == nil {
 		p.program, p.startup = afterStartup(p.program, ledger.Options().K)
 		p.hints = newHints(newLayout(p.program))
+		if len(p.hints.Order)*p.hints.numSlots() >= minCoarse {
+			p.level = -1
+		}
 		p.start()
 	}
 	for budget := int64(unitsPerMillisecond) << (2 * min(effort, maxEffort)); budget > 0 && ctx.Err() == nil; {
@@ -99,10 +114,10 @@ func (p *prover) advance(spent int64) {
 		p.foci = nil
 	}
 	for len(p.foci) == 0 {
-		if p.level, p.foci = p.level+1, nil; p.level == len(plans) || plans[p.level].focus == 0 {
+		if p.level, p.foci = p.level+1, nil; p.level == len(plans) || planAt(p.level).focus == 0 {
 			break
 		}
-		p.foci, p.left, p.failures = newDependences(p.hints.layout).foci(p.ledger.Open(), plans[p.level].focus), p.allowance(), 0
+		p.foci, p.left, p.failures = newDependences(p.hints.layout).foci(p.ledger.Open(), planAt(p.level).focus), p.allowance(), 0
 	}
 	p.start()
 }
@@ -116,7 +131,7 @@ func (p *prover) start() {
 	}
 	var sp *space
 	if p.allowed = p.allowance(); p.foci == nil {
-		sp = newSpace(p.hints, plans[p.level], p.known)
+		sp = newSpace(p.hints, planAt(p.level), p.known)
 	} else {
 		sp, p.allowed = p.localSpace(), p.allowed/min(int64(len(p.foci)), 16)
 	}
@@ -141,14 +156,14 @@ func (p *prover) localSpace() *space {
 	for _, v := range h.variables {
 		known = append(known, local.valuesOf(v))
 	}
-	sp := newSpace(h, plans[p.level], known)
+	sp := newSpace(h, planAt(p.level), known)
 	sp.spend(20 * len(p.program.Nodes))
 	return sp
 }
 
 // allowance is the work that this level may spend on invariants, and again on words.
 func (p *prover) allowance() int64 {
-	return int64(50*unitsPerMillisecond+2000*len(p.program.Nodes)) * plans[p.level].patience
+	return int64(50*unitsPerMillisecond+2000*len(p.program.Nodes)) * planAt(p.level).patience
 }
 
 func (p *prover) solve(ctx context.Context, budget int64) (spent int64) {
@@ -181,7 +196,7 @@ func (p *prover) learn(found *invariants) {
 	for x := range min(len(p.known), len(values)) {
 		values[x] = values[x].Meet(p.known[x])
 	}
-	if p.known = values; len(found.indexValues) > 0 && p.level <= lastRelayout {
+	if p.known = values; len(found.indexValues) > 0 && 0 <= p.level && p.level <= lastRelayout {
 		p.hints = newHints(p.hints.given(found.indexValues))
 		p.known = p.known[:p.hints.numStable]
 	}

@@ -55,8 +55,9 @@ const (
 	joinsBeforeWidening = 2
 	// After so many growths a cell ignores the thresholds, and after twice as
 	// many it gives up all that it knows.
-	maxGrowths = 48
-	descents   = 3
+	maxGrowths    = 48
+	coarseGrowths = 2 // the first of those, for a coarse plan
+	descents      = 3
 	// maxRecorded bounds the memory of the invariants, in the units of stateCost.
 	maxRecorded = 1 << 23
 )
@@ -188,7 +189,10 @@ func (s *solver) absorb(heads map[lts.Node]*partition, at lts.Node, widen bool, 
 }
 
 func (c *cell) grow(arrival *state, widen bool) {
-	delay := joinsBeforeWidening + arrival.plan.delay
+	delay, byThresholds := joinsBeforeWidening+arrival.plan.delay, maxGrowths
+	if arrival.plan.coarse {
+		byThresholds = coarseGrowths
+	}
 	c.changed = true
 	if widen {
 		c.growths++
@@ -196,7 +200,7 @@ func (c *cell) grow(arrival *state, widen bool) {
 	switch {
 	case !widen || c.growths <= delay:
 		c.state.join(arrival)
-	case c.growths <= delay+maxGrowths:
+	case c.growths <= delay+byThresholds:
 		c.state.widen(arrival, func(x slot) []arith.Int { return arrival.thresholds[x] })
 	case c.growths <= delay+2*maxGrowths:
 		c.state.widen(arrival, func(slot) []arith.Int { return nil })

@@ -23,6 +23,7 @@ type plan struct {
 	signs    bool  // and those of its other comparisons
 	focus    int   // if not 0, there is one analysis for each [focus] of about so many variables
 	delay    int   // further times that a state is joined before it is widened
+	coarse   bool  // it keeps no sums, and soon ignores the thresholds
 	patience int64 // how many times the least allowance of work it gets
 }
 

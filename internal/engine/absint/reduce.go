@@ -179,7 +179,7 @@ func (s *state) record(f linear.Expr, in strided.Set) {
 	}
 	if c, single := in.Single(); single && packed {
 		s.equate(g.Sub(linear.Constant(c)))
-	} else if !zoned {
+	} else if !zoned && !s.plan.coarse {
 		s.addSum(fact{g, in})
 	}
 }

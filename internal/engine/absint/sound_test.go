@@ -131,12 +131,12 @@ func TestEveryPlanHoldsEveryRun(t *testing.T) {
 				h = newHints(h.given(first.indexValues))
 			}
 			known := first.valuesAtHeads()
-			level := (int(seed) + i) % len(plans)
-			if size := plans[level].focus; size > 0 {
+			level := (int(seed)+i)%(len(plans)+1) - 1
+			if size := planAt(level).focus; size > 0 {
 				vars := newDependences(h.layout).nearest(kwords.Word{lts.Label(r.IntN(p.Graph.NumLabels()))}, size/3)
 				h = newHints((&localization{vars, newRefuter(first), first.valuesAt(func(lts.Node) bool { return true })}).layout())
 			}
-			inv := newSolver(newSpace(h, plans[level], known)).solve(t.Context(), 50*unitsPerMillisecond)
+			inv := newSolver(newSpace(h, planAt(level), known)).solve(t.Context(), 50*unitsPerMillisecond)
 			if inv == nil {
 				continue
 			}
