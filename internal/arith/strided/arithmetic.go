@@ -6,11 +6,18 @@ import (
 
 // Neg returns the negated members.
 func (s Set) Neg() Set {
+	if s.Sparse() {
+		members, _ := s.listed(make([]int64, 0, maxListed))
+		for i := range members {
+			members[i] = -members[i]
+		}
+		return ofMembers(members)
+	}
 	offset := s.offset.Neg()
 	if offset.Sign() < 0 {
 		offset = offset.Add(s.stride)
 	}
-	return Set{arith.Interval{Lo: s.Hi.Neg(), Hi: s.Lo.Neg()}, s.stride, offset}
+	return Set{Interval: arith.Interval{Lo: s.Hi.Neg(), Hi: s.Lo.Neg()}, stride: s.stride, offset: offset}
 }
 
 // Add returns the sums.
@@ -23,7 +30,11 @@ func (s Set) Add(t Set) Set {
 	case s.Empty() || t.Empty():
 		return None
 	}
-	return newSet(s.Lo.Add(t.Lo), s.Hi.Add(t.Hi), arith.GCD(s.stride, t.stride), s.offset.Add(t.offset))
+	sums := newSet(s.Lo.Add(t.Lo), s.Hi.Add(t.Hi), arith.GCD(s.stride, t.stride), s.offset.Add(t.offset))
+	if s.stride.IsZero() || t.stride.IsZero() {
+		return sums.withList(max(s.list, t.list))
+	}
+	return sums
 }
 
 // Sub returns the differences.
@@ -57,7 +68,7 @@ func (s Set) Unscale(c arith.Int) Set {
 	if !divides(c, s.stride) { // the stride grew too large to keep
 		return interval(lo, hi)
 	}
-	return newSet(lo, hi, s.stride.Quo(c), s.offset.Quo(c))
+	return newSet(lo, hi, s.stride.Quo(c), s.offset.Quo(c)).withList(s.list)
 }
 
 // Mul returns the products.
@@ -66,7 +77,7 @@ func (s Set) Mul(t Set) Set {
 		return None
 	}
 	if c, single := t.Single(); single && c.Sign() > 0 {
-		return newSet(s.Lo.Mul(t.Lo), s.Hi.Mul(t.Lo), s.stride.Mul(c), s.offset.Mul(c))
+		return newSet(s.Lo.Mul(t.Lo), s.Hi.Mul(t.Lo), s.stride.Mul(c), s.offset.Mul(c)).withList(s.list)
 	}
 	a, b, c, d := s.Lo.Mul(t.Lo), s.Lo.Mul(t.Hi), s.Hi.Mul(t.Lo), s.Hi.Mul(t.Hi)
 	stride := arith.GCD(s.stride.Mul(arith.GCD(t.stride, t.offset)), t.stride.Mul(s.offset))
@@ -111,6 +122,13 @@ func (s Set) Rem(t Set) Set {
 func (s Set) Wrap(r arith.Range) Set {
 	if laps, ok := s.Laps(r); ok {
 		return s.Sub(Of(laps.Mul(r.Size())))
+	}
+	if members, _ := s.Members(maxListed); s.Sparse() {
+		wrapped := None
+		for _, x := range members {
+			wrapped = wrapped.Join(Of(r.Wrap(x)))
+		}
+		return wrapped
 	}
 	return s.Add(Congruent(arith.Int{}, r.Size())).Meet(OfRange(r))
 }

@@ -43,9 +43,12 @@ func (s Set) And(t Set) Set {
 	if s.Empty() || t.Empty() {
 		return None
 	}
+	if exact, few := s.pairwise(&t, func(x, y int64) int64 { return x & y }); few {
+		return exact
+	}
 	sZeros, sOnes := s.knownBits()
 	tZeros, tOnes := t.knownBits()
-	result := s.Join(t).envelope().Meet(withBits(sZeros|tZeros, sOnes&tOnes))
+	result := s.hull(t).envelope().Meet(withBits(sZeros|tZeros, sOnes&tOnes))
 	for _, operand := range []Set{s, t} {
 		if operand.Lo.Sign() >= 0 {
 			result = result.Meet(interval(arith.Bound{}, operand.Hi))
@@ -65,9 +68,12 @@ func (s Set) Xor(t Set) Set {
 	if s.Empty() || t.Empty() {
 		return None
 	}
+	if exact, few := s.pairwise(&t, func(x, y int64) int64 { return x ^ y }); few {
+		return exact
+	}
 	sZeros, sOnes := s.knownBits()
 	tZeros, tOnes := t.knownBits()
-	return s.Join(t).envelope().Meet(withBits(sZeros&tZeros|sOnes&tOnes, sZeros&tOnes|sOnes&tZeros))
+	return s.hull(t).envelope().Meet(withBits(sZeros&tZeros|sOnes&tOnes, sZeros&tOnes|sOnes&tZeros))
 }
 
 // Distances returns the least and the greatest of a set of shifts, which are small and not negative.
@@ -86,6 +92,11 @@ func (s Set) Lsh(least, most uint) Set {
 func (s Set) Rsh(least, most uint) Set {
 	if s.Empty() {
 		return None
+	}
+	if distances := Between(arith.Of(int64(least)), arith.Of(int64(most))); s.Sparse() {
+		if exact, few := s.pairwise(&distances, func(x, n int64) int64 { return x >> n }); few {
+			return exact
+		}
 	}
 	return interval(arith.Lesser(s.Lo.Rsh(least), s.Lo.Rsh(most)), arith.Greater(s.Hi.Rsh(least), s.Hi.Rsh(most)))
 }

@@ -1,5 +1,5 @@
 // Package strided has strided intervals, the reduced product of the interval and
-// congruence domains: "from 1 to 9 and odd".
+// congruence domains: "from 1 to 9 and odd". A set with few members is exact: "1, 3 or 9".
 //
 // Every operation returns a set that holds all the exact results, and perhaps
 // more. Integers have any size; bounds past 2^256 are loosened.
@@ -19,6 +19,7 @@ import (
 type Set struct {
 	arith.Interval
 	stride, offset arith.Int
+	list           list // if it has only some of those
 }
 
 // Sets that are often needed.
@@ -92,7 +93,7 @@ func newSet(lo, hi arith.Bound, stride, offset arith.Int) Set {
 	case order == 0:
 		return Set{Interval: arith.Interval{Lo: lo, Hi: hi}, offset: lo.N}
 	}
-	return Set{arith.Interval{Lo: lo, Hi: hi}, stride, offset}
+	return Set{Interval: arith.Interval{Lo: lo, Hi: hi}, stride: stride, offset: offset}
 }
 
 // loosened returns a lower bound that is at most 2^MaxBits.
@@ -120,7 +121,7 @@ func (s Set) Congruence() (offset, stride arith.Int) { return s.offset, s.stride
 
 // Has reports whether x is a member.
 func (s Set) Has(x arith.Int) bool {
-	return s.Contains(x) && divides(s.stride, x.Sub(s.offset))
+	return s.Contains(x) && divides(s.stride, x.Sub(s.offset)) && (!s.Sparse() || s.lists(x))
 }
 
 // Compare returns how the least member and the greatest compare with x: -1, 0 or 1.
@@ -136,10 +137,16 @@ func (s Set) Members(limit int) ([]arith.Int, bool) {
 	if x, ok := s.Single(); ok {
 		return []arith.Int{x}, true
 	}
+	var members []arith.Int
+	if s.Sparse() && s.list.len() <= limit {
+		for i := range s.list.len() {
+			members = append(members, s.Lo.N.Add(s.stride.Mul(arith.Of(s.list.at(i)))))
+		}
+		return members, true
+	}
 	if s.Lo.Infinity != 0 || s.Hi.Infinity != 0 || s.Hi.N.Sub(s.Lo.N).Quo(s.stride).Cmp(arith.Of(int64(limit))) >= 0 {
 		return nil, false
 	}
-	var members []arith.Int
 	for x := s.Lo.N; x.Cmp(s.Hi.N) <= 0; x = x.Add(s.stride) {
 		members = append(members, x)
 	}
@@ -148,7 +155,16 @@ func (s Set) Members(limit int) ([]arith.Int, bool) {
 
 // Within reports whether every member of s is one of t.
 func (s Set) Within(t Set) bool {
-	return s.Empty() || t.Covers(s.Interval) && divides(t.stride, s.stride) && divides(t.stride, s.offset.Sub(t.offset))
+	if s.Empty() {
+		return true
+	}
+	within := t.Covers(s.Interval) && divides(t.stride, s.stride) && divides(t.stride, s.offset.Sub(t.offset))
+	if !within || !t.Sparse() || s == t {
+		return within
+	}
+	members, few := s.listed(make([]int64, 0, maxListed))
+	all, _ := t.listed(make([]int64, 0, maxListed))
+	return few && !slices.ContainsFunc(members, func(x int64) bool { return !slices.Contains(all, x) })
 }
 
 // Join returns the least Set that holds both.
@@ -159,13 +175,28 @@ func (s Set) Join(t Set) Set {
 	case t.Empty():
 		return s
 	}
+	if members, few := s.listed(make([]int64, 0, 2*maxListed)); few {
+		if members, few = t.listed(members); few {
+			return ofMembers(members)
+		}
+	}
+	return s.hull(t)
+}
+
+// hull is the Join, with no list, of two sets that are not empty.
+func (s Set) hull(t Set) Set {
 	stride := arith.GCD(arith.GCD(s.stride, t.stride), s.offset.Sub(t.offset))
 	return newSet(arith.Lesser(s.Lo, t.Lo), arith.Greater(s.Hi, t.Hi), stride, s.offset)
 }
 
 // Meet returns the members that s and t share.
 func (s Set) Meet(t Set) Set {
-	if s.stride == one && t.stride == one {
+	switch {
+	case s.Sparse():
+		return s.those(&t)
+	case t.Sparse():
+		return t.those(&s)
+	case s.stride == one && t.stride == one:
 		return interval(arith.Greater(s.Lo, t.Lo), arith.Lesser(s.Hi, t.Hi))
 	}
 	common, gap := arith.GCD(s.stride, t.stride), t.offset.Sub(s.offset)
@@ -189,10 +220,11 @@ func (s Set) Meet(t Set) Set {
 // Widen is Join, but a bound that moves goes on to the next of the ascending
 // thresholds, or to infinity. So a set can be widened only finitely often.
 func (s Set) Widen(t Set, thresholds []arith.Int) Set {
-	j := s.Join(t)
+	joined := s.Join(t)
 	if s.Empty() {
-		return j
+		return joined
 	}
+	j := joined
 	if j.Lo.Cmp(s.Lo) < 0 && j.Lo.Infinity == 0 {
 		i, found := slices.BinarySearchFunc(thresholds, j.Lo.N, arith.Int.Cmp)
 		if !found {
@@ -209,12 +241,18 @@ func (s Set) Widen(t Set, thresholds []arith.Int) Set {
 			j.Hi = arith.Finite(thresholds[i])
 		}
 	}
-	return newSet(j.Lo, j.Hi, j.stride, j.offset)
+	if j = newSet(j.Lo, j.Hi, j.stride, j.offset); !joined.Sparse() {
+		return j
+	}
+	return joined.Join(j.Meet(AtMost(joined.Lo.N))).Join(j.Meet(AtLeast(joined.Hi.N)))
 }
 
 func (s Set) String() string {
 	if s.Empty() {
 		return "none"
+	}
+	if members, _ := s.Members(maxListed); s.Sparse() {
+		return fmt.Sprint(members)
 	}
 	end := func(b arith.Bound) string {
 		if b.Infinity != 0 {

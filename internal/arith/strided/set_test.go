@@ -1,7 +1,9 @@
 package strided_test
 
 import (
+	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -28,7 +30,20 @@ func number(r *rand.Rand) arith.Int {
 	return n.Add(arith.Of(int64(1 - 2*r.IntN(2))).Lsh([]uint{31, 62, 63, 64, 255, 256, 257}[r.IntN(7)]))
 }
 
+// drawSparse joins numbers one by one, sometimes more than can be listed.
+func drawSparse(r *rand.Rand) sample {
+	s, base, scale := sample{Set: strided.None}, number(r), arith.Of([]int64{1, 1, 6, 1 << 29}[r.IntN(4)])
+	for range 1 + r.IntN(1+r.IntN(1+r.IntN(60))) {
+		x := base.Add(scale.Mul(arith.Of(r.Int64N(1 << r.IntN(8)))))
+		s.Set, s.members = s.Join(strided.Of(x)), append(s.members, x)
+	}
+	return s
+}
+
 func draw(r *rand.Rand) sample {
+	if r.IntN(2) == 0 {
+		return drawSparse(r)
+	}
 	first, stride := number(r), arith.Of(int64(1+r.IntN(8)))
 	if r.IntN(10) == 0 {
 		stride = arith.GCD(number(r), arith.Int{}).Add(stride)
@@ -110,6 +125,10 @@ func TestLattice(t *testing.T) {
 	for range trials {
 		a, b := draw(r), draw(r)
 		meet := a.Meet(b.Set)
+		require.True(t, a.Within(a.Join(b.Set)) && b.Within(a.Widen(b.Set, thresholds)), "%v and %v", a.Set, b.Set)
+		if members, few := a.Members(40); few {
+			require.Subset(t, strings.Fields(strings.Trim(fmt.Sprint(members), "[]")), strings.Fields(strings.Trim(fmt.Sprint(a.members), "[]")))
+		}
 		for _, x := range append(a.members, b.members...) {
 			mustHave(t, a.Join(b.Set), x, a.Set, b.Set)
 			mustHave(t, a.Widen(b.Set, thresholds), x, a.Set, b.Set)
@@ -148,7 +167,14 @@ func TestMeetOfLittleSetsIsExact(t *testing.T) {
 func TestPrecision(t *testing.T) {
 	n := arith.Of
 	odd, bytes := strided.Congruent(n(1), n(2)), arith.Bits(8, false)
+	codes := strided.Between(n(0), n(2)).Join(strided.Of(n(1000)))
 	for want, got := range map[string]strided.Set{
+		"[0 1 2 1000]":       codes,
+		"[-999 -1 0 1]":      strided.Of(n(1)).Sub(codes),
+		"[0 1 2 232]":        codes.Wrap(bytes),
+		"[0 2 8]":            codes.And(strided.Of(n(10))),
+		"0..2":               codes.Meet(strided.AtMost(n(999))),
+		"[-2 -1 0 1 2 1000]": codes.Widen(strided.Of(n(-1)), []arith.Int{n(-2)}),
 		"1..255, 1 modulo 2": odd.Wrap(bytes),
 		"4..44":              strided.Between(n(260), n(300)).Wrap(bytes),
 		"-1..1, 1 modulo 2":  odd.Rem(strided.Of(n(2))),

@@ -2,6 +2,7 @@ package absint
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 )
 
 // claim is one thing that a state says, small enough to quote: an equality, one
-// bound or a congruence on a primitive form, or whether a variable has a value.
+// bound, a congruence or the few values of a primitive form, or whether a variable has a value.
 type claim struct {
 	fact
 	presence presence // if not perhaps, the claim is about this alone
@@ -35,6 +36,9 @@ func (s *state) claims() []claim {
 		}
 		if offset, stride := in.Congruence(); stride != one {
 			claims = append(claims, claim{fact: fact{f, strided.Congruent(offset, stride)}})
+		}
+		if in.Sparse() {
+			claims = append(claims, claim{fact: fact{f, in}})
 		}
 	}
 	for x, v := range s.values {
@@ -77,6 +81,11 @@ func (l *layout) rankOf(c claim) (rank int) {
 		}
 	}
 	return rank
+}
+
+// isBound reports whether a claim is one bound and no more.
+func (c claim) isBound() bool {
+	return c.presence == perhaps && (c.in.Lo.Infinity == 0) != (c.in.Hi.Infinity == 0)
 }
 
 // given returns the state of which only the claims are known.
@@ -131,8 +140,8 @@ func (l *layout) spell(claims []claim) string {
 	var parts []string
 	for i := 0; i < len(claims); i++ {
 		c := claims[i]
-		if lo, hasLo := c.in.Min(); hasLo && !isSingle(c.in) && i+1 < len(claims) && claims[i+1].of.Equal(c.of) {
-			if hi, hasHi := claims[i+1].in.Max(); hasHi && claims[i+1].presence == perhaps {
+		if lo, hasLo := c.in.Min(); hasLo && c.isBound() && i+1 < len(claims) && claims[i+1].of.Equal(c.of) {
+			if hi, hasHi := claims[i+1].in.Max(); hasHi && claims[i+1].isBound() {
 				parts, i = append(parts, fmt.Sprintf("%s <= %s <= %s", lo, l.spellSum(c.of), hi)), i+1
 				continue
 			}
@@ -153,6 +162,13 @@ func (l *layout) spellClaim(c claim) string {
 	lo, hasLo := c.in.Min()
 	hi, hasHi := c.in.Max()
 	switch {
+	case c.in.Sparse():
+		members, _ := c.in.Members(math.MaxInt)
+		values := make([]string, len(members))
+		for i, x := range members {
+			values[i] = x.String()
+		}
+		return l.spellSum(c.of) + " is " + text.List(values, "or")
 	case hasLo && hasHi:
 		return l.spellComparison(c.of, ir.Eq, lo)
 	case hasLo:

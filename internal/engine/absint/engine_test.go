@@ -64,6 +64,7 @@ func TestReasons(t *testing.T) {
 		{"if ([x > 5]a)\n if ([x > 0]b) skip", "b.F", "x > 5 holds at line 1, so x > 0 holds at line 2"},
 		{"if (x != y)\n [print 1 / (x - y)]d", "d.fault", "x != y holds at line 1, so the divisor x - y cannot be 0 at line 2"},
 		{"n := 1;\nwhile (true) { [print 6 / n]d;\n read up in 0..1; n := n + 4 * up - 2 }", "d.fault", "n is odd at line 2, so the divisor n cannot be 0 there"},
+		{"s := 0;\nwhile (true) { read e in 0..2; if (e == 1) s := 1; if (e == 2) s := 7;\n if ([s == 5]a) skip }", "a.T", "s is 0, 1 or 7 at line 3, so s == 5 cannot hold there"},
 		{"if (x * y > 3)\n if ([x * y > 2]b) skip", "b.F", "x * y > 3 holds at line 1, so x * y > 2 holds at line 2"},
 		{"big := x > 9;\nif ([big]a)\n if ([x < 5]b) skip", "b.T", "big := x > 9 at line 1, then big is not 0 at line 2, so x < 5 cannot hold at line 3"},
 		{"if (x > 0) y := 1;\nif (x > 1)\n [print y]p", "p.fault", "y has a value at line 3, so nothing can fail there"},

@@ -104,6 +104,9 @@ func (r *refuter) explainRoute(path route) string {
 	if i < 0 {
 		return r.bestArgument(path)
 	}
+	if len(r.before[path[i].from]) == 0 { // a loop that an earlier descent ruled out, though the last could not
+		return "no run gets to this statement at " + lineOf(&r.Nodes[path[i].from])
+	}
 	if reason := r.ruledOut[r.label(path[i])]; reason != "" {
 		return reason
 	}

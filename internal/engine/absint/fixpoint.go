@@ -143,7 +143,10 @@ func (s *solver) arrive(at lts.Node, back bool, states []*state) {
 	case s.found != nil:
 	case s.descents > 0:
 		s.absorb(s.next, at, false, states)
-	case s.absorb(s.heads, at, back, states):
+	case !s.absorb(s.heads, at, back, states):
+	case back:
+		s.waiting.addAfterLoop(at)
+	default:
 		s.waiting.add(at, nil)
 	}
 }
@@ -203,10 +206,18 @@ func (c *cell) grow(arrival *state, widen bool) {
 	case c.growths <= delay+byThresholds:
 		c.state.widen(arrival, func(x slot) []arith.Int { return arrival.thresholds[x] })
 	case c.growths <= delay+2*maxGrowths:
-		c.state.widen(arrival, func(slot) []arith.Int { return nil })
+		c.state.widen(arrival, arrival.flagThresholds)
 	default:
 		c.state = arrival.anything()
 	}
+}
+
+// flagThresholds keeps the thresholds only of a flag, which soon has all its values.
+func (h *hints) flagThresholds(x slot) []arith.Int {
+	if _, isFlag := slices.BinarySearch(h.flags, x); isFlag {
+		return h.thresholds[x]
+	}
+	return nil
 }
 
 // changes returns the states that have changed since it was last called.

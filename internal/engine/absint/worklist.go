@@ -37,6 +37,20 @@ func (w *worklist) add(at lts.Node, states []*state) {
 	w.batches[at] = b
 }
 
+// addAfterLoop makes the head of a loop wait for the rest of its turn, or each
+// case of a main loop's switch would begin a turn of its own.
+func (w *worklist) addAfterLoop(head lts.Node) {
+	if _, waits := w.batches[head]; waits {
+		return
+	}
+	last := w.Rank[head]
+	for _, e := range w.Into[head] {
+		last = max(last, w.Rank[e.From])
+	}
+	w.nodes.Push(head, int64(last), int64(len(w.Order))-int64(w.Rank[head])) // inner loops first
+	w.batches[head] = batch{}
+}
+
 func (w *worklist) take() (at lts.Node, states []*state, ok bool) {
 	if w.nodes.Len() == 0 {
 		return lts.Exit, nil, false

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"math/big"
+	"math/bits"
 	"sync/atomic"
 
 	"github.com/sempath/sempath/internal/ir"
@@ -48,6 +49,9 @@ func Live(p *ir.Program) Liveness {
 			set := liveBefore(&p.Nodes[at], before)
 			if set.Cmp(before[at]) == 0 {
 				continue
+			}
+			if after := before[p.Nodes[at].Next]; set.Cmp(after) == 0 {
+				set = after // most steps change nothing, and a shared set stays in the cache
 			}
 			before[at] = set
 			for _, e := range into[at] {
@@ -119,5 +123,9 @@ func (r Liveness) Vars(at lts.Node) (vars []ir.VarID) {
 
 // Has reports whether v is live before the node at.
 func (r Liveness) Has(at lts.Node, v ir.VarID) bool {
-	return r.before == nil || r.before[at].Bit(int(v)) == 1
+	if r.before == nil {
+		return true
+	}
+	words, i := r.before[at].Bits(), uint(v)/bits.UintSize // Bit is not inlined, and engines ask this most of all
+	return i < uint(len(words)) && words[i]>>(uint(v)%bits.UintSize)&1 == 1
 }
