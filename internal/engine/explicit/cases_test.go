@@ -92,6 +92,17 @@ func TestACounterClimbsThoughNoNewWordShowsOnTheWay(t *testing.T) {
 	require.GreaterOrEqual(t, len(strings.Fields(got)), 40, got)
 }
 
+// Both outcomes of each comparison are soon seen, so turning them round is not enough. And
+// each turn of the loop is a cycle, which must not be cut out of the witness.
+func TestAChecksumIsMendedAfterAnEarlierDecisionIsTurned(t *testing.T) {
+	got, _ := verdict(t, randprog.Lower(`while (true) {
+		read unit in 0..65535; read code in 0..65535; read sum in 0..4294967295;
+		mine := 0; if (unit + 8230 == 12345) mine := 1;
+		known := 0; if (code + 4115 == 31337) known := 1;
+		if (sum == unit * 40503 + code * 977 + 19) if ([mine + known == 2]b) skip }`), 4, coverage.Options{})
+	require.Contains(t, got, "4115 27222")
+}
+
 func TestTheLimitOnMemoryProvesNothing(t *testing.T) {
 	p := randprog.Lower(`n := 0; while (true) { read e in 0..1; n := (n + e) % 50000; if ([n < 0]b) skip }`)
 	got, report := verdict(t, p, 3, coverage.Options{Memory: 1 << 20})

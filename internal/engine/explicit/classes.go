@@ -117,17 +117,18 @@ type tracker struct {
 }
 
 func (t *tracker) follow(start holder) {
-	seen := map[holder]bool{}
+	seen := map[holder]uint64{} // a bit for each of 64 nodes, which keeps the map small
 	for todo := []holder{start}; len(todo) > 0 && (!t.uniform || !t.escapes); {
 		h := todo[len(todo)-1]
-		if todo = todo[:len(todo)-1]; h.at == lts.Exit || !t.machine.Keeps(h.at, h.v) || seen[h] {
+		group, bit := holder{h.at / 64, h.v}, uint64(1)<<(uint(h.at)%64)
+		if todo = todo[:len(todo)-1]; h.at == lts.Exit || !t.machine.Keeps(h.at, h.v) || seen[group]&bit != 0 {
 			continue
 		}
 		if t.allowance--; t.allowance < 0 {
 			t.escapes = true
 			return
 		}
-		seen[h], t.v = true, h.v
+		seen[group], t.v = seen[group]|bit, h.v
 		n := &t.program.Nodes[h.at]
 		may := outcomes{true, false}
 		switch {

@@ -17,23 +17,18 @@ import (
 // either it mends the checksums that the change has broken.
 type fuzzer struct {
 	*walks
-	tracer   tracer
-	imported int // of the ledger's witnesses
-	untraced []ir.Test
-	queued   map[string]bool
-	corpus   []sample
-	checked  []sample // those of the corpus that pass a checksum
-	novelty  *novelty
-	tokens   [][]arith.Int
+	tracer     tracer
+	imported   int // of the ledger's witnesses
+	untraced   []ir.Test
+	queued     map[string]bool
+	corpus     corpus
+	mutated    int64 // the work spent on mutants
+	targets    []kwords.Word
+	targetedAt int64 // the work spent when those were open
+	novelty    *novelty
+	tokens     [][]arith.Int
 	// tries counts the attempts at an outcome, and is maxTries once it has been seen.
 	tries map[outcome]int8
-}
-
-// sample is a test that has been traced.
-type sample struct {
-	suffix
-	ranges    []arith.Range
-	checksums []*ir.Expr // equalities that held, and depend on several values
 }
 
 type outcome struct {
@@ -61,8 +56,8 @@ const (
 	maxPadding = 80
 	maxTries   = 4
 	maxRepairs = 12
-	// maxImported bounds the witnesses that are traced, and maxSampleBytes the states that they keep.
-	maxImported, maxSampleBytes = 1 << 13, 1 << 25
+	// maxImported bounds the witnesses that are traced.
+	maxImported = 1 << 13
 	// fewValues is as many as the other searches try in all combinations that matter.
 	fewValues = 32
 )
@@ -79,7 +74,7 @@ func newFuzzer(w *walks) *fuzzer {
 		return nil
 	}
 	w.patience = patience + min(int64(len(p.Nodes))*4*millisecond, 5*patience)
-	return &fuzzer{walks: w, novelty: newNovelty(p), tokens: stringsOf(p), tries: map[outcome]int8{}, queued: map[string]bool{}, tracer: tracer{
+	return &fuzzer{walks: w, corpus: newCorpus(p), novelty: newNovelty(p), tokens: stringsOf(p), tries: map[outcome]int8{}, queued: map[string]bool{}, tracer: tracer{
 		program: p, windows: kwords.NewSet(w.words.K()), steps: 4 * w.freeSteps,
 		taints: make([]taint, len(p.Vars)), counts: map[*ir.Expr]int{},
 	}}
@@ -90,7 +85,7 @@ func (f *fuzzer) busy() bool {
 	return f != nil && (len(f.untraced) > 0 || f.imported < min(len(f.recorder.ledger.Witnesses()), maxImported))
 }
 
-// step goes on from a novel state, or traces one test or, if none waits, tries one mutant.
+// step goes on from a novel state, or traces one test, or tries one mutant.
 func (f *fuzzer) step(ctx context.Context) {
 	witnesses := f.recorder.ledger.Witnesses()
 	for ; f.imported < min(len(witnesses), maxImported); f.imported++ {
@@ -98,17 +93,18 @@ func (f *fuzzer) step(ctx context.Context) {
 			f.enqueue(test.Cut(int64(len(test.Stream) + len(test.Cycle))))
 		}
 	}
+	before := f.spent
 	switch {
-	case f.novelty.spent < f.spent/3:
-		before := f.spent
+	case f.novelty.spent < f.spent/4:
 		f.explore(ctx)
 		f.novelty.spent += f.spent - before
+	case len(f.corpus.all) > 0 && (len(f.untraced) == 0 || f.mutated < f.spent/4):
+		f.mutate(ctx)
+		f.mutated += f.spent + f.tracer.work - before
 	case len(f.untraced) > 0:
 		test := f.untraced[0]
 		f.untraced = f.untraced[1:]
 		f.turnComparisons(ctx, f.suffixOf(test))
-	case len(f.corpus) > 0:
-		f.mutate(ctx)
 	}
 	f.spent, f.tracer.work = f.spent+transitionWork+f.tracer.work, 0
 }
@@ -138,14 +134,19 @@ func (f *fuzzer) suffixOf(test ir.Test) suffix {
 // turnComparisons traces a test, and tries for the outcomes that no run has had.
 func (f *fuzzer) turnComparisons(ctx context.Context, s suffix) {
 	var log []comparison
-	parent := sample{suffix: s}
-	inner := map[*ir.Expr]bool{} // tests that fail within a loop, such as those of a CRC's bits
-	latest := map[outcome]int{}  // by the outcome that is wanted: its index in log
-	f.tracer.run(s, 0, func(c comparison) bool {
+	parent, labels := &sample{suffix: s}, map[lts.Label]int{}
+	inner := map[*ir.Expr]bool{}  // tests that fail within a loop, such as those of a CRC's bits
+	latest := map[outcome]int{}   // by the outcome that is wanted: its index in log
+	checked := map[*ir.Expr]int{} // by checksum: the values taken when it last held
+	f.tracer.run(s, probe{label: func(label lts.Label, taken int) { labels[label] = taken }, each: func(c comparison) bool {
 		f.tries[outcomeOf(c, c.holds())] = maxTries
-		if c.isEquality() && c.equal() && c.taints[0].join(c.taints[1]).count() > 1 && !slices.Contains(parent.checksums, c.site) {
-			parent.checksums = append(parent.checksums, c.site)
+		if c.isEquality() && c.equal() && c.taints[0].join(c.taints[1]).count() > 1 {
+			if checked[c.site] == 0 {
+				parent.checksums = append(parent.checksums, c.site)
+			}
+			checked[c.site] = c.taken
 		}
+		parent.note(c, f.random)
 		if !c.equal() && c.nth > 1 {
 			inner[c.site] = true
 		}
@@ -156,10 +157,13 @@ func (f *fuzzer) turnComparisons(ctx context.Context, s suffix) {
 			latest[other], log = len(log), append(log, c)
 		}
 		return true
-	})
+	}})
 	parent.checksums = slices.DeleteFunc(parent.checksums, func(site *ir.Expr) bool { return inner[site] })
 	parent.ranges = slices.Clone(f.tracer.ranges)
-	f.keep(parent)
+	for _, site := range parent.checksums {
+		parent.checkedAt = max(parent.checkedAt, checked[site])
+	}
+	f.corpus.add(parent, labels)
 	for _, c := range slices.Backward(log) {
 		other := outcomeOf(c, !c.holds())
 		if f.tries[other] >= maxTries || !f.recorder.wanted(ctx) {
@@ -167,59 +171,80 @@ func (f *fuzzer) turnComparisons(ctx context.Context, s suffix) {
 		}
 		f.tries[other]++
 		if values, turned := f.tracer.turn(s, c); turned {
-			f.try(ctx, s.with(values), true)
+			f.try(ctx, s.with(values))
 			if c.isEquality() && !c.equal() { // as in memcmp, it may be one of many
-				f.try(ctx, f.repair(s.with(values), append(slices.Clip(parent.checksums), c.site)), true)
+				f.try(ctx, f.repair(s.with(values), append(slices.Clip(parent.checksums), c.site), parent.trailer()))
 			}
 		} else if len(parent.checksums) > 0 { // which may have kept the run from the comparison
 			for _, guess := range guesses(s.values, c) {
-				f.try(ctx, f.repair(s.with(guess), parent.checksums), true)
+				f.try(ctx, f.repair(s.with(guess), parent.checksums, parent.trailer()))
 			}
 		}
 	}
 }
 
-func (f *fuzzer) keep(s sample) {
-	room := maxSampleBytes / (16*len(f.tracer.program.Vars) + 64*maxSuffix)
-	if len(s.ranges) == 0 {
-		return
-	}
-	if f.corpus = append(f.corpus[max(0, len(f.corpus)-room):], s); len(s.checksums) > 0 {
-		f.checked = append(f.checked[max(0, len(f.checked)-room):], s)
-	}
-}
-
 // repair makes the equalities at some sites hold wherever a run comes to them, as far as it can.
-func (f *fuzzer) repair(s suffix, sites []*ir.Expr) suffix {
+// If that makes the last frame longer, the trailer is put after it.
+func (f *fuzzer) repair(s suffix, sites []*ir.Expr, trailer []arith.Int) suffix {
 	length, failed := len(s.values), map[occurrence]bool{}
+	end := 0 // of the values that the last comparison needed
 	for range maxRepairs {
 		var broken *comparison
-		padded := f.tracer.run(s, maxPadding, func(c comparison) bool {
-			if !c.equal() && slices.Contains(sites, c.site) && !failed[c.occurrence] {
+		padding := maxPadding
+		if end >= length-len(trailer) {
+			padding = 0 // only one frame is completed
+		}
+		padded := f.tracer.run(s, probe{sites: sites, padding: padding, each: func(c comparison) bool {
+			if !c.equal() && !failed[c.occurrence] {
 				broken = &c
 			}
-			return broken == nil && (c.taken <= len(s.values) || len(s.values) == length) // only one frame is completed
-		})
+			return broken == nil
+		}})
 		if broken == nil {
 			break
 		}
 		failed[broken.occurrence] = true // so each is tried once
 		if values, turned := f.tracer.turn(s.with(padded), *broken); turned {
-			s = s.with(values)
+			s, end = s.with(values), broken.taken
 		}
+	}
+	if end > 0 && len(s.values)-end < len(trailer) {
+		return s.with(slices.Concat(s.values[:end], trailer))
 	}
 	return s
 }
 
-// try runs a test on the machine, and submits it if it has a new word. It is traced if it comes to a novel state, or if asked.
-func (f *fuzzer) try(ctx context.Context, s suffix, trace bool) {
-	test, known := s.test(f.tracer.program), f.words.NumIDs()
-	if !f.tracer.program.Accepts(test.Inputs) {
-		return
-	}
-	stop := f.replay(test, nil)
-	test.Stream = slices.Clip(test.Stream[:f.stepper.Reads()])
-	if f.check(ctx, test, stop, known); stop == vm.Waiting && f.note(test) || trace {
+// try plays a test, and has it traced.
+func (f *fuzzer) try(ctx context.Context, s suffix) {
+	if f.tracer.program.Accepts(s.test(f.tracer.program).Inputs) {
+		test, _ := f.play(ctx, s, 0)
 		f.enqueue(test)
+	}
+}
+
+// play runs a test on the machine, and then so many random events. Its own are brought into range, since
+// they may have moved to other reads. It returns what ran, and whether that came to a novel state.
+func (f *fuzzer) play(ctx context.Context, s suffix, more int) (test ir.Test, novel bool) {
+	p, known := f.tracer.program, f.words.NumIDs()
+	test = s.test(p)
+	events := test.Stream
+	if test.Stream = nil; !p.Accepts(test.Inputs) {
+		return test, false
+	}
+	for stop := f.replay(test, nil); ; stop = f.run(f.freeSteps) {
+		// A new word is submitted at once: later it may lie in a cycle, which would be cut out.
+		f.check(ctx, test, stop, known)
+		known = f.words.NumIDs()
+		var event arith.Int
+		switch taken := len(test.Stream); {
+		case stop != vm.Waiting || taken == len(events)+more:
+			return test, stop == vm.Waiting && f.note(test)
+		case taken < len(events):
+			event = p.Nodes[f.stepper.At()].Range.Wrap(events[taken])
+		default:
+			event = f.event()
+		}
+		test.Stream = append(test.Stream, event)
+		f.stepper.Feed(event)
 	}
 }

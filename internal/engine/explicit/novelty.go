@@ -9,6 +9,7 @@ import (
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/kwords"
+	"github.com/sempath/sempath/lts"
 )
 
 // novelty is novelty search: it keeps each state at a read that gives some
@@ -16,6 +17,7 @@ import (
 // that fills or a counter that climbs shows no new word on the way, and this rewards each step.
 type novelty struct {
 	scalars []record
+	kept    map[lts.Node][]*record // by read: those that the machine keeps there
 	archive []novel
 	spent   int64
 }
@@ -53,7 +55,7 @@ func newNovelty(p *ir.Program) *novelty {
 			}
 		}
 	}
-	n := &novelty{}
+	n := &novelty{kept: map[lts.Node][]*record{}}
 	for v := range ir.VarID(len(p.Vars)) {
 		if written[v] {
 			n.scalars = append(n.scalars, record{v: v, least: math.MaxInt64, most: math.MinInt64})
@@ -68,15 +70,20 @@ func (f *fuzzer) note(test ir.Test) (kept bool) {
 	if f.tracer.program.Nodes[at].Action != ir.Read || len(test.Stream) > maxSeedEvents || len(n.archive) == maxArchive {
 		return false
 	}
-	f.spent += int64(len(n.scalars))
-	for i := range n.scalars {
-		r := &n.scalars[i]
+	records, listed := n.kept[at]
+	for i := 0; i < len(n.scalars) && !listed; i++ {
+		if f.few.machine.Keeps(at, n.scalars[i].v) {
+			records = append(records, &n.scalars[i])
+		}
+	}
+	n.kept[at], f.spent = records, f.spent+int64(transitionWork/4+2*len(records))
+	for _, r := range records {
 		x, has := f.stepper.Small(r.v)
 		var bit uint64
 		if uint64(x) < maxSmall {
 			bit = 1 << x
 		}
-		if !has || r.least <= x && x <= r.most && r.small&bit == bit || !f.few.machine.Keeps(at, r.v) {
+		if !has || r.least <= x && x <= r.most && r.small&bit == bit {
 			continue
 		}
 		r.least, r.most, r.small, kept = min(r.least, x), max(r.most, x), r.small|bit, true

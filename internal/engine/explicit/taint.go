@@ -45,7 +45,7 @@ type comparison struct {
 	op       ir.Op
 	operands [2]arith.Int
 	taints   [2]taint
-	window   kwords.ID
+	window   kwords.ID // only in a run that reports its labels
 }
 
 // occurrence tells a comparison in one run from the others, and finds it again in a similar run.
@@ -91,22 +91,30 @@ type tracer struct {
 	window kwords.ID
 	ranges []arith.Range // of the values taken
 	counts map[*ir.Expr]int
-	each   func(comparison) bool
 	done   bool
+	probe
+}
+
+// probe says what a run reports.
+type probe struct {
+	each    func(comparison) bool // until it returns false
+	sites   []*ir.Expr            // if not nil, only the comparisons at these
+	from    int                   // if not 0, only those after so many values, and with no taints
+	padding int                   // when the values run out, the run goes on with so many of the simplest
+	label   func(label lts.Label, taken int)
 }
 
 const (
 	// tracedStepWork is what a traced step costs, in steps of the machine.
-	tracedStepWork = 64
+	tracedStepWork = 32
 	// maxTracedSteps bounds one run.
 	maxTracedSteps = 1 << 17
 )
 
-// run calls each with the comparisons of a run until it returns false. When the
-// values run out it goes on with so many of the simplest, and returns them all.
-func (t *tracer) run(s suffix, padding int, each func(comparison) bool) []arith.Int {
+// run returns the values of a test with its padding.
+func (t *tracer) run(s suffix, report probe) []arith.Int {
 	p, values := t.program, slices.Clip(s.values)
-	t.window, t.ranges, t.each, t.done = kwords.Empty, t.ranges[:0], each, false
+	t.window, t.ranges, t.probe, t.done = kwords.Empty, t.ranges[:0], report, false
 	t.work += int64(transitionWork + 4*len(p.Vars))
 	clear(t.taints)
 	clear(t.counts)
@@ -123,23 +131,27 @@ func (t *tracer) run(s suffix, padding int, each func(comparison) bool) []arith.
 		var event arith.Int
 		var flows taint
 		if position := len(t.ranges); n.Action == ir.Read {
-			if position == len(values) && padding > 0 {
-				values, padding = append(values, n.Range.Interval().NearestZero()), padding-1
+			if position == len(values) && t.padding > 0 {
+				values, t.padding = append(values, n.Range.Interval().NearestZero()), t.padding-1
 			}
 			if position == len(values) || !n.Range.Contains(values[position]) {
 				break
 			}
 			event, flows, t.ranges, lastRead = values[position], taint{position, 1}, append(t.ranges, n.Range), steps
 			clear(t.counts)
-		} else if n.Expr != nil {
+		} else if n.Expr != nil && position >= t.from {
 			flows = t.visit(n.Expr, n.Action == ir.Branch || n.Action == ir.Assert)
 		}
 		effect := p.Step(t.state, event)
 		if t.work += tracedStepWork; effect.Failure.Cause != ir.OK || effect.Value.Exceeds(vm.StepperBits) {
 			break
 		}
-		if t.window = memory(t.windows, t.windows.Slide(t.window, effect.Label)); n.Action.Writes() {
+		if n.Action.Writes() {
 			t.taints[effect.Written] = flows
+		}
+		if t.label != nil && effect.Label != lts.Silent {
+			t.window = memory(t.windows, t.windows.Slide(t.window, effect.Label))
+			t.label(effect.Label, len(t.ranges))
 		}
 	}
 	return values
@@ -194,19 +206,21 @@ func (t *tracer) value(e *ir.Expr) arith.Int {
 }
 
 func (t *tracer) log(site *ir.Expr, op ir.Op, x, y *ir.Expr, xTaint, yTaint taint) {
-	if xTaint.mask|yTaint.mask == 0 || t.done {
+	if t.done || t.sites != nil && !slices.Contains(t.sites, site) {
 		return
 	}
-	t.counts[site]++
+	if t.counts[site]++; xTaint.mask|yTaint.mask == 0 && t.from == 0 {
+		return
+	}
 	at := occurrence{site, len(t.ranges), t.counts[site]}
 	t.done = !t.each(comparison{at, op, [2]arith.Int{t.value(x), t.value(y)}, [2]taint{xTaint, yTaint}, t.window})
 }
 
 // find returns a comparison as it is in another run, if that comes to it.
 func (t *tracer) find(s suffix, at occurrence) (found comparison, ok bool) {
-	t.run(s, 0, func(c comparison) bool {
+	t.run(s.with(s.values[:at.taken]), probe{sites: []*ir.Expr{at.site}, from: at.taken, each: func(c comparison) bool {
 		found, ok = c, c.occurrence == at
-		return !ok && c.taken <= at.taken
-	})
+		return !ok
+	}})
 	return found, ok
 }
