@@ -31,8 +31,7 @@ func takeTurns(ctx context.Context, ledger *coverage.Ledger, turns []turn, lastE
 	working = true
 	for effort := 0; working && effort <= lastEffort; effort++ {
 		working = false
-		for i := range turns {
-			t := &turns[i]
+		for _, t := range inOrder(turns, effort) {
 			if t.finished {
 				continue
 			}
@@ -63,6 +62,19 @@ type turn struct {
 
 // firstUnevenEffort leaves the rounds even while they are too short to matter.
 const firstUnevenEffort = 4
+
+// inOrder puts the engines that gain first, since the clock stops most runs early in a round.
+func inOrder(turns []turn, effort int) []*turn {
+	var first, rest []*turn
+	for i := range turns {
+		if t := &turns[i]; t.gaining && effort >= firstUnevenEffort {
+			first = append(first, t)
+		} else {
+			rest = append(rest, t)
+		}
+	}
+	return append(first, rest...)
+}
 
 // share returns an engine's effort in a round. While others gain and it does
 // not, it does a quarter of the work: never less, since a search of all states
