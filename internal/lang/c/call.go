@@ -91,7 +91,7 @@ func (l *lowerer) call(e *syntax.Expr, result *place) {
 	args := l.arguments(append(e.Args[:len(e.Args):len(e.Args)], e.X))
 	pointer, args := args[len(e.Args)], args[:len(e.Args)]
 	if pointer.points.isOutside() {
-		l.refuse(e.Pos, "this calls through a pointer to code that is not the program's", "")
+		l.refuse(e.Pos, "this calls through a pointer to code that is not the program's", pointer.points.ifInput(""))
 	}
 	var callees []*block
 	total := !pointer.points.has(invalid | numeric | foreign)

@@ -1,6 +1,7 @@
 package c
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sempath/sempath/internal/arith"
@@ -101,7 +102,7 @@ func (l *lowerer) followed(p place) place {
 	mayBeRegister := v.points.has(invalid|numeric|foreign) && l.layouts.of(p.typ, p.volatile).volatile
 	if !mayBeRegister && v.points.isOutside() {
 		l.refuse(l.site.Pos, "this follows a pointer to memory that is not the program's",
-			"make what it points to volatile so that each read is input, or point it to a variable")
+			v.points.ifInput("make what it points to volatile so that each read is input, or point it to a variable"))
 	}
 	live := pointsTo{targets: slices.DeleteFunc(slices.Clone(v.points.targets), func(t target) bool { return !t.isAlive() })}
 	if mayBeRegister {
@@ -131,6 +132,14 @@ func (l *lowerer) followed(p place) place {
 
 // isOutside reports whether following the pointer is meant to reach what is not modelled.
 func (p pointsTo) isOutside() bool { return p.has(foreign) || p.has(numeric) && len(p.targets) == 0 }
+
+// ifInput adds to the advice on a pointer that leads outside, if a stub may have given it.
+func (p pointsTo) ifInput(advice string) string {
+	if p.has(foreign) {
+		return advice
+	}
+	return cmp.Or(advice, "point it to a function") + "; if a stub returns it or is given the struct that holds it, define that function"
+}
 
 // requireAmong makes it undefined for a pointer to be none of these.
 func (l *lowerer) requireAmong(pointer value, p pointsTo) {

@@ -25,7 +25,9 @@ func TestRefusals(t *testing.T) {
 	const open = " is changed by one part of this expression and used by another"
 	for _, test := range [][2]string{
 		{"P(*(int *)4);", "3:1: this follows a pointer to memory that is not the program's; make what it points to volatile"},
-		{"int *stub(void); | P(*stub());", "3:1: this follows a pointer to memory that is not the program's"},
+		{"int *stub(void); | P(*stub());", "point it to a variable; if a stub returns it"},
+		{"struct { void (*on)(void); } s; | stub(&s); if (s.on) s.on();", "code that is not the program's; point it to a function; if a stub returns it or is given"},
+		{"#include <stdio.h>\n void say(FILE *f) { fprintf(f, \"x\"); } | say(0);", "only on stdout or stderr; rewrite it, or pass --stub say"},
 		{"((void (*)(void))0x8000)();", "3:1: this calls through a pointer to code that is not the program's"},
 		{"int g(void); int f(void) { return g(); } int g(void) { return f(); } | f();", "1:63: this call of f is recursive"},
 		{"void f(int n) { void (*p)(int) = f; if (n) p(n - 1); } | f(IN);", "1:44: this call of f is recursive"},
@@ -99,7 +101,7 @@ int main(void) { sleep_now(); make(); hal_b(); return fact(hal_a()) + !unused; }
 	_, err := c.Parse("m.c", program, c.Options{})
 	require.EqualError(t, err, `m.c:2:34: this call of fact is recursive, and constants do not keep that to a few levels; rewrite it, or pass --stub fact to take the results of that function as input
 m.c:3:24: this is an asm statement, and sempath does not model assembly; rewrite it, or pass --stub sleep_now to take the results of that function as input
-m.c:4:27: malloc uses the heap, which sempath does not model; use static variables, or define malloc over a static array
+m.c:4:27: malloc uses the heap, which sempath does not model; use static variables, define malloc over a static array, or pass --stub malloc if no run calls it
 m.c:7:39: hal_a and hal_b are unknown external functions; define them, or pass --stub hal_a,hal_b to take their results as input`)
 
 	p, err := c.Parse("m.c", program, c.Options{Stubs: []string{"fact", "sleep_now", "make", "hal_a", "hal_b"}})

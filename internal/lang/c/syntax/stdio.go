@@ -47,8 +47,7 @@ func (b *builder) onStream(c callSite, i int, streams ...string) callSite {
 			return c
 		}
 	}
-	b.refuse(c, "sempath models %s only on %s; use that", c.name, strings.Join(streams, " or "))
-	return c
+	panic(Refusal{Pos: b.pos(c), Cause: "sempath models " + c.name + " only on " + strings.Join(streams, " or ")})
 }
 
 func (b *builder) putchar(c callSite) *Expr {
