@@ -77,7 +77,7 @@ func (l *lowerer) stubAdvice() string {
 func (l *lowerer) unknownExternal(fn *syntax.Func, at lts.Pos) {
 	switch fn.Name {
 	case "malloc", "calloc", "realloc", "free", "strdup", "aligned_alloc", "alloca", "__builtin_alloca":
-		l.refuse(at, fn.Name+" uses the heap, which sempath does not model", 
+		l.refuse(at, fn.Name+" uses the heap, which sempath does not model",
 			"use static variables, define "+fn.Name+" over a static array, or pass --stub "+fn.Name+" if no run calls it")
 	case "setjmp", "longjmp":
 		l.refuse(at, "sempath does not model "+fn.Name, "")
