@@ -44,6 +44,7 @@ func TestWhatIsNotModelledProvesNothing(t *testing.T) {
 		{above: `int n; static void step(void) { n = 1; } __attribute__((section(".vectors"))) void (*table[])(void) = {step};`, condition: "n", cause: "nothing calls step"},
 		{above: `int n; static void step(void) { n = 1; } void v(void) __attribute__((alias("step")));`, condition: "n", cause: "nothing calls step"},
 		{above: "int n;" + other, library: "void lib_reset(void) { n = 1; }", condition: "n"},
+		{above: "int n;" + other, library: "void lib_set_callback(int to) { n = to; }", condition: "n"},
 		{above: "int n, *p = &n;" + other, library: "void set(void) { *p = 1; } void on_byte(char c) { set(); }", start: "*p = 0;", condition: "n", cause: "nothing calls on_byte"},
 		{above: "int n, *p;" + other, library: "__attribute__((weak)) void SysTick_Handler(void) { p = &n; }", condition: "p", cause: "nothing calls SysTick_Handler"},
 		{above: "#include <avr/interrupt.h>\nchar in; ISR(v) { in++; sei(); in--; }", start: "sei();", condition: "in", cause: "may nest"},

@@ -185,6 +185,10 @@ func TestWhatMayBeAHandlerIsNamedOrRefused(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, strings.Join(p.Notes, " "), "--interrupt: on_byte.")
 
+	p, err = c.Parse("m.c", "int n; void a_isr(void) { n = 1; } int main(void) { return n; }", c.Options{Stubs: []string{"a_isr"}})
+	require.NoError(t, err)
+	assert.Contains(t, strings.Join(p.Notes, " "), "taken never to run; name any interrupt handler with --interrupt: a_isr.")
+
 	const callback = "int u, n; void HAL_UART_RxCpltCallback(int *h) { n = h == &u; } int main(void) { return n; }"
 	_, err = c.Parse("m.c", callback, c.Options{})
 	require.ErrorContains(t, err, "HAL_UART_RxCpltCallback with a pointer")

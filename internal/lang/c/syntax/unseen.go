@@ -25,10 +25,20 @@ type Suspect struct {
 	Uses []Use
 }
 
-// eventName matches the names that people give to what the world calls.
-var eventName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i:isr|irq|interrupt|handler|callback|hook|(^|_)(cb|int|vect)($|_)|^on_|ticks?$)|^on[A-Z]`)
-})
+var (
+	// eventName matches the names that people give to what the world calls.
+	eventName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i:isr|irq|interrupt|handler|callback|hook|(^|_)(cb|int|vect)($|_)|^on_|(^|_)ticks?$)|^on[A-Z]|[a-z]{2}Tick$`)
+	})
+	// setupName matches those of functions that only prepare for an event, such as set_callback.
+	setupName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(^|_)([gs]et|add)|register|attach|detach|install|remove|init|enable|disable`)
+	})
+)
+
+func isEventName(name string) bool {
+	return eventName().MatchString(name) && !setupName().MatchString(name)
+}
 
 func (def *definition) tokens() []cc.Token {
 	if def.allTokens == nil {
@@ -111,7 +121,7 @@ func (b *builder) findSuspects(p *Program, units []*cc.AST, entry *definition) {
 	var idle []*definition
 	mentioned, tabled := map[*definition]bool{}, forTheLinker(units)
 	for _, def := range b.definitions {
-		if name := def.name(); def.fn == nil && !def.Declarator.IsInline() && name != "reach_error" && !slices.Contains(b.config.Stubs, name) {
+		if name := def.name(); def.fn == nil && !def.Declarator.IsInline() && name != "reach_error" {
 			idle = append(idle, def)
 			for _, callee := range b.callees(def) {
 				mentioned[callee] = true
@@ -124,7 +134,7 @@ func (b *builder) findSuspects(p *Program, units []*cc.AST, entry *definition) {
 		if name != "main" && !def.weak && (def.takesAndGivesNothing() || slices.ContainsFunc(b.uses(def), writes)) {
 			p.Uncalled = append(p.Uncalled, name)
 		}
-		if !tabled[name] && (mentioned[def] || def.Declarator.IsStatic() && !handlerName.MatchString(name)) {
+		if slices.Contains(b.config.Stubs, name) || !tabled[name] && (mentioned[def] || def.Declarator.IsStatic() && !handlerName.MatchString(name)) {
 			continue
 		}
 		reached := b.reachedFrom(def)
@@ -132,7 +142,7 @@ func (b *builder) findSuspects(p *Program, units []*cc.AST, entry *definition) {
 		// A library has many functions that a program does not need, and the program's own file seldom has.
 		likely := def.takesAndGivesNothing() && (entry.name() == "main" && b.pos(def.Declarator).File == p.Entry.Pos.File ||
 			slices.ContainsFunc(s.Uses, func(u Use) bool { return u.Writes && u.Object.Type.Volatile }))
-		if (likely || tabled[name] || eventName().MatchString(name)) && !slices.Contains(reached, entry) {
+		if (likely || tabled[name] || isEventName(name) || handlerName.MatchString(name) && def.takesAndGivesNothing()) && !slices.Contains(reached, entry) {
 			p.Suspects = append(p.Suspects, s)
 		}
 	}
