@@ -98,7 +98,7 @@ func (t *table) layoutOf(head []byte) (otherwise Layout) {
 		if separator, names := t.findHeader(line); separator != 0 && (len(names) > 1 || lines == 1) {
 			return Table
 		}
-		if line = uncolour(line); lines == 1 && logfmtPairs.Match(line) && (t.opts.namesFields() || eventPair.Match(line)) {
+		if lines == 1 && t.opts.namesFields() && logfmtPairs.Match(uncolour(line)) {
 			otherwise = Logfmt // unless it is a title
 		}
 	}
@@ -108,7 +108,6 @@ func (t *table) layoutOf(head []byte) (otherwise Layout) {
 var (
 	jsonObject  = regexp.MustCompile(`^\{\s*("|$)`)
 	logfmtPairs = regexp.MustCompile(`^[\w.@-]+=("(\\.|[^"\\])*"|[^\s",;]*) +[\w.@-]+=`)
-	eventPair   = regexp.MustCompile(`(?i)(^| )event=`)
 )
 
 // plain reads a whole line as one event.

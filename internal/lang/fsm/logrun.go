@@ -2,6 +2,7 @@ package fsm
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/sempath/sempath/internal/eventlog"
 	"github.com/sempath/sempath/internal/text"
@@ -161,6 +162,9 @@ func (r *reading) fail(run *logRun, e event, record *eventlog.Record) {
 		result.Reason = r.whyNot(run.states(), e, said)
 		if e == unknownEvent {
 			result.Reason += "; --ignore-unknown passes over such events"
+			if strings.Count(said, "=") > 1 {
+				result.Reason += ", and --log-format logfmt reads lines of key=value"
+			}
 		} else if run.steps == 0 && !r.midway && len(record.Output) == 0 {
 			result.Reason += "; if the log begins midway, give --start any"
 		}
