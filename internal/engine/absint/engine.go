@@ -36,6 +36,9 @@ var coarse = plan{patience: 64, width: 1, cells: 1, coarse: true}
 
 const minCoarse = 100_000
 
+// coarseDiscount hurries it: it settles nothing until it ends, and then most of what is infeasible.
+const coarseDiscount = 8
+
 func planAt(level int) plan {
 	if level < 0 {
 		return coarse
@@ -87,12 +90,16 @@ func (p *prover) Work(ctx context.Context, ledger *coverage.Ledger, effort int) 
 		p.start()
 	}
 	for budget := int64(unitsPerMillisecond) << (2 * min(effort, maxEffort)); budget > 0 && ctx.Err() == nil; {
+		discount := int64(1)
+		if p.level < 0 {
+			discount = coarseDiscount
+		}
 		switch {
 		case p.solver != nil:
-			budget -= p.solve(ctx, budget)
+			budget -= p.solve(ctx, budget*discount) / discount
 		case p.level < len(plans):
-			spent, open, finished := p.refute(ctx, min(budget, p.allowed-p.refuter.spent))
-			if budget -= spent; finished && !open && p.foci == nil {
+			spent, open, finished := p.refute(ctx, min(budget*discount, p.allowed-p.refuter.spent))
+			if budget -= spent / discount; finished && !open && p.foci == nil {
 				return false
 			}
 			if finished || p.refuter.spent >= p.allowed {
