@@ -38,6 +38,7 @@ const (
 	maxSampleBytes = 1 << 25
 	maxComparisons = 48
 	maxPerLabel    = 8
+	maxTwins       = 64
 )
 
 func newCorpus(p *ir.Program) corpus {
@@ -63,6 +64,26 @@ func (s *sample) trailer() []arith.Int {
 		return nil
 	}
 	return s.values[s.checkedAt:]
+}
+
+// twinsOf lists, for each equality that a branch tests, those at the same place of the source. A
+// function is copied to each of its calls, and a change to a test may lead to another copy of a checksum.
+func twinsOf(p *ir.Program) map[*ir.Expr][]*ir.Expr {
+	byPlace := map[lts.Pos][]*ir.Expr{}
+	for i := range p.Nodes {
+		if n := &p.Nodes[i]; n.Action == ir.Branch && n.Pos.Line > 0 && (n.Expr.Op == ir.Eq || n.Expr.Op == ir.Ne) {
+			byPlace[n.Pos] = append(byPlace[n.Pos], n.Expr)
+		}
+	}
+	twins := map[*ir.Expr][]*ir.Expr{}
+	for _, sites := range byPlace {
+		for _, site := range sites {
+			if len(sites) <= maxTwins {
+				twins[site] = sites
+			}
+		}
+	}
+	return twins
 }
 
 // add is given the values that the sample had taken at each of its labels.

@@ -26,6 +26,7 @@ type fuzzer struct {
 	targets    []kwords.Word
 	targetedAt int64 // the work spent when those were open
 	novelty    *novelty
+	twins      map[*ir.Expr][]*ir.Expr
 	tokens     [][]arith.Int
 	// tries counts the attempts at an outcome, and is maxTries once it has been seen.
 	tries map[outcome]int8
@@ -74,7 +75,7 @@ func newFuzzer(w *walks) *fuzzer {
 		return nil
 	}
 	w.patience = patience + min(int64(len(p.Nodes))*4*millisecond, 5*patience)
-	return &fuzzer{walks: w, corpus: newCorpus(p), novelty: newNovelty(p), tokens: stringsOf(p), tries: map[outcome]int8{}, queued: map[string]bool{}, tracer: tracer{
+	return &fuzzer{walks: w, corpus: newCorpus(p), twins: twinsOf(p), novelty: newNovelty(p), tokens: stringsOf(p), tries: map[outcome]int8{}, queued: map[string]bool{}, tracer: tracer{
 		program: p, windows: kwords.NewSet(w.words.K()), steps: 4 * w.freeSteps,
 		taints: make([]taint, len(p.Vars)), counts: map[*ir.Expr]int{},
 	}}
@@ -187,6 +188,9 @@ func (f *fuzzer) turnComparisons(ctx context.Context, s suffix) {
 // If that makes the last frame longer, the trailer is put after it.
 func (f *fuzzer) repair(s suffix, sites []*ir.Expr, trailer []arith.Int) suffix {
 	length, failed := len(s.values), map[occurrence]bool{}
+	for _, site := range sites {
+		sites = append(slices.Clip(sites), f.twins[site]...)
+	}
 	end := 0 // of the values that the last comparison needed
 	for range maxRepairs {
 		var broken *comparison
