@@ -28,6 +28,7 @@ o.next = &node{k: o.bump(), n: o.n, next: o, s: sl, extra: o.extra}; o.next.n = 
 o.t = nil; r.t = append(r.t, 1); o.t = o.t[:0]; in.t = make([]int8, 2); o.t = sl[1:]; v.t = o.t
 o.err = nil; r.err = failure(a); o.err = always(); o.err = rescued(a); o.err = sometimes(a); _, o.err = both(a); x = typedNil()
 o.bump(); r.deep(); w.bump(); o.grow(); o.reset(); set(pi, 1); setAll(sl); put(&o.k, 2); look(o); v.byValue(); recurse(o, 2); o.late(); o.panics()
+tab[a&1] = 1; tab[0]++; delete(tab, b&1); clear(table); table[1] = 0; tab = table; tab = map[int8]int8{}; enter(tab, a&1); drop(tab); table = make(map[int8]int8)
 touch(); hook(); bump(); changer.bump(); func() { o.n++ }(); each(func() { r.k++ }); defer o.bump(); async(o); o.signal(); byKey[1] = r
 ask <- o|<-done; select { case ask <- r: }|<-done; mutex.Lock()|lend(o)|mutex.Lock()|mutex.Unlock()`, "\n")
 
@@ -40,12 +41,17 @@ func (g *generator) choosePlaces() {
 func (g *generator) declareMemory() {
 	g.both("o, r := setUp(u); v, w, i := *o, *r, u>>2&1; pi, sl, in, twin := pointer(o, u), r.s, &r.inner, (*same)(o)")
 	g.both("byKey, x2, bump, hook := map[int]*node{0: r}, any(o), r.bump, bumper(o); var changer interface{ bump() int8 } = o")
-	g.both("use(v, &w, i, pi, sl, in, twin, byKey, x2, bump, hook, changer)")
+	g.both("tab := []map[int8]int8{table, {0: 1}}[u&1]")
+	g.both("use(tab, v, &w, i, pi, sl, in, twin, byKey, x2, bump, hook, changer)")
 }
 
 func (g *generator) memoryCondition() string {
 	p := g.pick(g.places...)
-	switch g.IntN(12) {
+	switch g.IntN(16) {
+	case 3, 4:
+		return g.pick("len(tab) > 0", "len(table) == 0", "len(tab) == 1", "has(tab, 0)")
+	case 5, 6:
+		return g.pick("o.odd()", "r.total() > 1", "o.inner.filled()", "o.filled()", "in.filled()", "w.odd()", "at(sl, i) > 0", "o.copied()", "o.promoted()", "peek(pi)")
 	case 0:
 		return g.pick("len(o.t) > 0", "len(r.t) == 0", "o.t == nil", "len(v.t) > 0")
 	case 1:
@@ -81,6 +87,10 @@ func (g *generator) memoryBlock() {
 		for range 2 {
 			g.line("if "+c+" {", "if If(@, "+c+") {")
 			g.both("}")
+			if strings.Contains(c, "tab") {
+				g.line("for range tab {", "for j, n := 0, len(tab); If(@, j < n); j++ {")
+				g.both("}")
+			}
 			for range g.IntN(3) {
 				g.disturb()
 			}

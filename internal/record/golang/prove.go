@@ -33,7 +33,7 @@ func (ps provers) refute(w kwords.Word) (reason string, ok bool) {
 	return reason, ok
 }
 
-const raceFreedom = "some proofs follow fields, elements or globals, and hold if there is no data race and no other package " +
+const raceFreedom = "some proofs follow fields, elements or globals, and hold if there is no data race and no test or other package " +
 	"makes an alias with unsafe; cover --all marks them"
 
 // Prove implements [record.Language].

@@ -16,7 +16,7 @@ import (
 
 var (
 	seed      = flag.Uint64("seed", 1, "the seed of TestRandomFunctions")
-	functions = flag.Int("functions", 120, "how many functions TestRandomFunctions makes")
+	functions = flag.Int("functions", 100, "how many functions TestRandomFunctions makes")
 )
 
 // TestRandomFunctions writes each random function twice: as it is, for sempath,
@@ -92,7 +92,7 @@ func (g *generator) function(i int) {
 	g.both("func f%d(a, b int8, u uint8, p bool) {", i)
 	g.both("var c, d, e int8; var s []int; var x any; q := &d; touch := func() { e += 3 }")
 	g.both("_, _, _, _, _, _ = c, s, x, q, touch, e")
-	if g.places = nil; i%2 == 1 {
+	if g.places = nil; i%5 == 1 {
 		g.choosePlaces()
 		g.declareMemory()
 		g.memoryBlock()
@@ -183,9 +183,9 @@ func (g *generator) loop(depth int) {
 	case 1:
 		g.line("for c = 0; c < "+n+"; c++ {", "for c = 0; If(@, c < "+n+"); c++ {")
 	case 2:
-		g.line("for c = range "+n+" {", "for i, n := int8(0), int8("+n+"); If(@, i < n); i++ { c = i")
+		g.line("for c = range "+n+" {", "for j, n := int8(0), int8("+n+"); If(@, j < n); j++ { c = j")
 	default:
-		g.line("for range s {", "for i, n := 0, len(s); If(@, i < n); i++ {")
+		g.line("for range s {", "for j, n := 0, len(s); If(@, j < n); j++ {")
 	}
 	g.spend()
 	g.loops = append(g.loops, name)

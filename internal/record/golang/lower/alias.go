@@ -21,8 +21,12 @@ const (
 	variable cellKind = iota
 	field
 	element
-	pointee // it may be any of the others
+	pointee // it may be any of those
+	inMap
 )
+
+// entries stands for all that any map holds.
+var entries = cell{kind: inMap, shape: shape{class: generic}}
 
 // shape is what no conversion of a pointer changes, short of package unsafe.
 type shape struct {
@@ -120,7 +124,11 @@ func (p *Package) storeTo(c *change, target ast.Expr) {
 			p.store(c, field, e.Sel.Name, t)
 		}
 	case *ast.IndexExpr:
-		if !isMap(p.Info.TypeOf(e.X)) { // no path leads into a map
+		indexed := p.Info.TypeOf(e.X)
+		if isMap(indexed) || classOf(indexed) == generic {
+			c.add(entries)
+		}
+		if !isMap(indexed) {
 			p.store(c, element, "", t)
 		}
 	case *ast.StarExpr:

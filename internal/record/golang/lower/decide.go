@@ -136,9 +136,10 @@ func (l *lowerer) cases(p *flow.Point, matches func(ast.Expr) *ir.Expr) {
 }
 
 // A range over an integer, array, slice or string is a counted loop.
+// One over a map whose length is followed is counted as far as its first turn.
 func (l *lowerer) counted(s *ast.RangeStmt) (position, limit ir.VarID, ok bool) {
-	t := l.Info.TypeOf(s.X)
-	if class := classOf(t); class != integer && class != text && class != slice && arrayOf(t) == nil {
+	t, held := l.Info.TypeOf(s.X), l.entriesOf(s.X)
+	if class := classOf(t); class != integer && !class.hasLength() && arrayOf(t) == nil && (held == nil || l.byKey[held.key] == nil) {
 		return 0, 0, false
 	}
 	// Each loop has its own pair, even where two have the same operand.
@@ -162,10 +163,11 @@ func (l *lowerer) rangeFrom(s *ast.RangeStmt) {
 
 func (l *lowerer) rangeStep(s *ast.RangeStmt, yes, no *flow.Label) {
 	position, limit, ok := l.counted(s)
+	overMap := isMap(l.Info.TypeOf(s.X))
 	assign := func() {
 		l.evaluate(s.Key, s.Value)
 		l.write([]ast.Expr{s.Key, s.Value}, func(target int, p *place, _ []string) content {
-			if ok && target == 0 && p.class == integer {
+			if ok && !overMap && target == 0 && p.class == integer {
 				return content{value: ir.Variable(position)}
 			}
 			return content{}
@@ -179,7 +181,10 @@ func (l *lowerer) rangeStep(s *ast.RangeStmt, yes, no *flow.Label) {
 		return
 	}
 	l.branch(ir.Binary(ir.Lt, ir.Variable(position), ir.Variable(limit)), yes, no, func() {
-		assign()
+		if assign(); overMap { // the body may add entries, or delete them
+			l.emit(anyIn(limit, truth))
+			return
+		}
 		width := ir.Small(1)
 		if classOf(l.Info.TypeOf(s.X)) == text {
 			width = l.unknown(arith.Between(arith.Of(1), arith.Of(4)))

@@ -90,7 +90,7 @@ func (l *lowerer) remembered(comparison *ir.Expr, x, y ast.Expr) *ir.Expr {
 
 // observers are the standard methods whose result depends on nothing but the receiver's own bits.
 var observers = []string{
-	"(reflect.Value).Kind", "(reflect.Value).IsValid", "(reflect.Value).CanAddr", "(reflect.Value).CanSet",
+	"(reflect.Value).Kind", "(reflect.Value).IsValid", "(reflect.Value).CanAddr", "(reflect.Value).CanSet", "(reflect.Value).NumField",
 	"(time.Time).IsZero", "(go/token.Pos).IsValid",
 }
 
@@ -106,6 +106,8 @@ func (l *lowerer) result(call *ast.CallExpr) *path {
 		}
 	} else if takesOnlyValues(callee) {
 		return l.derive(callee.FullName(), l.Info.TypeOf(call), false, call.Args...)
+	} else if l.Decl(callee) != nil {
+		return l.pureCall(call, callee)
 	}
 	return nil
 }

@@ -107,10 +107,12 @@ func (p *Package) call(e *effects, call *ast.CallExpr) {
 	switch callee := typeutil.Callee(p.Info, call).(type) {
 	case *types.Builtin:
 		switch callee.Name() {
-		case "append", "copy", "clear": // append writes into spare capacity, which another slice may span
+		case "append", "copy", "clear", "delete": // append writes into spare capacity, which another slice may span
 			if s, ok := p.Info.TypeOf(call.Args[0]).Underlying().(*types.Slice); ok {
 				p.store(&e.change, element, "", s.Elem())
-			} else if !isMap(p.Info.TypeOf(call.Args[0])) {
+			} else if isMap(p.Info.TypeOf(call.Args[0])) {
+				e.add(entries)
+			} else {
 				e.allMemory = true
 			}
 		case "close", "recover":

@@ -206,6 +206,9 @@ func (l *lowerer) compare(op ir.Op, a, b ast.Expr) *ir.Expr {
 		if v := l.place(a); v != nil && v.class == slice && l.asked[v.key] { // a nil slice is empty
 			l.assume(ir.Binary(ir.Or, ir.Binary(ir.Ne, ir.Variable(v.value), ir.Small(0)), ir.Binary(ir.Eq, ir.Variable(v.length), ir.Small(0))))
 		}
+		if v, held := l.place(a), l.placeOf(l.entriesOf(a)); v != nil && held != nil { // and so is a nil map
+			l.assume(ir.Binary(ir.Or, ir.Binary(ir.Ne, ir.Variable(v.value), ir.Small(0)), ir.Binary(ir.Eq, ir.Variable(held.length), ir.Small(0))))
+		}
 		if x := l.nilness(a); x != nil {
 			return ir.Binary(op, x, ir.Small(0))
 		}
@@ -247,8 +250,11 @@ func (l *lowerer) nilness(e ast.Expr) *ir.Expr {
 	return nil
 }
 
-// length lowers len(e). That of a map or channel can change at any time.
+// length lowers len(e). That of a channel can change at any time.
 func (l *lowerer) length(e ast.Expr) *ir.Expr {
+	if held := l.placeOf(l.entriesOf(e)); held != nil {
+		return ir.Variable(held.length)
+	}
 	tv := l.Info.Types[e]
 	switch {
 	case tv.IsNil():

@@ -5,7 +5,7 @@
 //
 //	an integer's or a bool's   value, wrapping as Go does
 //	a string's                 identity and length
-//	a slice's                  length, and whether it is nil
+//	a slice's or a map's       length, and whether it is nil
 //	any other's                being nil or not, if it can be nil
 //
 // Everything else is read afresh each time, as any value of its type. No step
@@ -38,12 +38,16 @@ type Package struct {
 	unsafe    bool // it uses unsafe pointers, so types say nothing of aliases
 	direct    map[*ast.FuncDecl]*effects
 	summaries map[*ast.FuncDecl]*change
+	reads     map[*ast.FuncDecl]*change
 	made      map[result]bool
 }
 
 // New prepares for a package.
 func New(pkg *flow.Package) *Package {
-	p := &Package{Package: pkg, direct: map[*ast.FuncDecl]*effects{}, summaries: map[*ast.FuncDecl]*change{}, made: map[result]bool{}}
+	p := &Package{
+		Package: pkg, direct: map[*ast.FuncDecl]*effects{}, summaries: map[*ast.FuncDecl]*change{},
+		reads: map[*ast.FuncDecl]*change{}, made: map[result]bool{},
+	}
 	p.unsafe = slices.ContainsFunc(pkg.Files, p.usesUnsafe)
 	return p
 }

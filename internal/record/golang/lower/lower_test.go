@@ -16,7 +16,7 @@ import (
 
 const prelude = `
 type inner struct{ m int }
-type node struct { n, k int; name string; next *node; s []int; a [2]int; err error; *inner }
+type node struct { n, k int; name string; next *node; s []int; a [2]int; err error; m2 map[int]int; in inner; *inner }
 type same node
 type fault struct{}
 var global int
@@ -29,6 +29,16 @@ func (p *node) isEmpty() bool { return len(p.s) == 0 }
 func (p node) onCopy() { p.n = 7 }
 func put[T any](p *T, v T) { *p = v }
 func first[S ~[]int](s S) { s[0] = 7 }
+func enter[M ~map[int]int](m M) { m[0] = 7 }
+func drop[M ~map[int]int](m M) { delete(m, 0) }
+func twice(n int) int { return 2 * n }
+func (p *node) sum() (n int) { for _, v := range p.s { n += twice(v) }; return n + p.next.k + global }
+func (p *node) look() int { return p.m2[0] }
+func (p *node) anyKey() int { for k := range p.m2 { return k }; return 0 }
+func (p *node) promoted() int { return p.m }
+func (p node) copied() int { return p.n }
+func (i *inner) get() int { return i.m }
+func waiting(c chan int) int { return len(c) }
 func loop(p *node) { again(p) }
 func again(p *node) { loop(p); p.n++ }
 func spin(p *node) { spin(p) }
@@ -98,6 +108,14 @@ func TestWhatIsForgotten(t *testing.T) {
 		{"p.s[p.n]", "race-free", "q.k = 7", "q.n = 7 | q.s = s"},
 		{"v.a[i]", "race-free", "v.n = 7", "v.a[j] = 7 | v = *p | v.a = p.a"},
 		{"len(p.s)", "race-free", "p.s[0] = 7 | p.n = 7", "q.s = s | p.s = p.s[1:]"},
+		{
+			"len(p.m2)", "race-free", "p.n = 7 | s[0] = 7 | j = q.m2[0] | q.look()",
+			"q.m2[0] = 7 | q.m2[0]++ | delete(q.m2, 0) | clear(q.m2) | enter(q.m2) | drop(q.m2) | q.m2 = nil | hook()",
+		},
+		{"twice(i)", "proved", "hook() | j = 7", "i = j"},
+		{"p.sum()", "race-free", "q.n = 7 | q.m2[0] = 7", "s[0] = 7 | q.s = s | q.k = 7 | q.next = p | global = 7 | p = q | hook()"},
+		{"p.look()", "race-free", "q.n = 7", "q.m2[0] = 7 | q.m2 = nil"},
+		{"p.in.get()", "race-free", "q.n = 7", "q.m = 7 | *pi = 7 | p = q"},
 		{"global", "race-free", "p.n = 7", "*pi = 7 | global = j | hook()"},
 	} {
 		for want, statements := range map[string]string{c.how: c.keeps + " | ", "open": c.loses} {
@@ -153,6 +171,20 @@ func TestProofs(t *testing.T) {
 		{"p.isEmpty(); if p == nil {}", "1T", "open"},
 		{"if len(s)+1 < 0 {}", "1T", "proved"},
 		{"if len(x.([]struct{}))+1 < 0 {}", "1T", "open"},
+		{"if len(p.m2) == 0 { return }; for range p.m2 {}", "1F 2F", "race-free"},
+		{"if p.m2 == nil {}; for range p.m2 {}", "1T 2T", "race-free"},
+		{"m := make(map[int]int, 9); for range m {}", "1T", "race-free"},
+		{"if len(p.m2) == 1 { for range p.m2 { p.m2[j] = 0 } }", "1T 2T 2T", "open"},
+		{"if len(p.m2) == 2 { for range p.m2 { clear(p.m2) } }", "1T 2T 2F", "open"},
+		{"if len(p.m2) == 1 { for k := range p.m2 { if k == 0 {} } }", "1T 2T 3F", "open"},
+		// Calls that may differ though nothing that they name has changed
+		{"if p.anyKey() > 0 {}; if p.anyKey() > 0 {}", "1T 2F", "open"},
+		{"if waiting(c) > 0 {}; if waiting(c) > 0 {}", "1T 2F", "open"},
+		{"if p.setK() > 0 {}; if p.setK() > 0 {}", "1T 2F", "open"},
+		{"if p.promoted() > 0 {}; q.inner = nil; if p.promoted() > 0 {}", "1T 2F", "open"},
+		{"if p.get() > 0 {}; q.inner = nil; if p.get() > 0 {}", "1T 2F", "open"},
+		{"if p.in.get() > 0 {}; if q.in.get() > 0 {}", "1T 2F", "open"},
+		{"if p.copied() > 0 {}; q.n++; if p.copied() > 0 {}", "1T 2F", "open"},
 		// Conditions that dominate a word
 		{"if i == 0 {}; hook(); if i == 0 && q.isEmpty() {}", "1F 2T", "proved"},
 		{"if i == 5 { return }; if j > 0 {}; if j > 9 {}; for range s {}; if p != nil {}; if i == 5 {}", "6T", "proved"},

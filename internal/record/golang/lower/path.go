@@ -168,6 +168,16 @@ func (l *lowerer) element(e *ast.IndexExpr) *path {
 	return nil
 }
 
+// entriesOf returns the path of what a map holds, or nil. It is followed as a string is, for its length.
+func (l *lowerer) entriesOf(e ast.Expr) *path {
+	if p := l.path(e); p != nil && isMap(p.typ) {
+		return p.step(entriesStep, types.Typ[types.String], &entries).pickedBy(p)
+	}
+	return nil
+}
+
+const entriesStep = "#"
+
 // holder returns the variable within whose own storage e lies, or nil if a pointer or a slice leads to e.
 func holder(info *types.Info, e ast.Expr) types.Object {
 	switch e := ast.Unparen(e).(type) {

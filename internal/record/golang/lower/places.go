@@ -115,6 +115,9 @@ func (s *survey) asks(e ast.Expr) {
 	if p := s.path(e); p != nil {
 		s.asked[p.key] = true
 	}
+	if p := s.entriesOf(e); p != nil {
+		s.mention(p, func() string { return s.Text(e) }).matters = true
+	}
 }
 
 func (s *survey) compares(x, y ast.Expr) {
@@ -173,8 +176,10 @@ func identOf(e ast.Expr) *ast.Ident {
 }
 
 // place returns the place that e is, if that is followed and keeps its value throughout the current step.
-func (l *lowerer) place(e ast.Expr) *place {
-	if p := l.path(e); p != nil && l.byKey[p.key] != nil && !p.changedBy(l.volatile) {
+func (l *lowerer) place(e ast.Expr) *place { return l.placeOf(l.path(e)) }
+
+func (l *lowerer) placeOf(p *path) *place {
+	if p != nil && l.byKey[p.key] != nil && !p.changedBy(l.volatile) {
 		return l.byKey[p.key]
 	}
 	return nil

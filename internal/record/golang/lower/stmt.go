@@ -172,6 +172,9 @@ func (l *lowerer) part(e ast.Expr, p *place, steps []string) (c content) {
 		if l.calls(e, "new") && l.Info.Types[e.Args[0]].IsType() && steps[0] == "*" {
 			return zeroAt(steps[1:])
 		}
+		if l.calls(e, "make") && steps[0] == entriesStep {
+			return zeroAt(nil)
+		}
 	case *ast.CompositeLit:
 		fields, ok := l.Info.TypeOf(e).Underlying().(*types.Struct)
 		index, err := strconv.Atoi(steps[0])
