@@ -18,7 +18,7 @@ type Prover struct {
 // prover still refutes the words that contradict themselves.
 func NewProver(ctx context.Context, p *ir.Program, k int) *Prover {
 	h := newHints(newLayout(p))
-	allowance := int64(8*unitsPerMillisecond + 8000*len(p.Nodes))
+	allowance := int64(32*unitsPerMillisecond + 32000*len(p.Nodes))
 	var sp *space
 	for _, effort := range []plan{{pack: 12, width: 2 + min(k, 4), cells: 12, flags: true}, plans[0]} {
 		sp = newSpace(h, effort, nil)
