@@ -25,6 +25,8 @@ func (l *lowerer) load(p place) value {
 		case pieces == nil:
 			l.noteVolatile(list[i].block, false)
 			return l.input(p.typ)
+		case p.volatile:
+			list[i].block.markReadAsVolatile(pieces)
 		}
 		return l.readPieces(list[i].block, pieces, p.typ)
 	})

@@ -47,6 +47,8 @@ type facts struct {
 	written bool        // a static column that is not is made of constants
 	initial []arith.Int // nil if all are 0
 	span    arith.Range // of initial, once it has been asked for
+
+	readAsVolatile bool // through a pointer or a cast, though it may not be declared so
 }
 
 func (b *block) isArray() bool { return b.typ.Kind == syntax.Array }

@@ -43,6 +43,17 @@ func (l *lowerer) escapeToRegister(v value, t *syntax.Type) {
 	}
 }
 
+func (b *block) markReadAsVolatile(pieces []piece) {
+	for _, p := range pieces {
+		for _, w := range p.ways {
+			b.markReadAsVolatile(w.pieces)
+		}
+		if p.ways == nil && p.column != outside {
+			b.facts[p.column].readAsVolatile = true
+		}
+	}
+}
+
 // asynchronous matches the functions that are likely to go on writing after they return.
 var asynchronous = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)dma|async|_it$`) })
 
@@ -99,6 +110,8 @@ func (l *lowerer) findDoubts(tree *syntax.Program) doubts {
 				d.doubt(b, column, "a stub may set it")
 			case unset && c.cell.Kind != syntax.Pointer && len(l.stubbed) > 0:
 				d.doubt(b, column, "only the file of a stub can give it a value")
+			case f.readAsVolatile && c.cell.Kind != syntax.Pointer && !b.handled && !l.volatileMemory:
+				d.doubt(b, column, "it is read as a volatile; pass --volatile memory if only the program writes it")
 			case l.nesting != nil && f.sharing&handlerWrites != 0:
 				d.doubt(b, column, l.nesting.Name+" unmasks interrupts, so handlers may nest")
 			}

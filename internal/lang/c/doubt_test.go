@@ -37,6 +37,8 @@ func TestWhatIsNotModelledProvesNothing(t *testing.T) {
 		{above: "int ticks; void hal_go(void);", start: "hal_go();", condition: "ticks", cause: "only the file of a stub"},
 		{above: "int debug = 0; void hal_go(void);", start: "hal_go();", condition: "debug"},
 		{above: `__attribute__((section(".noinit"))) int magic;`, condition: "magic", cause: "through a reset"},
+		{above: "static int n;", condition: "*(volatile int *)&n", cause: "read as a volatile"},
+		{above: "static struct { int a, b; } s;", start: "(void)*(volatile int *)&s.a;", condition: "s.b"},
 		{above: "int n; void step(void) { n = 1; }", condition: "n", cause: "nothing calls step"},
 		{above: "int n; void never(void) { n = 1; }", condition: "n"},
 		{above: "int n; static void step(void) { n = 1; }", condition: "n"},

@@ -66,13 +66,11 @@ func (l *lowerer) mayBeInterrupted(moment string) {
 	l.emit(ir.Node{}).phantom = true
 	steps, frame, site, port, inUse := l.steps, l.frame, l.site, l.port, l.inUse
 	l.steps, l.inHandler = nil, true
-	enabled := one
-	if l.masks {
+	head, enabled := new(point), one
+	if l.flowInto(head); l.masks {
 		enabled = not(l.masked())
 	}
 	l.when(enabled, func() {
-		head := new(point)
-		l.flowInto(head)
 		l.port = portOf(fromSchedule)
 		choice := l.read(between(noInterrupt, noInterrupt+len(l.handlers)))
 		read := l.steps[len(l.steps)-1]
@@ -86,7 +84,7 @@ func (l *lowerer) mayBeInterrupted(moment string) {
 					l.write(l.masked().expr, one.expr)
 				}
 				l.call(call, nil)
-				if l.masks { // returning restores the mask
+				if l.masks && l.abi != syntax.ARM32 { // returning restores the mask, but not a Cortex-M's PRIMASK
 					l.write(l.masked().expr, zero.expr)
 				}
 				l.jump(head)

@@ -154,6 +154,8 @@ func TestHandlersAndMasks(t *testing.T) {
 		{source: lost + `__asm__("cpsid i"); n++; __asm__ volatile("cpsie i" ::: "memory");` + afterAll},
 		{source: lost + "__disable_irq(); unsigned old = __get_PRIMASK(); __disable_irq(); __set_PRIMASK(old); n++;" + afterAll},
 		{source: lost + "unsigned old = __get_PRIMASK(); __disable_irq(); __set_PRIMASK(old); n++;" + afterAll, feasible: true},
+		{source: "void a_isr(void) { __disable_irq(); } int main(void) {\nif (__get_PRIMASK()); }", feasible: true, opts: c.Options{ABI: syntax.ARM32}},
+		{source: "int n; void a_isr(void) { n++; __disable_irq(); } int main(void) {\nif (n == 2); }", opts: c.Options{ABI: syntax.ARM32}},
 		{source: "_Atomic " + strings.Replace(lost, "n, ticks", "n; int ticks", 1) + "n++;" + afterAll},
 		{source: lost + "__atomic_fetch_add(&n, 1, 0);" + afterAll},
 		{source: lost + "__atomic_store_n(&n, __atomic_load_n(&n, 0) + 1, 0);" + afterAll, feasible: true},
