@@ -26,8 +26,8 @@ var plans = []plan{
 	{patience: 2, pack: 12, packAll: true, width: 16, cells: 256, flags: true, small: 16, residues: true},
 	{patience: 4, pack: 16, packAll: true, width: 16, cells: 256, flags: true, bands: true, signs: true},
 	{patience: 64, focus: 14, width: 8, cells: 2048, flags: true, small: 16, bands: true, delay: 16},
-	{patience: 64, focus: 6, pack: 10, packAll: true, width: 8, cells: 512, flags: true, small: 32, residues: true, bands: true, signs: true},
 	{patience: 64, width: 16, cells: 16384, flags: true, small: 128, bands: true, delay: 100},
+	{patience: 64, focus: 6, pack: 10, packAll: true, width: 8, cells: 512, flags: true, small: 32, residues: true, bands: true, signs: true},
 	{patience: 16, pack: 16, packAll: true, width: 32, cells: 1024, history: 4, flags: true, small: 16, residues: true, bands: true, signs: true},
 }
 
