@@ -69,15 +69,14 @@ func arrayOf(t types.Type) *types.Array {
 var truth = arith.Between(arith.Of(0), arith.Of(1))
 
 func (l *lowerer) rangeOf(t types.Type) arith.Range {
-	switch classOf(t) {
-	case integer:
+	if classOf(t) == integer {
 		basic := types.Default(t).Underlying().(*types.Basic)
 		return arith.Bits(uint(8*l.Sizes.Sizeof(basic)), basic.Info()&types.IsUnsigned == 0)
-	case text:
-		return arith.Between(arith.Of(0), arith.Of(math.MaxInt32))
-	default:
-		return truth
 	}
+	if classOf(t) == text {
+		return arith.Between(arith.Of(0), arith.Of(math.MaxInt32))
+	}
+	return truth
 }
 
 // lengths is the range of len for a type, which may be nil. What takes up
