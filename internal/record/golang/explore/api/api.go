@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 )
@@ -94,6 +95,11 @@ func (o *Op) OnVariable() bool { return Method <= o.Role && o.Role <= Inspect }
 // Own reports whether the op runs the package's code.
 func (o *Op) Own() bool { return o.Role <= Invoke }
 
+// Constructs reports whether the op is a constructor, by its name.
+func (o *Op) Constructs() bool {
+	return o.Role == Function && strings.HasPrefix(o.Name, "New") && len(o.Results) > 0
+}
+
 // FullName is the name by which a person knows the op.
 func (o *Op) FullName() string {
 	if o.Receiver == "" {
@@ -173,7 +179,7 @@ func (m *Model) link() {
 		case !op.Own():
 		case !op.OnVariable() || op.Params[0].Type.Base().Depth < Unreachable:
 			m.Entries = append(m.Entries, op)
-		case op.Role == Method && op.Params[0].Type.Base().Own && op.Params[0].Type.Base().Class != Interface:
+		case op.Role == Method && op.Params[0].Type.Base().Own && op.Params[0].Type.Base().Class != Interface && op.Params[0].Type.Name != "":
 			m.skip("nothing makes their receivers", op.Receiver)
 		}
 	}

@@ -11,7 +11,8 @@ var helpers = []struct{ template, signature string }{
 	{"strings.NewReader($0)", "func(string) *strings.Reader"},
 	{"bytes.NewReader($0)", "func([]byte) *bytes.Reader"},
 	{"iotest.OneByteReader(strings.NewReader($0))", "func(string) io.Reader"},
-	{"iotest.DataErrReader(strings.NewReader($0))", "func(string) io.Reader"},
+	// DataErrReader alone never returns from a read of no bytes.
+	{"iotest.OneByteReader(iotest.DataErrReader(strings.NewReader($0)))", "func(string) io.Reader"},
 	{"io.MultiReader(strings.NewReader($0), iotest.ErrReader(io.ErrClosedPipe))", "func(string) io.Reader"},
 	{"io.NopCloser(strings.NewReader($0))", "func(string) io.ReadCloser"},
 	{"bytes.NewBufferString($0)", "func(string) *bytes.Buffer"},

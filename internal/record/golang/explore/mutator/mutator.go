@@ -21,11 +21,14 @@ type Mutator struct {
 	// Shun is, for each op, the chance of passing it over. Blocks says that it has been seen to block.
 	Shun   []float64
 	Blocks []bool
+	// DiesOfNil says that it had a nil argument in a trial that killed its worker.
+	DiesOfNil []bool
 }
 
 // New returns a mutator that draws on rng.
 func New(model *api.Model, seeds *seeds.Seeds, rng *rand.Rand) *Mutator {
-	return &Mutator{model: model, seeds: seeds, rng: rng, Shun: make([]float64, len(model.Ops)), Blocks: make([]bool, len(model.Ops))}
+	n := len(model.Ops)
+	return &Mutator{model: model, seeds: seeds, rng: rng, Shun: make([]float64, n), Blocks: make([]bool, n), DiesOfNil: make([]bool, n)}
 }
 
 func (m *Mutator) percent(p int) bool { return m.rng.IntN(100) < p }
@@ -176,16 +179,24 @@ func (b *builder) arguments(op *api.Op, receiver *trial.Value, depth int) (args 
 		case slot.Receiver:
 			args[i], ok = b.variable(slot.Type, depth)
 		default:
-			// An object is seldom meant to be given to itself.
-			if args[i], ok = b.value(slot, depth), true; op.OnVariable() && SameVariable(args[i], args[0]) {
-				args[i] = b.value(slot, depth)
-			}
+			args[i], ok = b.other(slot, args[:i], depth), true
 		}
 		if !ok {
 			return nil, false
 		}
 	}
 	return args, true
+}
+
+// other mostly returns a value that is none of the earlier arguments, as an object is seldom meant to be given to itself.
+func (b *builder) other(slot api.Slot, earlier []trial.Value, depth int) (v trial.Value) {
+	for range 6 {
+		v = b.value(slot, depth)
+		if b.model.Table[v.Type].Basic() || !slices.ContainsFunc(earlier, func(w trial.Value) bool { return SameVariable(v, w) }) {
+			break
+		}
+	}
+	return v
 }
 
 // Mutate returns a changed copy of s. It may take steps from other.

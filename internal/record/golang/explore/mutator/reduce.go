@@ -165,8 +165,8 @@ func renamings(s trial.Sequence) (all []func() trial.Sequence) {
 
 // Fillings lists ways to put a letter in place of empty texts, all at once and then one by one.
 // A reader takes an empty text to matter, and a result that holds one looks like no result.
-// The last way puts the letters in order.
-func Fillings(_ *api.Model, s trial.Sequence) (all []func() trial.Sequence) {
+// So it is with a size of 0 for a constructor. The last way puts the letters in order.
+func Fillings(model *api.Model, s trial.Sequence) (all []func() trial.Sequence) {
 	texts := textsOf(s)
 	for i, text := range texts {
 		if text == "" {
@@ -176,10 +176,27 @@ func Fillings(_ *api.Model, s trial.Sequence) (all []func() trial.Sequence) {
 	if len(all) > 1 {
 		all = slices.Insert(all, 0, func() trial.Sequence { return renamed(s, "", freeLetter(texts), -1) })
 	}
+	for at, step := range s {
+		for i, arg := range step.Args {
+			if model.Ops[step.Op].Constructs() && arg.Kind == trial.Number && IsEmpty(model, arg) {
+				all = append(all, func() trial.Sequence {
+					filled := s.Clone()
+					filled[at].Args[i].Int = 1
+					return filled
+				})
+			}
+		}
+	}
 	if ordered := alphabetical(s); !slices.Equal(textsOf(ordered), texts) {
 		all = append(all, func() trial.Sequence { return ordered })
 	}
 	return all
+}
+
+// IsEmpty reports whether v is a plain 0, or has no bytes.
+func IsEmpty(model *api.Model, v trial.Value) bool {
+	t := model.Table[v.Type]
+	return v.Kind == trial.Number && v.Int == 0 && t.Class != api.Bool && t.Short == "" || v.Kind == trial.Text && v.Text == ""
 }
 
 // alphabetical renames the texts that are one letter to a, b, c and so on, in the order in which they come.

@@ -137,7 +137,7 @@ func (b *builder) value(s api.Slot, depth int) trial.Value {
 		}
 	}
 	switch {
-	case t.Nilable() && b.percent(3), depth > maxDepth && !t.Basic():
+	case t.Nilable() && b.percent(3) && !b.DiesOfNil[s.Op.ID], depth > maxDepth && !t.Basic():
 		return zero(t)
 	case IsOutput(s) && t.Declare != nil && b.percent(75):
 		v, _ := b.declare(trial.Value{Kind: trial.Text, Type: t.ID, Text: string(make([]byte, b.length()))}, t)

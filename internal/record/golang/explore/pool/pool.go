@@ -34,6 +34,9 @@ type Binary struct {
 
 // Worker is a process of a Binary, started when it is first needed. It serves one goroutine.
 type Worker struct {
+	// StallLimit is how long a trial may take by the real clock.
+	StallLimit time.Duration
+
 	binary Binary
 	start  trial.Start
 	seed   int
@@ -55,7 +58,7 @@ type Outcome struct {
 
 // Worker returns a worker. What a process leaves to chance as it starts depends on seed, a small number.
 func (b Binary) Worker(start trial.Start, seed int) *Worker {
-	return &Worker{binary: b, start: start, seed: seed}
+	return &Worker{StallLimit: stallLimit, binary: b, start: start, seed: seed}
 }
 
 func (w *Worker) launch(ctx context.Context) (err error) {
@@ -123,7 +126,7 @@ func (w *Worker) Do(ctx context.Context, request trial.Request) (outcomes []Outc
 // exchange sends a request, and returns the outcomes and the index of the last trial that was tried.
 func (w *Worker) exchange(request *trial.Request) (outcomes []Outcome, last int) {
 	from := w.marked()
-	stalled, stop := w.watch(stallLimit * time.Duration(min(max(request.Patience, 1), 4)))
+	stalled, stop := w.watch(w.StallLimit * time.Duration(min(max(request.Patience, 1), 4)))
 	defer stop()
 	for err := w.requests.Encode(request); err == nil; {
 		o := Outcome{Flipped: -1}
@@ -165,15 +168,18 @@ func (w *Worker) watch(limit time.Duration) (stalled *atomic.Bool, stop func()) 
 	stalled = new(atomic.Bool)
 	done, process, marks, size := make(chan struct{}), w.cmd.Process, w.marks, w.marked()
 	go func() {
-		for {
+		const looks = 4 // in each limit
+		for idle := 1; ; idle++ {
 			select {
 			case <-done:
 				return
-			case <-time.After(limit):
+			case <-time.After(limit / looks):
 			}
-			if info, err := marks.Stat(); err == nil && info.Size() != size && !stalled.Load() {
-				size = info.Size()
-			} else if stalled.Swap(true) || process.Signal(syscall.SIGQUIT) != nil { // which prints its stack
+			switch info, err := marks.Stat(); {
+			case err == nil && info.Size() != size && !stalled.Load():
+				size, idle = info.Size(), 0
+			case idle%looks != 0:
+			case stalled.Swap(true) || process.Signal(syscall.SIGQUIT) != nil: // which prints its stack
 				_ = process.Kill()
 			}
 		}

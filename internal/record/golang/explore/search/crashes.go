@@ -11,6 +11,7 @@ import (
 
 	"github.com/sempath/sempath/internal/record/golang/explore/api"
 	"github.com/sempath/sempath/internal/record/golang/explore/linked/trial"
+	"github.com/sempath/sempath/internal/record/golang/explore/mutator"
 	"github.com/sempath/sempath/internal/record/golang/explore/pool"
 	"github.com/sempath/sempath/internal/record/golang/explore/source"
 )
@@ -127,11 +128,14 @@ func (s *searcher) confirmCrashes(ctx context.Context) error {
 }
 
 // withoutEchoes keeps the first of the panics that have one message and differ only in their last call:
-// the calls before it left an object in a state that many methods trip over.
+// the calls before it left an object in a state that many methods trip over. So it is with those that need an object of no size.
 func (s *searcher) withoutEchoes(crashes []Crash) (kept []Crash) {
 	sameStart := func(a, b trial.Step) bool { return a.Op == b.Op && slices.EqualFunc(a.Args, b.Args, trial.Value.Equal) }
 	for _, c := range crashes {
 		if !slices.ContainsFunc(kept, func(first Crash) bool {
+			if empty := s.madeEmpty(first.Steps); empty != nil && empty == s.madeEmpty(c.Steps) {
+				return true
+			}
 			n := len(first.Steps) - 1
 			return n > 0 && len(c.Steps) > n && slices.EqualFunc(first.Steps[:n], c.Steps[:n], sameStart) && len(first.Steps[n-1].Args) > 0 &&
 				first.What == c.What && s.Model.Ops[c.Steps[len(c.Steps)-1].Op].Receiver == s.Model.Ops[first.Steps[n].Op].Receiver
@@ -140,6 +144,16 @@ func (s *searcher) withoutEchoes(crashes []Crash) (kept []Crash) {
 		}
 	}
 	return kept
+}
+
+// madeEmpty returns the type of an object that a shrunk sequence must construct of nothing but 0 or no bytes, if there is one.
+func (s *searcher) madeEmpty(steps trial.Sequence) *api.Type {
+	for _, step := range steps[:len(steps)-1] {
+		if op := s.Model.Ops[step.Op]; op.Constructs() && len(step.Args) == 1 && mutator.IsEmpty(s.Model, step.Args[0]) {
+			return op.Results[0].Type
+		}
+	}
+	return nil
 }
 
 func (s *searcher) confirm(ctx context.Context, w *pool.Worker, c *suspect) (_ *Crash, _ cause, err error) {

@@ -28,6 +28,7 @@ func (s *searcher) misuse(steps trial.Sequence, o *trial.Outcome) (count int) {
 		return 0
 	}
 	nilMatters := aboutNil.MatchString(o.What) || o.End != trial.Panicked && o.End != trial.Died
+	endless := o.End != trial.Panicked && o.End != trial.Died || strings.Contains(o.What, "stack overflow")
 	blame := func(misused bool) {
 		if misused {
 			count++
@@ -37,6 +38,7 @@ func (s *searcher) misuse(steps trial.Sequence, o *trial.Outcome) (count int) {
 		op := m.Ops[steps[i].Op]
 		blame(op.Role == api.Assign && op.Params[1].Type.Class != api.Bool && op.Params[0].Type.Elem.Constructed)
 		blame(isForeignFake(op))
+		blame(endless && (s.makesCycle(steps[:i+1]) || s.passesTwice(steps[:i+1])))
 		// Go's habit is to panic at a bad index or a short buffer, in a function that has no other way to say so.
 		last := i == len(steps)-1 && aboutRange.MatchString(o.What) && !reportsFailure(op)
 		m.Walk(&steps[i], func(v *trial.Value, slot api.Slot) {
@@ -70,15 +72,62 @@ func (s *searcher) misuse(steps trial.Sequence, o *trial.Outcome) (count int) {
 // another name for it, or a view of it, and is blamed for a hang: the call waits for itself.
 func (s *searcher) feedsItself(steps trial.Sequence, receiver, argument trial.Value, o *trial.Outcome) bool {
 	if o.End == trial.Panicked {
-		return mutator.SameVariable(argument, receiver)
+		return s.related(steps, receiver, argument, isChained)
 	}
-	return !s.Model.Table[argument.Type].Basic() && mutator.SameVariable(s.origin(steps, argument), s.origin(steps, receiver))
+	return s.related(steps, receiver, argument, anyMethod)
+}
+
+func anyMethod(op *api.Op) bool { return op.OnVariable() }
+
+// isChained reports whether a method is a setter that seems to return its receiver.
+func isChained(op *api.Op) bool {
+	return op.Role == api.Method && op.Results[0].Type == op.Params[0].Type && (strings.HasPrefix(op.Name, "Set") || strings.HasPrefix(op.Name, "With"))
+}
+
+// related reports whether two values are one object, or came from one by some methods.
+func (s *searcher) related(steps trial.Sequence, v, w trial.Value, by func(*api.Op) bool) bool {
+	return !s.Model.Table[w.Type].Basic() && mutator.SameVariable(s.origin(steps, v, by), s.origin(steps, w, by))
+}
+
+// passesTwice reports whether the last call has one object, or views of it, as two arguments, as when it copies a buffer to itself.
+func (s *searcher) passesTwice(steps trial.Sequence) bool {
+	args := steps[len(steps)-1].Args
+	for i, arg := range args {
+		if slices.ContainsFunc(args[:i], func(earlier trial.Value) bool { return s.related(steps, earlier, arg, anyMethod) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// makesCycle reports whether the last step sets a field of an object to something that holds the object.
+func (s *searcher) makesCycle(steps trial.Sequence) bool {
+	last := steps[len(steps)-1]
+	if s.Model.Ops[last.Op].Role != api.Assign {
+		return false
+	}
+	holders := []int{int(api.VariableOf(last.Args[0]).Int)}
+	for range steps { // a field may have been set before its value came to hold the object
+		for _, step := range steps[:len(steps)-1] {
+			if !step.Uses(holders...) {
+				continue
+			}
+			holder := step.ID
+			if s.Model.Ops[step.Op].Role == api.Assign {
+				holder = int(api.VariableOf(step.Args[0]).Int)
+			}
+			if !slices.Contains(holders, holder) {
+				holders = append(holders, holder)
+			}
+		}
+	}
+	return trial.Step{Args: last.Args[1:]}.Uses(holders...)
 }
 
 // origin follows a variable back through the methods that returned it.
-func (s *searcher) origin(steps trial.Sequence, v trial.Value) trial.Value {
+func (s *searcher) origin(steps trial.Sequence, v trial.Value, by func(*api.Op) bool) trial.Value {
 	for _, step := range slices.Backward(steps) {
-		if v = api.VariableOf(v); v.Kind == trial.Result && int(v.Int) == step.ID && s.Model.Ops[step.Op].OnVariable() {
+		if v = api.VariableOf(v); v.Kind == trial.Result && int(v.Int) == step.ID && by(s.Model.Ops[step.Op]) {
 			v = step.Args[0]
 		}
 	}

@@ -149,6 +149,12 @@ type job struct {
 }
 
 func (s *searcher) search(ctx context.Context) error {
+	if s.Budget == 0 { // every worker waits while one stalls, and the time runs on
+		for _, w := range s.workers {
+			defer func(usual time.Duration) { w.StallLimit = usual }(w.StallLimit)
+			w.StallLimit = min(w.StallLimit, max(s.Timeout/10, time.Second))
+		}
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	var queue []*job
 	defer func() {
@@ -322,6 +328,9 @@ func (s *searcher) learn(t trial.Trial, o *trial.Outcome) {
 		culprits = t.Steps
 	}
 	for _, step := range culprits {
+		if o.End == trial.Died && slices.ContainsFunc(step.Args, func(v trial.Value) bool { return v.Kind == trial.Zero }) {
+			s.mutator.DiesOfNil[step.Op] = true
+		}
 		tally := &s.tallies[step.Op]
 		tally.cost += waste[o.End]
 		s.mutator.Shun[step.Op] = min(float64(tally.cost)/float64(tally.cost+tally.calls/2+5), 0.98)
