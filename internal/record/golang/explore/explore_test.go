@@ -64,7 +64,7 @@ func TestGeneratedInputStaysInTheProcess(t *testing.T) {
 	assert.ElementsMatch(t, []string{"risky.Parse", "risky.Print"}, witnessed)
 }
 
-var shop = explore.Options{Budget: 20_000, Write: true}
+var shop = explore.Options{Budget: 30_000, Write: true}
 
 func TestExploring(t *testing.T) {
 	t.Parallel()

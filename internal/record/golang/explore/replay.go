@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -37,7 +38,11 @@ func (p *subject) replay(ctx context.Context, found *search.Found, findings *rec
 	var shown []*printed
 	for i, c := range found.Crashes {
 		shown = append(shown, p.print("Crash", source.Title(p.model, c.Test), c.Test, names))
-		shown[i].crash = &found.Crashes[i]
+		shown[len(shown)-1].crash = &found.Crashes[i]
+		if c.RealTime = strings.HasPrefix(c.What, "panic") && p.model.Sleep != nil; c.RealTime {
+			shown = append(shown, p.print("RealTimeCrash", source.Title(p.model, c.Test), c.Test, names))
+			shown[len(shown)-1].crash = &found.Crashes[i]
+		}
 	}
 	for _, w := range found.Witnesses {
 		shown = append(shown, p.print("Witness", source.Title(p.model, w.Test), w.Test, names))
@@ -56,8 +61,15 @@ func (p *subject) replay(ctx context.Context, found *search.Found, findings *rec
 	var group errgroup.Group
 	group.SetLimit(p.workers())
 	for i, t := range shown {
+		if t.RealTime && i > 0 && shown[i-1].crash == t.crash {
+			continue
+		}
 		group.Go(func() (err error) {
 			confirmed[i], err = p.confirm(ctx, binary, t)
+			// The search lets a clock that stands still drift, and synctest does not.
+			if err == nil && confirmed[i] == nil && t.crash != nil && i+1 < len(shown) && shown[i+1].crash == t.crash {
+				confirmed[i], err = p.confirm(ctx, binary, shown[i+1])
+			}
 			return err
 		})
 	}
@@ -139,7 +151,7 @@ func (p *subject) confirm(ctx context.Context, binary pool.Binary, t *printed) (
 }
 
 func (p *subject) crashesAs(o *trial.Outcome, c *search.Crash) bool {
-	if c.Outcome.End != trial.Panicked {
+	if !strings.HasPrefix(c.What, "panic") {
 		return search.Describe(o) != "" && (o.End == trial.Failed) == (c.Outcome.End == trial.Failed)
 	}
 	return o.End == trial.Died && slices.ContainsFunc(o.Stack, func(f trial.Frame) bool {

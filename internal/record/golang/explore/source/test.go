@@ -25,6 +25,8 @@ type Test struct {
 	Repeat bool
 	// Crashes says that it is meant to fail.
 	Crashes bool
+	// RealTime says that it must do without synctest.
+	RealTime bool
 }
 
 // StandsAlone reports whether the test is one call that needs nothing around it.
@@ -90,7 +92,9 @@ func (p *printer) surround(body string) string {
 		body = "defer func() { t.Log(recover()) }() // the last call panics\n" + body
 	}
 	var before string
-	if traits&(trial.Timed|trial.Concurrent|trial.Leaks) != 0 {
+	if p.RealTime {
+		body = strings.ReplaceAll(body, "\nsynctest.Wait()", "\ntime.Sleep(time.Millisecond)")
+	} else if traits&(trial.Timed|trial.Concurrent|trial.Leaks) != 0 {
 		body = "synctest.Test(t, func(t *testing.T) {\n" + body + "\n})"
 		if !p.Allows("go1.23") {
 			before = "t.Setenv(\"GODEBUG\", \"asynctimerchan=0\") // as synctest needs\n"

@@ -50,6 +50,7 @@ func (w *worker) isKill(f trial.Feature) bool {
 // collectFeatures lists the features of the run that has just ended, in order.
 func (w *worker) collectFeatures(r *run) {
 	switch {
+	case r.drifted: // under plain synctest it would never end
 	case r.End == trial.Done && r.Traits&trial.Unfit == 0:
 		r.Features = appendSet(nil, w.Cells, 0)
 		r.Features = appendSet(r.Features, watch.Hit[:w.Sites*watch.Outcomes], w.layout.Outcome(0))

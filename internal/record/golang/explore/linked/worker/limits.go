@@ -77,6 +77,25 @@ func (w *worker) refuel() {
 	if r.ticks += watch.Fuel + 1; hook.Wakeups > 0 {
 		runtime.Gosched()
 	}
+	if r.t != nil && r.ticks-r.lookedTick > slice {
+		r.drift()
+	}
+}
+
+// drift lets a nanosecond go by if the code keeps reading a clock that stands still. In virtual time a
+// timer fires at its very instant, so a loop that waits to be past that instant would never end.
+func (r *run) drift() {
+	read := hook.Clock
+	now := time.Now()
+	stuck := read && now.Equal(r.lookedAt)
+	r.lookedAt, r.lookedTick, hook.Clock = now, r.ticks, false
+	if read {
+		r.Traits |= trial.Timed
+	}
+	if stuck {
+		r.drifted, r.began = true, r.began.Add(time.Nanosecond)
+		time.Sleep(time.Nanosecond)
+	}
 }
 
 // sample narrows the stack to the calls that last, and then ends the run.

@@ -38,6 +38,10 @@ type run struct {
 	yields          hook.Source
 	samples         int           // of the stack, once the ticks are used up
 	contended       []trial.Frame // where a goroutine last waited for a mutex
+
+	lookedAt   time.Time // when drift last looked at the clock
+	lookedTick int
+	drifted    bool
 }
 
 // mutant is some outcomes to flip, and the ticks that the trial took without that.
@@ -103,7 +107,7 @@ func (r *run) noteTraits() {
 	if r.Woke != 0 {
 		r.Traits |= trial.Concurrent
 	}
-	if watch.Tainted || hook.Machine || hook.Finalize && r.Traits&(trial.Timed|trial.Concurrent) != 0 {
+	if watch.Tainted || r.drifted || hook.Machine || hook.Finalize && r.Traits&(trial.Timed|trial.Concurrent) != 0 {
 		r.Traits |= trial.Unfit
 	}
 }
