@@ -33,6 +33,7 @@ type run struct {
 	kinds   []trial.Feature
 	logLock sync.Mutex
 	began   time.Time // when the current step did
+	started int       // steps in goroutines of their own
 
 	ticks, maxTicks int
 	yields          hook.Source
@@ -224,6 +225,9 @@ func (r *run) perform() {
 func (r *run) step(step trial.Step) []reflect.Value {
 	call := r.prepare(step.Op, step.Args, nil)
 	if step.Go {
+		if r.started++; r.started > 1 {
+			r.Traits |= trial.Unfit // calls that one step wakes together race, in more ways than reruns show
+		}
 		go r.protect(func() { call() })
 		return nil
 	}
