@@ -74,6 +74,19 @@ func (s *searcher) steady(ctx context.Context, tests []Kept, suite bool) ([]Kept
 		if o.End == trial.Panicked && !suite {
 			return o.Steps != len(k.Steps)-1
 		}
+		if suite && o.Traits&trial.Concurrent != 0 && s.feedsBack(k.Steps) {
+			return true
+		}
 		return o.End != trial.Done || o.Steps != len(k.Steps) || suite && o.Traits&trial.Unfit != 0
 	}), nil
+}
+
+// feedsBack reports whether any call has one object twice. Its goroutines then race with each other, in more ways than reruns show.
+func (s *searcher) feedsBack(steps trial.Sequence) bool {
+	for i := range steps {
+		if s.passesTwice(steps[:i+1]) {
+			return true
+		}
+	}
+	return false
 }
