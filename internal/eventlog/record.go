@@ -44,9 +44,9 @@ func (r *Record) value(f Field) *[]byte {
 		return &r.Run
 	case OutputField:
 		return &r.Output
-	default:
-		return &r.time
+	case timeField, NoField:
 	}
+	return &r.time
 }
 
 // add gives a field its value, or the next part of it.

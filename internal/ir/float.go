@@ -115,14 +115,14 @@ func (w FloatWidth) ToEvent(x *Expr) *Expr { return w.Apply(fToEvent, x, nil) }
 // magnitudes' bits are, so variables and constants are compared with integer
 // operators alone, on which the engines are exact.
 func (w FloatWidth) Compare(op Op, x, y *Expr) *Expr {
-	switch {
-	case op == Ne:
+	if op == Ne {
 		equal := w.Compare(Eq, x, y)
 		if equal.Op == Const {
 			return Number(arith.OfBool(equal.Value.IsZero()))
 		}
 		return Unary(Not, equal)
-	case op == Gt || op == Ge:
+	}
+	if op == Gt || op == Ge {
 		return w.Compare(op.Mirrored(), y, x)
 	}
 	isNumber := func(e *Expr) bool { return e.Op == Const && !math.IsNaN(w.Value(e.Value)) }

@@ -23,13 +23,13 @@ func version(t *testing.T, ran byte, edits ...func(*Package, *Func)) *Recording 
 func TestWhichOlderWordsCount(t *testing.T) {
 	type edit = func(*Package, *Func)
 	var (
-		moved      edit = func(_ *Package, f *Func) { f.Line = 9 }
-		text       edit = func(_ *Package, f *Func) { f.Sum = "other" }
-		constant   edit = func(_ *Package, f *Func) { f.Constants = "9" }
-		system     edit = func(p *Package, _ *Func) { p.Build = "windows" }
-		dependency edit = func(p *Package, _ *Func) { p.Sources["q"] = "2" }
-		imports    edit = func(p *Package, _ *Func) { p.Sources = map[string]string{"p": "1", "w": "1"} }
-		format1    edit = func(p *Package, f *Func) { p.Build, p.Sources, f.Constants = "", nil, "" }
+		moved      = func(_ *Package, f *Func) { f.Line = 9 }
+		text       = func(_ *Package, f *Func) { f.Sum = "other" }
+		constant   = func(_ *Package, f *Func) { f.Constants = "9" }
+		system     = func(p *Package, _ *Func) { p.Build = "windows" }
+		dependency = func(p *Package, _ *Func) { p.Sources["q"] = "2" }
+		imports    = func(p *Package, _ *Func) { p.Sources = map[string]string{"p": "1", "w": "1"} }
+		format1    = func(p *Package, f *Func) { p.Build, p.Sources, f.Constants = "", nil, "" }
 	)
 	for name, c := range map[string]struct {
 		edits  []edit

@@ -158,6 +158,8 @@ func (w *tokenizer) block(block []*while.Stmt) {
 		case while.Skip:
 		case while.Assign, while.Print, while.Assert:
 			w.operand(s.Expr, 0)
+		case while.Await, while.Atomic, while.Par, while.Thread:
+			panic("mutate: a program with threads was not refused")
 		}
 		w.add(semicolon)
 	}

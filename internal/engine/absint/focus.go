@@ -155,9 +155,11 @@ func (d *dependences) nearest(w kwords.Word, size int) (vars []ir.VarID) {
 func (d *dependences) reads(n *ir.Node) (vars []ir.VarID) {
 	for _, e := range [...]*ir.Expr{n.Index, n.Expr} {
 		for part := range e.All() {
-			if part.Op == ir.Load {
+			//exhaustive:ignore // No other op reads a variable.
+			switch part.Op {
+			case ir.Load:
 				vars = append(vars, part.Var)
-			} else if part.Op == ir.Elem {
+			case ir.Elem:
 				vars = append(vars, d.chosen(access{extent{part.Var, part.Len}, part.X}, maxCasesOfIndex)...)
 			}
 		}

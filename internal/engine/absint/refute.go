@@ -33,7 +33,7 @@ type place struct {
 }
 
 func newRefuter(inv *invariants) *refuter {
-	return &refuter{invariants: inv, emitters: inv.layout.emitters(), untaken: map[edge]string{}, guards: map[lts.Node][]string{}}
+	return &refuter{invariants: inv, emitters: inv.emitters(), untaken: map[edge]string{}, guards: map[lts.Node][]string{}}
 }
 
 // refutes reports whether no run has the word w.

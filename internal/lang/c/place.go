@@ -27,7 +27,7 @@ func pointee(pointer value, t *syntax.Type) place {
 
 // part returns what has a type at a position within p.
 func (p place) part(at position, t *syntax.Type) place {
-	p.position, p.typ, p.volatile = p.position.plus(at), t, p.volatile || t.Volatile
+	p.position, p.typ, p.volatile = p.plus(at), t, p.volatile || t.Volatile
 	return p
 }
 

@@ -156,7 +156,7 @@ func added(targets []target, t target) []target {
 		}
 	}
 	switch {
-	case inArray >= maxInArray && (t.size != 0 || t.block.isArray()):
+	case inArray >= maxInArray && (t.size != 0 || t.isArray()):
 		t = mergedArray
 	case inBlock >= maxInBlock:
 		if t = mergedBlock; t.step == 0 {

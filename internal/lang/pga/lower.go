@@ -258,9 +258,9 @@ func (f function) of(v ir.VarID) *ir.Expr {
 		return ir.Variable(v)
 	case complement:
 		return ir.Binary(ir.Sub, ir.Small(1), ir.Variable(v))
-	default:
-		return ir.Small(int(f - zero))
+	case zero, one:
 	}
+	return ir.Small(int(f - zero))
 }
 
 // pack returns the number whose binary digits are these bits, lowest first.

@@ -213,9 +213,9 @@ func (p *subject) fillOverlay(leaked map[string]bool) error {
 
 // sources returns the digests of the source that the package's tests may run, as far as it is the user's.
 func (p *subject) sources() map[string]string {
-	digests := map[string]string{p.target.Path: p.Source.Digest(p.target.Path)}
+	digests := map[string]string{p.target.Path: p.Digest(p.target.Path)}
 	for _, dependency := range p.target.Dependencies {
-		digests[dependency.Path] = p.Source.Digest(dependency.Path)
+		digests[dependency.Path] = p.Digest(dependency.Path)
 	}
 	return digests
 }

@@ -88,7 +88,8 @@ func (c checker) runsItself(n ast.Node) bool {
 }
 
 func (c checker) operates(x ast.Expr, op token.Token, y ast.Expr) bool {
-	switch op { //exhaustive:ignore // no other operator can panic
+	//exhaustive:ignore // no other operator can panic
+	switch op {
 	case token.QUO, token.REM, token.SHL, token.SHR:
 		return c.isConstant(y)
 	case token.EQL, token.NEQ: // interfaces may hold what cannot be compared

@@ -213,7 +213,8 @@ func (m *Model) constantsOf(t *Type) (constants []Constant) {
 			continue
 		}
 		found := Constant{Name: m.importName(pkg) + "." + name}
-		switch value := c.Val(); t.Class { //exhaustive:ignore constants of other classes are written as literals
+		//exhaustive:ignore // constants of other classes are written as literals
+		switch value := c.Val(); t.Class {
 		case Int:
 			found.Int, _ = constant.Int64Val(value)
 		case Uint:

@@ -32,7 +32,8 @@ func (s Slot) Of(t *Type) Slot {
 
 // Inner returns the place of v.Elems[i], where v is in s.
 func (m *Model) Inner(s Slot, v *trial.Value, i int) Slot {
-	switch t := m.Table[v.Type]; v.Kind { //exhaustive:ignore the rest have elements of one type, or none
+	//exhaustive:ignore // the rest have elements of one type, or none
+	switch t := m.Table[v.Type]; v.Kind {
 	case trial.Call:
 		return m.Ops[v.Int].Slot(i)
 	case trial.Func:

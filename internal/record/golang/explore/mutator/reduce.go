@@ -56,7 +56,8 @@ func replaced(model *api.Model, s trial.Sequence, at, place int, simpler func() 
 func simplifications(model *api.Model, before trial.Sequence, v trial.Value, slot api.Slot) (all []func() trial.Value) {
 	offer := func(simpler trial.Value) { all = append(all, func() trial.Value { return simpler }) }
 	t := model.Table[v.Type]
-	switch v.Kind { //exhaustive:ignore the rest are as simple as they get
+	//exhaustive:ignore // the rest are as simple as they get
+	switch v.Kind {
 	case trial.Text:
 		for size := len(v.Text); size > 0; size /= 2 {
 			for from := 0; from < len(v.Text); from += size {

@@ -46,7 +46,8 @@ func (s *searcher) misuse(steps trial.Sequence, o *trial.Outcome) (count int) {
 			blame(!slot.Receiver && op.OnVariable() && s.feedsItself(steps, steps[i].Args[0], *v, o))
 			blame(slot.Type.IsAny() && slot.Op.Role != api.Declare && aboutTypes.MatchString(o.What))
 			blame(last && slot.Op == op && !slot.Receiver && (isIndex(slot, o.What) || mutator.IsOutput(slot) && op.Name != "Read"))
-			switch v.Kind { //exhaustive:ignore the rest are what any caller might pass
+			//exhaustive:ignore // the rest are what any caller might pass
+			switch v.Kind {
 			case trial.Zero:
 				blame(nilMatters && t.Class != api.Slice && t.Class != api.Bytes && !t.IsError() || t.Class == api.Struct)
 			case trial.Number:

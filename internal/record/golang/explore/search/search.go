@@ -335,7 +335,8 @@ func (s *searcher) learn(t trial.Trial, o *trial.Outcome) {
 		tally.cost += waste[o.End]
 		s.mutator.Shun[step.Op] = min(float64(tally.cost)/float64(tally.cost+tally.calls/2+5), 0.98)
 	}
-	switch op := s.Model.Ops[culprits[0].Op]; o.End { //exhaustive:ignore the rest may be crashes
+	//exhaustive:ignore // the rest may be crashes
+	switch op := s.Model.Ops[culprits[0].Op]; o.End {
 	case trial.Blocked, trial.Outlasted:
 		s.mutator.Blocks[op.ID] = true
 	case trial.Stopped:

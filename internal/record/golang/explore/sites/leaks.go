@@ -97,7 +97,7 @@ func leftChanged(pkg *types.Package, test *ast.FuncDecl, initial map[string]stri
 			}
 			_, again := changed[name]
 			spelled := types.ExprString(value)
-			changed[name] = !(again && isLocal(value)) && !slices.Contains(firstValues(initial[name]), spelled)
+			changed[name] = (!again || !isLocal(value)) && !slices.Contains(firstValues(initial[name]), spelled)
 			deferred[name] = deferred[name] || slices.ContainsFunc(stack, isDeferred)
 		}
 		switch n := n.(type) {

@@ -162,7 +162,8 @@ func (p *printer) expected(s trial.Value, t *api.Type) (_ trial.Value, ok bool) 
 	if t.Class == api.Interface && s.Type != 0 {
 		t = p.Table[s.Type]
 	}
-	switch s.Type = t.ID; s.Kind { //exhaustive:ignore the rest are not wholly known
+	//exhaustive:ignore // the rest are not wholly known
+	switch s.Type = t.ID; s.Kind {
 	case trial.Zero:
 		return s, t.Name != ""
 	case trial.Number, trial.Float, trial.Text:

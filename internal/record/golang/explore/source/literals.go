@@ -129,7 +129,8 @@ func (p *printer) scalar(v trial.Value, t *api.Type, c context) string {
 		return t.Constants[at].Name
 	}
 	var text, natural string // natural is the type that the text has by itself
-	switch t.Class {         //exhaustive:ignore the rest are no scalars
+	//exhaustive:ignore // the rest are no scalars
+	switch t.Class {
 	case api.Bytes:
 		return p.bytes(v.Text, t.Name)
 	case api.String:

@@ -73,7 +73,8 @@ func (r *run) snapshot(v reflect.Value, depth int) trial.Value {
 }
 
 func (r *run) composite(v reflect.Value, depth int) (s trial.Value) {
-	switch t := v.Type(); v.Kind() { //exhaustive:ignore nothing is asserted of any other kind
+	//exhaustive:ignore // nothing is asserted of any other kind
+	switch t := v.Type(); v.Kind() {
 	case reflect.Interface:
 		if id, known := r.w.typeIDs[v.Elem().Type()]; known && !isNil(v.Elem()) {
 			s = r.snapshot(v.Elem(), depth-1)

@@ -42,7 +42,8 @@ func usable(v reflect.Value) reflect.Value {
 }
 
 func isNil(v reflect.Value) bool {
-	switch v.Kind() { //exhaustive:ignore no other kind can be nil
+	//exhaustive:ignore // no other kind can be nil
+	switch v.Kind() {
 	case reflect.Interface:
 		return v.IsNil() || v.Elem().Kind() == reflect.Pointer && v.Elem().IsNil()
 	case reflect.Pointer, reflect.Func, reflect.Chan, reflect.Map, reflect.Slice:
@@ -53,7 +54,8 @@ func isNil(v reflect.Value) bool {
 
 // value evaluates v where a value of type want is needed. That is nil only for a receiver.
 func (r *run) value(v trial.Value, want reflect.Type, params []reflect.Value) reflect.Value {
-	switch v.Kind { //exhaustive:ignore the rest are literals
+	//exhaustive:ignore // the rest are literals
+	switch v.Kind {
 	case trial.Zero:
 		return reflect.Zero(want)
 	case trial.Result:
