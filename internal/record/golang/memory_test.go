@@ -84,6 +84,11 @@ func (g *generator) disturb() {
 func (g *generator) memoryBlock() {
 	for range 12 {
 		c := g.memoryCondition()
+		if g.IntN(4) == 0 { // a value that is read in the very statement that may change it
+			place := g.pick(g.places...)
+			g.both("%s, c = %s, %s", g.pick(g.pick(places...), g.pick(lvalues...)), g.pick("0", "1", "2"), place)
+			c = "c == " + place
+		}
 		for range 2 {
 			g.line("if "+c+" {", "if If(@, "+c+") {")
 			g.both("}")

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 )
 
 // cell describes a scalar in memory for a type-based alias analysis.
@@ -76,6 +77,9 @@ func (p *Package) usesUnsafe(file *ast.File) (uses bool) {
 	ast.Inspect(file, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.CallExpr:
+			if p.Info.Types[n.Fun].IsType() && classOf(p.Info.TypeOf(n)) != integer { // reflect gives such pointers with no import of unsafe
+				uses = uses || p.Info.TypeOf(n.Args[0]).Underlying() == types.Typ[types.UnsafePointer]
+			}
 			if p.calls(n, "Slice") {
 				if data, ok := n.Args[0].(*ast.CallExpr); ok && p.calls(data, "StringData") {
 					harmless = n.Fun
@@ -89,6 +93,26 @@ func (p *Package) usesUnsafe(file *ast.File) (uses bool) {
 		return n != harmless
 	})
 	return uses
+}
+
+// linksVariable reports whether //go:linkname makes a variable of the package another name for some other.
+func (p *Package) linksVariable() bool {
+	linked := map[string]bool{}
+	for _, file := range p.Files {
+		for _, group := range file.Comments {
+			for _, comment := range group.List {
+				if fields := strings.Fields(comment.Text); len(fields) == 3 && fields[0] == "//go:linkname" {
+					linked[fields[1]] = true
+				}
+			}
+		}
+	}
+	for name, defined := range p.Info.Defs {
+		if v, ok := defined.(*types.Var); ok && linked[name.Name] && v.Kind() == types.PackageVar {
+			return true
+		}
+	}
+	return false
 }
 
 // store adds a write to memory of a value of type t, with every scalar in it.

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -22,7 +23,7 @@ func (l *lowerer) derive(operation string, t types.Type, commutes bool, operands
 	var keys []string
 	for _, e := range operands {
 		if tv := l.Info.Types[e]; tv.Value != nil {
-			keys = append(keys, tv.Type.String()+" "+tv.Value.ExactString())
+			keys = append(keys, fmt.Sprint(l.typeNumber(tv.Type), " ", tv.Value.ExactString()))
 			continue
 		}
 		if _, compares := ast.Unparen(e).(*ast.BinaryExpr); compares { // == and != share a path
@@ -38,8 +39,17 @@ func (l *lowerer) derive(operation string, t types.Type, commutes bool, operands
 	if commutes {
 		slices.Sort(keys)
 	}
-	p.key = operation + "(" + strings.Join(keys, ",") + ")"
+	p.key = "(" + operation + " " + strings.Join(keys, ",") + ")" // so it lies below no variable, whatever its package's path
 	return p
+}
+
+// typeNumber tells types apart, as their names do not: each block may declare its own T.
+func (l *lowerer) typeNumber(t types.Type) int {
+	if i := slices.IndexFunc(l.numbered, func(known types.Type) bool { return types.Identical(known, t) }); i >= 0 {
+		return i
+	}
+	l.numbered = append(l.numbered, t)
+	return len(l.numbered) - 1
 }
 
 // comparison returns the path of a comparison, with != taken as ==, unless the IR can spell it.

@@ -75,9 +75,9 @@ func (l *lowerer) bounded(call *ast.CallExpr, result int, sure bool) *ir.Expr {
 		return nil
 	}
 	length := l.anyLength(call.Args[0])
-	if length.Op == ir.Wrap && sure { // its slice expression did not panic
+	if _, sliced := ast.Unparen(call.Args[0]).(*ast.SliceExpr); sliced && sure && length.Op == ir.Wrap { // it did not panic
 		length = length.X
-	} else if length.Op != ir.Wrap && l.place(call.Args[0]) == nil && !sure { // make may be given a negative length, and then be skipped
+	} else if !sliced && l.place(call.Args[0]) == nil && !sure { // make may be given a negative length, and then be skipped
 		length = &ir.Expr{Op: ir.Wrap, X: length, Range: new(l.lengths(nil))}
 	}
 	if search {

@@ -48,7 +48,7 @@ func New(pkg *flow.Package) *Package {
 		Package: pkg, direct: map[*ast.FuncDecl]*effects{}, summaries: map[*ast.FuncDecl]*change{},
 		reads: map[*ast.FuncDecl]*change{}, made: map[result]bool{},
 	}
-	p.unsafe = slices.ContainsFunc(pkg.Files, p.usesUnsafe)
+	p.unsafe = slices.ContainsFunc(pkg.Files, p.usesUnsafe) || p.linksVariable()
 	return p
 }
 
@@ -70,6 +70,8 @@ type lowerer struct {
 	named   map[string]ir.VarID // temporaries
 	temps   int                 // how many temporaries the current step has used
 	strings map[string]int64
+	// numbered has the types of the constants in derived paths.
+	numbered []types.Type
 
 	nodes map[*flow.Point]lts.Node
 	todo  []*flow.Point

@@ -119,7 +119,7 @@ func (l *lowerer) write(targets []ast.Expr, contentOf func(target int, p *place,
 	}
 	for i := range contents {
 		for j, c := range contents[i] {
-			if count > 1 { // every value is worked out before any is assigned
+			if count > 1 || i > 0 { // every value is worked out before any place is assigned or forgotten
 				contents[i][j] = content{l.hold(c.value), l.hold(c.length)}
 			}
 		}
