@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/record/golang/explore"
 	"github.com/sempath/sempath/internal/record/golang/gocmd"
 	"github.com/sempath/sempath/internal/text"
@@ -23,11 +25,12 @@ type exploring struct {
 	excludes []string
 }
 
-var exploreFlags = []string{"timeout", "budget", "seed", "write", "exclude"}
+var exploreFlags = []string{"timeout", "memory", "budget", "seed", "write", "exclude"}
 
 func addExploreFlags(f *pflag.FlagSet) *exploring {
 	e := &exploring{}
 	f.Var(durationFlag(&e.Timeout), "timeout", "explore: search each package for this long (default 10s, or with --budget no limit)")
+	f.Var(sizeFlag(&e.Memory), "memory", "explore: the memory for the search, whose processes take at most twice this (default 2GiB)")
 	f.Var(wholeFlag(&e.Budget, 1, math.MaxInt32), "budget", "explore: try this many tests on each package, so that the result is the same each time")
 	f.Var(wholeFlag(&e.seed, 0, math.MaxInt64), "seed", "explore: the seed of the search (default 0)")
 	f.BoolVar(&e.Write, "write", false, "explore: add the tests that are kept to each package's "+explore.SuiteFile)
@@ -68,6 +71,9 @@ func (e *exploring) parse(inv *invocation, operands []string) (rest []string, er
 func (e *exploring) run(inv *invocation, opts gocmd.Options, args []string) error {
 	if e.Timeout == 0 && e.Budget == 0 {
 		e.Timeout = defaultExploreTime
+	}
+	if e.Memory = cmp.Or(e.Memory, coverage.DefaultMemory); e.Memory < explore.LeastMemory {
+		return inv.usageError("--memory %s is too little for one worker; give at least %dMiB", inv.flags.Lookup("memory").Value, explore.LeastMemory>>20)
 	}
 	e.Seed, e.Progress = uint64(e.seed), inv.progress.show
 	var matchers []func(lts.LabelInfo, lts.Unit) bool

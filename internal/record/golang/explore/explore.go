@@ -31,6 +31,7 @@ import (
 	"github.com/sempath/sempath/internal/record/golang/explore/api"
 	"github.com/sempath/sempath/internal/record/golang/explore/guard"
 	"github.com/sempath/sempath/internal/record/golang/explore/linked/trial"
+	"github.com/sempath/sempath/internal/record/golang/explore/pool"
 	"github.com/sempath/sempath/internal/record/golang/explore/search"
 	"github.com/sempath/sempath/internal/record/golang/explore/source"
 	"github.com/sempath/sempath/internal/record/golang/gocmd"
@@ -46,6 +47,7 @@ type Options struct {
 	Timeout time.Duration
 	Budget  int // in tests
 	Seed    uint64
+	Memory  int64 // in bytes, for all the workers; 0 is no limit
 	Write   bool
 	// FuzzOnly leaves out all entry points but the fuzz targets, so that the search can be set beside go test -fuzz.
 	FuzzOnly bool
@@ -119,6 +121,8 @@ func (e *explorer) all(ctx context.Context) (err error) {
 		result, err := e.explore(ctx, t)
 		if why, ok := errors.AsType[skip](err); ok {
 			result.Skipped, err = string(why), nil
+		} else if why, ok := errors.AsType[pool.StartError](err); ok {
+			result.Skipped, err = why.Error(), nil
 		}
 		if err != nil {
 			return err
@@ -185,13 +189,20 @@ func (e *explorer) explore(ctx context.Context, t *gocmd.Target) (result Result,
 	return result, err
 }
 
-// workers is as many as one coordinator can keep busy, or as there are cores.
+// LeastMemory is what one worker needs.
+const LeastMemory = trial.WorkerMemory
+
+// workers is as many as one coordinator can keep busy, as there are cores, or as fit in the memory.
 // The number bears on what is found, so with a budget it is the same on every machine.
 func (e *explorer) workers() int {
+	n := min(runtime.GOMAXPROCS(0), 8)
 	if e.Budget > 0 {
-		return 4
+		n = 4
 	}
-	return min(runtime.GOMAXPROCS(0), 8)
+	if e.Memory > 0 {
+		n = int(max(min(int64(n), e.Memory/LeastMemory), 1))
+	}
+	return n
 }
 
 func (p *subject) layout() trial.Layout {

@@ -83,7 +83,7 @@ func (p *subject) replay(ctx context.Context, found *search.Found, findings *rec
 			findings.Witnesses = append(findings.Witnesses, *g)
 		}
 	}
-	return p.passing(ctx, binary, suite)
+	return p.passing(ctx, binary, suite, findings)
 }
 
 // compile builds a worker with the tests. It drops any that the compiler refuses, and says why.
@@ -174,8 +174,30 @@ func (p *subject) steadyCells(t *printed, replays []pool.Outcome) (cells []int) 
 	return cells
 }
 
-// passing runs the suite under the package's TestMain, on several processors and with nothing seeded, and keeps what passes.
-func (p *subject) passing(ctx context.Context, binary pool.Binary, suite []*printed) ([]*printed, error) {
+// passing keeps the tests that pass under the package's TestMain, both alone and in the state that its own tests leave.
+func (p *subject) passing(ctx context.Context, binary pool.Binary, suite []*printed, findings *record.Findings) ([]*printed, error) {
+	suite, content, err := passingAfter(ctx, binary, suite, []string{"-test.run=^$"})
+	if _, ok := errors.AsType[pool.StartError](err); ok {
+		findings.Notes = append(findings.Notes, fmt.Sprintf("no test is written for %s, as its TestMain runs none", p.target.Path))
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if !content { // a TestMain may look for goroutines that are left
+		suite = slices.DeleteFunc(suite, func(t *printed) bool { return t.Outcome.Traits&trial.Leaks != 0 })
+	}
+	if flags, ok := p.stage.TestFlags(); ok && (len(p.tests) > 0 || p.suite != nil) {
+		// Its tests may end the process, and have been reported if they do.
+		if fewer, _, err := passingAfter(ctx, binary, slices.Clone(suite), flags); err == nil {
+			return fewer, nil
+		}
+	}
+	return suite, ctx.Err()
+}
+
+// passingAfter runs some of the package's tests, and then the suite, on several processors and
+// with nothing seeded. It returns what passes, and whether the process then ended well.
+func passingAfter(ctx context.Context, binary pool.Binary, suite []*printed, flags []string) (_ []*printed, content bool, _ error) {
 	const passes = 4
 	for len(suite) > 0 {
 		request := trial.Request{Mode: trial.Observe, Patience: search.Patience}
@@ -186,10 +208,10 @@ func (p *subject) passing(ctx context.Context, binary pool.Binary, suite []*prin
 			slices.Reverse(request.Trials)
 		}
 		w := binary.Worker(trial.Late, 0)
+		w.TestFlags = flags
 		outcomes, err := w.Do(ctx, request)
-		content := w.Finish()
-		if err != nil {
-			return nil, cmp.Or(ctx.Err(), error(skip(fmt.Sprintf("no test is written, as none runs under its TestMain: %v", err))))
+		if content = w.Finish(); err != nil {
+			return nil, false, err
 		}
 		failed := map[string]bool{}
 		for _, o := range outcomes {
@@ -197,12 +219,12 @@ func (p *subject) passing(ctx context.Context, binary pool.Binary, suite []*prin
 				failed[request.Trials[o.Trial].Compiled] = true
 			}
 		}
-		if len(failed) == 0 { // a TestMain may look for goroutines that are left
-			return slices.DeleteFunc(suite, func(t *printed) bool { return !content && t.Outcome.Traits&trial.Leaks != 0 }), nil
+		if len(failed) == 0 {
+			break
 		}
 		suite = slices.DeleteFunc(suite, func(t *printed) bool { return failed[t.name] })
 	}
-	return nil, nil
+	return suite, content, nil
 }
 
 // namer returns the names that the package's tests have taken.

@@ -54,7 +54,7 @@ func (e *explorer) load(t *gocmd.Target) (p *subject, err error) {
 	if p.Instrumented, err = e.stage.Instrument(t); err != nil {
 		return nil, err
 	}
-	barred := map[*ast.FuncDecl]bool{}
+	barred := map[ast.Node]bool{}
 	for _, file := range p.Source.Files {
 		f, err := p.parse(file.Path, file.Content)
 		if err != nil {
@@ -74,7 +74,9 @@ func (e *explorer) load(t *gocmd.Target) (p *subject, err error) {
 		Language: t.Language, Taken: taken, Barred: func(decl *ast.FuncDecl) bool { return barred[decl] },
 	})
 	p.seeds = seeds.Gather(syntaxOf(p.plain), info, p.tests, t.Dir)
-	return p, p.fillOverlay(sites.Leaked(pkg, syntaxOf(p.plain), p.tests))
+	unsteady := sites.Leaked(pkg, syntaxOf(p.plain), p.tests)
+	maps.Copy(unsteady, sites.OfMachine(syntaxOf(p.plain), info))
+	return p, p.fillOverlay(unsteady)
 }
 
 func (p *subject) parse(path string, content []byte) (_ *edit.File, err error) {
@@ -98,7 +100,7 @@ func syntaxOf(files []*edit.File) (syntax []*ast.File) {
 }
 
 // loadTests parses the test files, and returns the names that the external ones declare.
-func (p *subject) loadTests(barred map[*ast.FuncDecl]bool) (taken map[string]bool, err error) {
+func (p *subject) loadTests(barred map[ast.Node]bool) (taken map[string]bool, err error) {
 	taken = map[string]bool{}
 	for _, path := range slices.Concat(p.target.TestFiles, p.target.XTestFiles) {
 		f, err := p.parse(path, nil)
@@ -134,8 +136,8 @@ func (p *subject) check(files []*edit.File) (*types.Package, *types.Info) {
 
 var ignoreComment = regexp.MustCompile(`^(//|/\*)\s*sempath:ignore\b`)
 
-// barred returns the functions of a file that are excluded, or have sempath:ignore above them or on their first line.
-func (p *subject) barred(pkg, name string, f *edit.File) map[*ast.FuncDecl]bool {
+// barred returns the functions and variables of a file that are excluded, or have sempath:ignore above them or on their first line.
+func (p *subject) barred(pkg, name string, f *edit.File) map[ast.Node]bool {
 	ignored := map[int]bool{}
 	for _, group := range f.Syntax.Comments {
 		for _, c := range group.List {
@@ -144,27 +146,31 @@ func (p *subject) barred(pkg, name string, f *edit.File) map[*ast.FuncDecl]bool 
 			}
 		}
 	}
-	barred := map[*ast.FuncDecl]bool{}
+	barred := map[ast.Node]bool{}
+	note := func(n ast.Node, doc *ast.CommentGroup, function string) {
+		first := n.Pos()
+		if doc != nil {
+			first = doc.Pos()
+		}
+		for line := f.Line(first); line <= f.Line(n.Pos()); line++ {
+			barred[n] = barred[n] || ignored[line]
+		}
+		barred[n] = barred[n] || p.Excluded != nil && p.Excluded(pkg, name, f.Syntax.Name.Name+"."+function)
+	}
 	for _, decl := range f.Syntax.Decls {
-		decl, ok := decl.(*ast.FuncDecl)
-		if !ok {
-			continue
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			note(decl, decl.Doc, edit.FuncName(decl))
+		case *ast.GenDecl:
+			note(decl, decl.Doc, "")
+			for _, spec := range decl.Specs {
+				if v, ok := spec.(*ast.ValueSpec); ok {
+					note(v, v.Doc, v.Names[0].Name)
+				}
+			}
 		}
-		first := decl.Pos()
-		if decl.Doc != nil {
-			first = decl.Doc.Pos()
-		}
-		for line := f.Line(first); line <= f.Line(decl.Pos()); line++ {
-			barred[decl] = barred[decl] || ignored[line]
-		}
-		barred[decl] = barred[decl] || p.Excluded != nil && p.Excluded(pkg, name, f.Syntax.Name.Name+"."+edit.FuncName(decl))
 	}
 	return barred
-}
-
-func (p *subject) bar(pkg, name string, f *edit.File) {
-	barred := p.barred(pkg, name, f)
-	guard.Bar(f, func(decl *ast.FuncDecl) bool { return barred[decl] })
 }
 
 func (p *subject) fillOverlay(leaked map[string]bool) error {
@@ -178,7 +184,7 @@ func (p *subject) fillOverlay(leaked map[string]bool) error {
 		if err != nil {
 			return err
 		}
-		p.bar(p.target.Path, file.Name, f)
+		guard.Bar(f, p.barred(p.target.Path, file.Name, f))
 		probed = append(probed, f)
 	}
 	_, info := p.check(probed)
@@ -194,7 +200,7 @@ func (p *subject) fillOverlay(leaked map[string]bool) error {
 			if err != nil {
 				return err
 			}
-			if p.bar(dependency.Path, file.Name, f); f.Changed() {
+			if guard.Bar(f, p.barred(dependency.Path, file.Name, f)); f.Changed() {
 				p.overlay[file.Path] = f.Bytes()
 			}
 		}

@@ -30,6 +30,8 @@ type invocation struct {
 	packages []string
 	// packagesEnd is the index in args after the last package.
 	packagesEnd int
+	// forTests says that some arguments are not the go command's, but the program's own.
+	forTests bool
 	// drop marks the arguments that sempath gives anew.
 	drop map[int]bool
 }
@@ -50,6 +52,7 @@ func parse(verb string, args []string) *invocation {
 			continue
 		}
 		if len(in.packages) > 0 && verb != "test" || verb == "test" && (arg == "--" || arg == "-args" || arg == "--args") {
+			in.forTests = true
 			break
 		}
 		from := i
@@ -63,6 +66,7 @@ func parse(verb string, args []string) *invocation {
 			value = "true"
 		}
 		known := takesValue || slices.Contains(buildSwitches, name) || slices.Contains(otherSwitches, name)
+		in.forTests = in.forTests || !known
 		packagesDone = packagesDone || len(in.packages) > 0 || !known && verb == "test"
 		in.flags[name] = value
 		if slices.Contains(buildValues, name) || slices.Contains(buildSwitches, name) {

@@ -154,6 +154,17 @@ func (s *Stage) Instrument(t *Target) (_ *Instrumented, err error) {
 	return in, nil
 }
 
+// TestFlags returns the flags with which a test binary runs the tests that the command line chose. They will
+// not do if that ran none, or has a wrapper or flags of the tests' own, without which they might do what they should not.
+func (s *Stage) TestFlags() (flags []string, ok bool) {
+	for _, name := range []string{"run", "short", "skip"} {
+		if value := s.b.in.flags[name]; value != "" {
+			flags = append(flags, "-test."+name+"="+value)
+		}
+	}
+	return flags, !s.b.in.forTests && !s.b.in.has("exec") && s.b.in.runs() && !s.b.in.isDryRun()
+}
+
 // Complaint is what the go command said when it failed.
 type Complaint string
 

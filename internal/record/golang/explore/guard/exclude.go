@@ -2,18 +2,27 @@ package guard
 
 import (
 	"go/ast"
+	"slices"
 
 	"github.com/sempath/sempath/internal/record/golang/explore/edit"
 	"github.com/sempath/sempath/internal/record/golang/explore/linked"
 )
 
-// Bar puts the guard at the start of some of a file's functions, so that
+// Bar puts the guard at the start of the functions within some of a file's nodes, so that
 // generated input cannot come to them even through others.
-func Bar(f *edit.File, barred func(*ast.FuncDecl) bool) {
-	for _, decl := range f.Syntax.Decls {
-		if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil && barred(decl) {
-			f.Insert(decl.Body.Lbrace+1, hookName+".Cross();")
+func Bar(f *edit.File, barred map[ast.Node]bool) {
+	ast.PreorderStack(f.Syntax, nil, func(n ast.Node, stack []ast.Node) bool {
+		var body *ast.BlockStmt
+		switch n := n.(type) {
+		case *ast.FuncDecl:
+			body = n.Body
+		case *ast.FuncLit:
+			body = n.Body
 		}
-	}
+		if body != nil && (barred[n] || slices.ContainsFunc(stack, func(outer ast.Node) bool { return barred[outer] })) {
+			f.Insert(body.Lbrace+1, hookName+".Cross();")
+		}
+		return true
+	})
 	f.Import(hookName, linked.Hook)
 }

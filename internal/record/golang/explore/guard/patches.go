@@ -19,6 +19,8 @@ const (
 	cross    = "hook.Cross()"
 	exported = `[A-Z]\w*`
 	inTest   = "hook.Armed && getg().bubble != nil"
+	seeds    = "hook.Seeded = true"
+	draws    = "if hook.Serial && !hook.Seeded { hook.Chance = true; return hook.Random.Next() }"
 )
 
 var patches = []patch{
@@ -50,6 +52,15 @@ var patches = []patch{
 	{pkg: "runtime", funcs: names("rand"), code: "if hook.Serial && " + inTest + " { return hook.Random.Next() }"},
 	{pkg: "runtime", funcs: names("cheaprand"), code: "if hook.Serial && " + inTest + " { return uint32(hook.Cheap.Next()) }"},
 	{pkg: "crypto/internal/sysrand", funcs: names("Read"), code: "if hook.Guarded() { hook.Fill($1); return }"},
+	// So are the date that init functions see, and the generators that were seeded before the test began.
+	{
+		pkg: "runtime", funcs: names("time_runtimeNow"),
+		code: "if argc > 2 && !hook.Armed { sec, nsec, mono := time_now(); return sec + int64(argc)*hook.DateStep, nsec, mono }",
+	},
+	{pkg: "math/rand", funcs: names(`\(\*rngSource\)\.Seed`), code: seeds},
+	{pkg: "math/rand", funcs: names(`\(\*rngSource\)\.Uint64`), code: draws},
+	{pkg: "math/rand/v2", funcs: names(`New(PCG|ChaCha8)|\(\*(PCG|ChaCha8)\)\.(Seed|UnmarshalBinary)`), code: seeds},
+	{pkg: "math/rand/v2", funcs: names(`\(\*(PCG|ChaCha8)\)\.Uint64`), code: draws},
 	{pkg: "runtime", funcs: names("retake"), code: "if hook.Serial { return 0 }"},
 
 	// Waiting for a mutex lets virtual time go on, so that a deadlock shows at once.
@@ -62,11 +73,18 @@ var patches = []patch{
 	{pkg: "internal/runtime/maps", funcs: names(`\(\*Iter\)\.Init`), code: "if $2 != nil && $2.Used() > 1 { hook.Chance = true }"},
 	{pkg: "math/rand", funcs: names(`\(\*runtimeSource\)\.\w+`), code: "hook.Chance = true"},
 	{pkg: "math/rand/v2", funcs: names(`runtimeSource\.\w+`), code: "hook.Chance = true"},
+	{pkg: "sync", funcs: names(`\(\*Map\)\.Range`), code: "hook.Chance = true"},
 	{pkg: "hash/maphash", funcs: names("MakeSeed"), code: "hook.Chance = true"},
 	{pkg: "runtime", funcs: names("SetFinalizer"), code: "if " + inTest + " { hook.Finalize = true; return }"},
 	{pkg: "runtime", funcs: names("AddCleanup"), code: "if " + inTest + " { hook.Finalize = true; return Cleanup{} }"},
-	{pkg: "runtime", funcs: names("NumCPU"), code: "hook.Machine = true"},
+	{pkg: "runtime", funcs: names("NumCPU|Version"), code: "hook.Machine = true"},
 	{pkg: "time", funcs: names("Now|Since|Until|NewTimer|NewTicker|AfterFunc"), code: "hook.Clock = true"},
+
+	// The package's own tests, which a worker may come after.
+	{pkg: "testing", funcs: names("MainStart"), code: `if hook.Generated != nil { ` +
+		`$2 = slices.DeleteFunc($2, func(t InternalTest) bool { return hook.Generated(t.Name) }); ` +
+		`$4 = slices.DeleteFunc($4, func(t InternalFuzzTarget) bool { return hook.Generated(t.Name) }) }`},
+	{pkg: "testing", funcs: names("runExamples"), code: "if hook.AfterTests != nil { defer hook.AfterTests() }"},
 
 	// Fuzz targets.
 	{pkg: "testing", funcs: names(`\(\*F\)\.Add`), code: "if hook.FuzzSeed != nil { hook.FuzzSeed($1); return }"},

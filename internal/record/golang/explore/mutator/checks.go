@@ -37,12 +37,18 @@ func (m *Mutator) Checks(s trial.Sequence) (checks trial.Sequence) {
 			ops = slices.Concat([]*api.Op{t.Inspect}, ops)
 		}
 		for _, op := range ops {
-			if arg, ok := b.fit(v, op.Params[0].Type); ok && op.Getter && m.Shun[op.ID] < 0.5 {
+			if arg, ok := b.fit(v, op.Params[0].Type); ok && op.Getter && slices.ContainsFunc(op.Results, isVisible) && m.Shun[op.ID] < 0.5 {
 				checks = append(checks, trial.Step{ID: b.nextID + len(checks), Op: op.ID, Args: []trial.Value{arg}, Check: true})
 			}
 		}
 	}
 	return checks
+}
+
+// isVisible reports whether a test could assert anything of a result.
+func isVisible(result api.Param) bool {
+	t := result.Type
+	return t.Class != api.Struct || len(t.Fields) > 0 || t.Is("time", "Time")
 }
 
 // mayChange reports whether a variable is a struct that a call in s could have changed.

@@ -36,6 +36,8 @@ type Binary struct {
 type Worker struct {
 	// StallLimit is how long a trial may take by the real clock.
 	StallLimit time.Duration
+	// TestFlags choose the package's tests that a Late worker runs before it serves.
+	TestFlags []string
 
 	binary Binary
 	start  trial.Start
@@ -56,6 +58,17 @@ type Outcome struct {
 	Flipped int
 }
 
+// StartError is all that a process said that ended before it could serve.
+type StartError string
+
+func (e StartError) Error() string {
+	said := strings.TrimSpace(string(e))
+	if why := cmp.Or(lastWords.FindString(said), said[strings.LastIndexByte(said, '\n')+1:]); why != "" {
+		return "its test binary ends as it starts: " + why
+	}
+	return "its test binary ends as it starts"
+}
+
 // Worker returns a worker. What a process leaves to chance as it starts depends on seed, a small number.
 func (b Binary) Worker(start trial.Start, seed int) *Worker {
 	return &Worker{StallLimit: stallLimit, binary: b, start: start, seed: seed}
@@ -65,7 +78,7 @@ func (w *Worker) launch(ctx context.Context) (err error) {
 	args := slices.Repeat([]string{"-"}, 1+w.seed)
 	env := []string{trial.Variable + "=" + string(w.start), "GOTRACEBACK=single", "GODEBUG=" + strings.TrimPrefix(os.Getenv("GODEBUG")+",asynctimerchan=0", ",")}
 	if w.start == trial.Late {
-		args, env = []string{"-test.run=^" + trial.TestName + "$"}, append(env, "GOMAXPROCS=4")
+		args, env = nil, append(env, "GOMAXPROCS=4", trial.Flags+"="+strings.Join(w.TestFlags, "\n"))
 	} else {
 		env = append(env, "GOMAXPROCS=1")
 	}
@@ -88,7 +101,7 @@ func (w *Worker) launch(ctx context.Context) (err error) {
 		line, err := replies.ReadString('\n')
 		if said.WriteString(line); err != nil {
 			said.Write(w.reap())
-			return cmp.Or(ctx.Err(), fmt.Errorf("a worker ended as it started: %s", strings.TrimSpace(said.String())))
+			return cmp.Or(ctx.Err(), error(StartError(said.String())))
 		}
 	}
 	w.requests, w.replies = gob.NewEncoder(stdin), gob.NewDecoder(replies)

@@ -5,7 +5,10 @@ import (
 	"go/ast"
 	"go/types"
 	"maps"
+	"regexp"
 	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // Leaked names the package-level variables that a test changes and does not
@@ -132,4 +135,41 @@ func isDeferred(n ast.Node) bool {
 	}
 	_, ok := n.(*ast.DeferStmt)
 	return ok
+}
+
+var asksMachine = regexp.MustCompile(`^(os\.(Getenv|LookupEnv|Environ|ExpandEnv|Hostname|Get(wd|pagesize|e?[ug]id)|Executable|TempDir|User\w+Dir)|os/user\.Current|runtime\.(NumCPU|GOMAXPROCS|Version))$`)
+
+// OfMachine names the package-level variables that take a value from the machine or the environment as the package
+// starts. Booleans are left out, since a switch such as DEBUG is seldom on, and may be read everywhere.
+func OfMachine(files []*ast.File, info *types.Info) map[string]bool {
+	names := map[string]bool{}
+	note := func(target, value ast.Expr) {
+		id, _ := target.(*ast.Ident)
+		v, ok := info.ObjectOf(id).(*types.Var)
+		if !ok || v.Kind() != types.PackageVar || v.Type() == types.Typ[types.Bool] {
+			return
+		}
+		for n := range ast.Preorder(value) {
+			if call, ok := n.(*ast.CallExpr); ok {
+				if callee := typeutil.StaticCallee(info, call); callee != nil && asksMachine.MatchString(callee.FullName()) {
+					names[v.Name()] = true
+				}
+			}
+		}
+	}
+	for _, file := range files {
+		for n := range ast.Preorder(file) {
+			switch n := n.(type) {
+			case *ast.ValueSpec:
+				for i := 0; i < len(n.Names) && len(n.Values) > 0; i++ {
+					note(n.Names[i], n.Values[min(i, len(n.Values)-1)])
+				}
+			case *ast.AssignStmt:
+				for i, target := range n.Lhs {
+					note(target, n.Rhs[min(i, len(n.Rhs)-1)])
+				}
+			}
+		}
+	}
+	return names
 }

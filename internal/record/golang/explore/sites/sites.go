@@ -37,9 +37,10 @@ type adder struct {
 }
 
 // Add adds the sites to a package's files, and names the function that each is in. A function that
-// uses one of the leaked package-level variables taints the trial.
+// uses one of the leaked package-level variables taints the trial, as does a store in any.
 func Add(files []*edit.File, info *types.Info, leaked map[string]bool) []string {
 	a := &adder{info: info, leaked: leaked, conditions: map[ast.Expr]bool{}, statements: map[ast.Stmt]bool{}}
+	taintStores(files, info)
 	for _, a.File = range files {
 		for _, decl := range a.Syntax.Decls {
 			a.within = ""

@@ -18,7 +18,7 @@ const got = "\x00got"
 const maxExpected = 400
 
 // incidental matches a text with an address or a place in the source, which stay the same only within one build.
-var incidental = regexp.MustCompile(`0x[0-9a-f]{6,}|\.go:\d`)
+var incidental = regexp.MustCompile(`0x[0-9a-f]{6,}|\.go:\d|/\w+\.go\b`)
 
 func (p *printer) wantEqual(e, want string) []string {
 	return []string{fmt.Sprintf("%s(t, %s, %s)", p.helper("wantEqual"), e, want)}

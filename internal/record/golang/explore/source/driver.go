@@ -10,7 +10,6 @@ import (
 
 	"github.com/sempath/sempath/internal/record/golang/explore/api"
 	"github.com/sempath/sempath/internal/record/golang/explore/linked"
-	"github.com/sempath/sempath/internal/record/golang/explore/linked/trial"
 )
 
 // Link says what a driver hands to its worker.
@@ -26,15 +25,13 @@ type Link struct {
 func Driver(m *api.Model, link Link) ([]byte, error) {
 	var b strings.Builder
 	fmt.Fprintf(&b, `
-func init() { _sempathWorker.Early(_sempathDriver()) }
-
-func %s(t *testing.T) { _sempathWorker.Late(t, _sempathDriver()) }
+func init() { _sempathWorker.Start(_sempathDriver()) }
 
 func _sempathDriver() (d _sempathWorker.Driver) {
 var start time.Time
 d.Start, d.Cells, d.Forget, d.Sites = &start, _sempathCells.Early[:], _sempathCells.Forget, %d
 d.Tests = map[string]any{
-`, trial.TestName, link.Sites)
+`, link.Sites)
 	for _, name := range link.Tests {
 		fmt.Fprintf(&b, "%q: %[1]s,\n", name)
 	}

@@ -48,6 +48,7 @@ var (
 	Waiters  int  // goroutines that are waiting for a mutex
 	Clock    bool // it read the clock or set a timer
 	Chance   bool // it ranged over a map, selected, or drew a random number
+	Seeded   bool // it seeded a generator of random numbers
 	Finalize bool // it set a finalizer, which would run outside virtual time
 	Machine  bool // it asked about this machine
 )
@@ -84,6 +85,9 @@ func (s *Source) Next() uint64 {
 	return z
 }
 
+// DateStep is how many seconds apart the clocks of two workers start: a year, a month, and an odd part of a day.
+const DateStep = 397*24*3600 + 11_111
+
 // Fill stands in for the system's source of random bytes.
 func Fill(b []byte) {
 	Chance = true
@@ -91,6 +95,12 @@ func Fill(b []byte) {
 		b[i] = byte(Random.Next())
 	}
 }
+
+// These are for a worker that serves after the package's own tests.
+var (
+	Generated  func(name string) bool // reports whether a test is one that must run only behind the guard
+	AfterTests func()
+)
 
 // While these are set, they are given the arguments of testing.F's Add and Fuzz.
 var (

@@ -12,10 +12,14 @@ import (
 // error, so that what killed it can be told afterwards.
 const (
 	Variable = "SEMPATH_WORKER"
+	Flags    = "SEMPATH_WORKER_FLAGS" // a Late worker's, one to a line; as arguments they would seed its runtime
 	Greeting = "\x00sempath worker\n"
 	Mark     = "\x00sempath " // then the trial's index, a space, the flipped outcome or -1, and a newline
 	TestName = "TestSempathWorker"
 )
+
+// WorkerMemory is the memory in bytes that a worker aims to stay within. It takes at most twice as much.
+const WorkerMemory = 256 << 20
 
 // Start is how a worker takes over its test binary.
 type Start string
@@ -23,7 +27,7 @@ type Start string
 // The ways to start.
 const (
 	Early Start = "early" // before TestMain, on one processor, with seeded chance
-	Late  Start = "late"  // as a test, under TestMain and the usual scheduler
+	Late  Start = "late"  // under TestMain and the usual scheduler, after the tests that its Flags choose
 )
 
 // Feature is something that a test does, for which it may be kept. Layout numbers them.

@@ -34,7 +34,7 @@ var (
 	// Fuel counts down the ticks to the next call of Refuel.
 	Fuel   int
 	Refuel func()
-	// Tainted says that a function was called which uses a variable that the package's tests leave changed.
+	// Tainted says that a package-level variable was changed, or one was used that the package's tests leave changed.
 	Tainted bool
 )
 

@@ -22,8 +22,11 @@ func (w *worker) answer(request *trial.Request) {
 		switch request.Mode {
 		case trial.Search:
 			w.tryMutants(r, request.Flips)
-			if r.Results = nil; w.improves(r) || r.End != trial.Done {
+			if r.Results, r.Tired = nil, w.swollen; w.improves(r) || r.End != trial.Done || r.Tired {
 				w.reply(&r.Outcome)
+			}
+			if r.Tired {
+				return
 			}
 		case trial.First:
 			if w.satisfies(r, request) {

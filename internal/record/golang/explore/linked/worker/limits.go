@@ -23,6 +23,12 @@ const (
 	grace   = 100   // ticks for the deferred calls of a goroutine that is being ended
 )
 
+func heapInUse() uint64 {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return stats.HeapAlloc
+}
+
 // stop is called in place of a system call.
 func (w *worker) stop() { w.abort(trial.Stopped) }
 

@@ -65,6 +65,7 @@ func (w *worker) run(index int, t trial.Trial, observe bool, m *mutant) *run {
 	if w.garbage += hook.Allocated; w.garbage > collectAfter && hook.Serial {
 		w.garbage = 0
 		runtime.GC()
+		w.swollen = heapInUse() > w.baseHeap+maxKept
 	}
 	_, _ = w.marks.WriteString(trial.Mark + strconv.Itoa(index) + " " + strconv.Itoa(flip) + "\n")
 	r.reset()
@@ -85,7 +86,7 @@ func (r *run) reset() {
 	r.w.Forget()
 	watch.Fuel, watch.Tainted = 0, false
 	hook.Allocated, hook.MaxAllocated = 0, maxAllocated*uint64(min(r.w.patience, 8))
-	hook.Waiters, hook.Chance, hook.Finalize, hook.Machine = 0, false, false, false
+	hook.Waiters, hook.Chance, hook.Seeded, hook.Finalize, hook.Machine = 0, false, false, false, false
 
 	// A small map has 8 orders, by the lowest bits of one draw. All ones is the greatest draw.
 	skew := r.seed >> 1 % 9

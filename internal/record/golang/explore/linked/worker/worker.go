@@ -6,11 +6,13 @@ package worker
 import (
 	"bufio"
 	"encoding/gob"
+	"flag"
 	"fmt"
 	"os"
 	"reflect"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -58,10 +60,11 @@ func Identity(pointer any) any {
 
 // Limits of one process.
 const (
-	maxStack     = 256 << 20
-	maxHeap      = 1 << 30  // the collector runs within a test only near this
-	collectAfter = 16 << 20 // bytes that tests have allocated
-	maxLeaked    = 2000     // goroutines
+	maxStack     = trial.WorkerMemory / 2
+	maxHeap      = trial.WorkerMemory     // the collector runs within a test only near this
+	maxKept      = trial.WorkerMemory / 2 // by package-level variables and goroutines, from one test to the next
+	collectAfter = 16 << 20               // bytes that tests have allocated
+	maxLeaked    = 2000                   // goroutines
 )
 
 type worker struct {
@@ -77,32 +80,45 @@ type worker struct {
 	flips    []int32 // by outcome: how often it has been flipped
 	current  *run
 	garbage  uint64
+	baseHeap uint64 // as it began to serve
+	swollen  bool   // tests have left it more than maxKept
 	patience int
 }
 
-// Early takes the process over from an init function, if the coordinator asks
-// for that. TestMain then never runs, so what it sets up is not set up hundreds of times.
-func Early(d Driver) {
-	if trial.Start(os.Getenv(trial.Variable)) != trial.Early {
-		return
+// Start is called from an init function, and takes the process over as the coordinator asks.
+func Start(d Driver) {
+	start := trial.Start(os.Getenv(trial.Variable))
+	_ = os.Unsetenv(trial.Variable) // a test may run its own binary again
+	in, out, marks := os.Stdin, os.Stdout, os.Stderr
+	serveAs := func(f func(*testing.T)) []testing.InternalTest {
+		return []testing.InternalTest{{Name: trial.TestName, F: f}}
 	}
-	os.Args = os.Args[:1]
-	test := testing.InternalTest{Name: trial.TestName, F: func(t *testing.T) {
-		serve(t, d, true)
-		os.Exit(0)
-	}}
-	go testing.Main(func(string, string) (bool, error) { return true, nil }, []testing.InternalTest{test}, nil, nil)
-	select {} // init has its thread to itself, which would slow every change of goroutine
+	matchAll := func(string, string) (bool, error) { return true, nil }
+	switch start {
+	case trial.Early: // TestMain never runs, so what it sets up is not set up hundreds of times
+		os.Args = os.Args[:1]
+		go testing.Main(matchAll, serveAs(func(t *testing.T) {
+			serve(t, d, true, in, out, marks)
+			os.Exit(0)
+		}), nil, nil)
+		select {} // init has its thread to itself, which would slow every change of goroutine
+	case trial.Late:
+		os.Args = append(os.Args, strings.FieldsFunc(os.Getenv(trial.Flags), func(r rune) bool { return r == '\n' })...)
+		os.Stdin, _ = os.Open(os.DevNull) // as under go test
+		hook.Generated = func(name string) bool { return d.Tests[name] != nil }
+		hook.AfterTests = func() {
+			hook.AfterTests = nil
+			_, _, _ = flag.Set("test.run", ""), flag.Set("test.skip", ""), flag.Set("test.v", "false")
+			testing.RunTests(matchAll, serveAs(func(t *testing.T) {
+				serve(t, d, false, in, out, marks)
+				hook.Armed = false // TestMain has yet to clean up
+			}))
+		}
+	}
 }
 
-// Late serves as an ordinary test.
-func Late(t *testing.T, d Driver) {
-	serve(t, d, false)
-	hook.Armed = false // TestMain has yet to clean up
-}
-
-func serve(t *testing.T, d Driver, serial bool) {
-	w := &worker{Driver: d, t: t, marks: os.Stderr, typeIDs: map[reflect.Type]int{}, targets: map[int]reflect.Value{}}
+func serve(t *testing.T, d Driver, serial bool, in, out, marks *os.File) {
+	w := &worker{Driver: d, t: t, marks: marks, typeIDs: map[reflect.Type]int{}, targets: map[int]reflect.Value{}}
 	w.layout = trial.Layout{Cells: len(d.Cells), Sites: d.Sites, Ops: len(d.Ops)}
 	w.best, w.flips = make([]int32, w.layout.Len()), make([]int32, d.Sites*watch.Outcomes)
 	for id, pointer := range d.Types {
@@ -110,19 +126,20 @@ func serve(t *testing.T, d Driver, serial bool) {
 			w.typeIDs[reflect.TypeOf(pointer).Elem()] = id
 		}
 	}
-	requests := gob.NewDecoder(bufio.NewReaderSize(os.Stdin, 1<<16))
-	w.replies = gob.NewEncoder(os.Stdout)
+	requests := gob.NewDecoder(bufio.NewReaderSize(in, 1<<16))
+	w.replies = gob.NewEncoder(out)
 	w.captureTargets()
 	w.arm(serial)
-	fmt.Print(trial.Greeting)
+	fmt.Fprint(out, trial.Greeting)
 	goroutines := runtime.NumGoroutine()
+	w.baseHeap = heapInUse()
 	for {
 		var request trial.Request
 		if requests.Decode(&request) != nil {
 			return
 		}
 		w.answer(&request)
-		w.reply(&trial.Outcome{Final: true, Tired: runtime.NumGoroutine()-goroutines > maxLeaked})
+		w.reply(&trial.Outcome{Final: true, Tired: w.swollen || runtime.NumGoroutine()-goroutines > maxLeaked})
 	}
 }
 
