@@ -15,14 +15,15 @@ import (
 // history is what the runs have done, as far as ranking asks.
 type history struct {
 	reached  map[lts.Label]bool    // a run came to where the label is emitted
-	called   map[int]bool          // by unit
+	passed   map[lts.Label]bool    // and went on from there, by some way
+	called   map[int]bool          // by unit: one of its labels has run
 	lacking  map[int]bool          // by unit: a branch that does more than panic has not run
 	together map[[2]lts.Label]bool // the first and last labels of each covered word of three or more
 }
 
 func (k *Ranker) readHistory() *history {
 	r, g := k.report, k.report.Graph
-	h := &history{map[lts.Label]bool{}, map[int]bool{}, map[int]bool{}, map[[2]lts.Label]bool{}}
+	h := &history{map[lts.Label]bool{}, map[lts.Label]bool{}, map[int]bool{}, map[int]bool{}, map[[2]lts.Label]bool{}}
 	ran := make([]bool, g.NumLabels())
 	for e := range r.Level(1) {
 		label, unit := e.Word[0], g.Info(e.Word[0]).Unit
@@ -41,10 +42,14 @@ func (k *Ranker) readHistory() *history {
 			continue
 		}
 		seen[todo[0]] = true
+		waiting := len(todo)
 		for _, e := range g.Out(todo[0]) {
 			if h.reached[e.Label] = true; e.Label == lts.Silent || ran[e.Label] {
 				todo = append(todo, e.To)
 			}
+		}
+		for _, e := range g.Out(todo[0]) {
+			h.passed[e.Label] = h.passed[e.Label] || len(todo) > waiting
 		}
 	}
 	for length := 3; length <= r.K && k.source != nil; length++ {
@@ -110,12 +115,20 @@ func (k *Ranker) judgeBranch(it *Item, g *cfg) {
 		return
 	case !k.called[info.Unit] && unit.Group != "":
 		it.tier, it.Why, it.topic = medium, "no test calls "+unit.Name, topic{unit: info.Unit}
+		if info.Kind != lts.Entry { // a call that blocks or panics before its first label leaves no trace
+			it.Why += ", or none gets past this decision"
+		}
+		if unit.Name == "main.main" { // tests seldom can
+			it.tier = weak
+		}
 		if g != nil { // any call will do, so its first outcome stands for it
 			it.weight = min(len(g.Steps), maxBranch)
 		}
 		return
 	case info.Kind == lts.Statement:
 		it.Why = "tests come this far, but none takes this step"
+	case !k.passed[label]:
+		it.Why = "no test gets past this decision, by any way"
 	default:
 		it.Why = "tests come to this decision, but none goes this way"
 	}

@@ -171,7 +171,13 @@ func (b *builder) point(p *flow.Point) {
 	at := b.steps[p]
 	switch p.Kind {
 	case flow.Do:
-		b.statement(at, p.Stmt)
+		for i, s := range b.split(p.Stmt) {
+			if before := at; i > 0 {
+				at = b.add(p.Stmt)
+				b.edge(before, at, lts.Silent)
+			}
+			b.statement(at, s)
+		}
 	case flow.RangeFrom:
 		s := p.Stmt.(*ast.RangeStmt)
 		b.read(at, s.X)
@@ -195,6 +201,27 @@ func (b *builder) point(p *flow.Point) {
 	if p.Next != nil {
 		b.link(at, p.Next, lts.Silent)
 	}
+}
+
+// split makes a statement of each pair in i, j = i+1, j+1, so that j does not
+// seem to flow to i. It leaves whole one that uses a target after its place, as a swap does.
+func (b *builder) split(s ast.Stmt) (parts []ast.Stmt) {
+	assign, ok := s.(*ast.AssignStmt)
+	if !ok || len(assign.Rhs) == 1 {
+		return []ast.Stmt{s}
+	}
+	var written []int
+	for i, target := range assign.Lhs {
+		part := &ast.AssignStmt{Lhs: assign.Lhs[i : i+1], Tok: assign.Tok, Rhs: assign.Rhs[i : i+1]}
+		for n := range ast.Preorder(part) {
+			if e, ok := n.(ast.Expr); ok && slices.Contains(written, b.path(e)) {
+				return []ast.Stmt{s}
+			}
+		}
+		include(&written, b.path(target))
+		parts = append(parts, part)
+	}
+	return parts
 }
 
 func isCall(s ast.Stmt) bool {

@@ -66,6 +66,10 @@ func TestToReplaceAVariableWritesItsFields(t *testing.T) {
 	require.Equal(t, []string{"w:e w:e.open", "r:e.open r:e"}, accesses(t, "e := door{}", "if e.open {}"))
 }
 
+func TestEachValueOfAnAssignmentGoesToItsOwnTarget(t *testing.T) {
+	require.Equal(t, []string{"w:i w:j", "r:i w:i r:j w:j", "r:j r:i w:i w:j"}, accesses(t, "i, j := 0, 0", "i, j = i+1, j+1", "i, j = j, i"))
+}
+
 func TestASubscriptIsNoUseOfTheIndex(t *testing.T) {
 	require.Equal(t, []string{"advances w:i", "w:n", "w:n", "r:i w:n", "r:i w:n", ""},
 		accesses(t, "for i := range s {", "n = s[i]", "n = d.at(i)", "n = s[i-1]", "n = i", "}"))
