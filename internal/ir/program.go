@@ -55,6 +55,7 @@ type Var struct {
 	Initial arith.Int
 	Hidden  bool       // made by the front end, and not shown in states
 	Float   FloatWidth // if not 0, it holds such a number
+	Bool    bool       // a reason calls its 0 false and its 1 true
 }
 
 // Input is a variable that each test gives a value.

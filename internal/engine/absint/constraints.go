@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sempath/sempath/internal/arith"
@@ -169,6 +170,8 @@ func (l *layout) spellClaim(c claim) string {
 			values[i] = x.String()
 		}
 		return l.spellSum(c.of) + " is " + text.List(values, "or")
+	case hasLo && hasHi && l.isBool(c.of):
+		return l.name(c.of.Terms[0].Var) + " is " + strconv.FormatBool(!lo.IsZero())
 	case hasLo && hasHi:
 		return l.spellComparison(c.of, ir.Eq, lo)
 	case hasLo:
@@ -240,6 +243,12 @@ func (l *layout) spellSum(f linear.Expr) string {
 }
 
 func (l *layout) ghost(x slot) *ir.Expr { return l.ghosts[int(x)-len(l.variables)] }
+
+// isBool reports whether f is one variable, and that a bool.
+func (l *layout) isBool(f linear.Expr) bool {
+	x := f.Terms[0]
+	return len(f.Terms) == 1 && !l.isGhost(x.Var) && l.Vars[l.variables[x.Var]].Bool
+}
 
 func (l *layout) name(x slot) string {
 	if l.isSummary(x) {

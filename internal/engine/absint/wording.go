@@ -22,7 +22,7 @@ func (a *argument) add(premise string, n *ir.Node) {
 	if a.line = n.Pos.Line; a.line > 0 {
 		premise += " at " + lineOf(n)
 	}
-	a.premises = append(a.premises, premise)
+	a.premises = slices.Compact(append(a.premises, premise)) // one statement may be several steps
 }
 
 func (a *argument) conclude(conclusion string, n *ir.Node) string {
@@ -57,9 +57,9 @@ func (r *refuter) premise(e edge) string {
 	n := &r.Nodes[e.from]
 	switch {
 	case n.Action == ir.Branch && e.way == otherwise:
-		return r.quote(n) + byKind(n.Expr, " is false", " is 0")
+		return r.quote(n) + r.byKind(n.Expr, " is false", " is 0")
 	case n.Action == ir.Branch, n.Action == ir.Assert:
-		return r.quote(n) + byKind(n.Expr, " holds", " is not 0")
+		return r.quote(n) + r.byKind(n.Expr, " holds", " is not 0")
 	case n.Action == ir.Read && n.Range.Bounded:
 		return r.Vars[n.Var].Name + " is read in " + n.Range.String()
 	case n.Action == ir.Read:
@@ -83,9 +83,9 @@ func (r *refuter) conclusion(e edge, byItself bool) string {
 	case e.way == otherwise && r.taken[e.from][faulting]:
 		return r.quote(n) + " cannot be false"
 	case e.way == otherwise, e.way == faulting && n.Action == ir.Assert:
-		return r.quote(n) + byKind(n.Expr, always+" holds", " cannot be 0")
+		return r.quote(n) + r.byKind(n.Expr, always+" holds", " cannot be 0")
 	case e.way == onward && (n.Action == ir.Branch || n.Action == ir.Assert):
-		return r.quote(n) + byKind(n.Expr, " cannot hold", " can only be 0")
+		return r.quote(n) + r.byKind(n.Expr, " cannot hold", " can only be 0")
 	case e.way == onward:
 		return "the statement" + always + " fails"
 	}
@@ -99,8 +99,8 @@ func (r *refuter) conclusion(e edge, byItself bool) string {
 }
 
 // byKind chooses words for a condition, or for a number that stands for one.
-func byKind(e *ir.Expr, ofCondition, ofNumber string) string {
-	if isLogical(e) || e.Op == ir.Const {
+func (l *layout) byKind(e *ir.Expr, ofCondition, ofNumber string) string {
+	if isLogical(e) || e.Op == ir.Const || e.Op == ir.Load && l.Vars[e.Var].Bool {
 		return ofCondition
 	}
 	return ofNumber

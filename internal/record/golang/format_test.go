@@ -63,7 +63,7 @@ func TestFrozenRecordingsOfFormat2(t *testing.T) {
 	for what, want := range map[string]string{
 		"events":   `door.go:16:2.case door.go:14:2.case +TestVisit`,
 		"branches": `door.go:9:2.F +TestVisit`,
-		"proofs":   `door.go:32:2.T door.go:35:2.F +even is not 0 at line 32`,
+		"proofs":   `door.go:32:2.T door.go:35:2.F +even holds at line 32`,
 		"dataflow": `chosen \(new call\)\n +why: line 15 writes d.open`,
 	} {
 		assert.Regexp(t, want, report.String(), what)

@@ -61,5 +61,26 @@ func Decode(data json.RawMessage, at lts.Pos, graph *lts.Graph, labels []lts.Lab
 			p.Vars[i] = ir.Var{Name: coded + v.Name, Preset: true}
 		}
 	}
+	markBools(p)
 	return p, nil
+}
+
+// markBools marks the variables that are used as conditions, which in Go only bools are.
+func markBools(p *ir.Program) {
+	mark := func(e *ir.Expr) {
+		if e != nil && e.Op == ir.Load {
+			p.Vars[e.Var].Bool = true
+		}
+	}
+	for _, n := range p.Nodes {
+		if n.Action == ir.Branch {
+			mark(n.Expr)
+		}
+		for e := range n.Expr.All() {
+			if e.Op == ir.Not || e.Op == ir.And || e.Op == ir.Or {
+				mark(e.X)
+				mark(e.Y)
+			}
+		}
+	}
 }

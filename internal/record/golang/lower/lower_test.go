@@ -131,6 +131,8 @@ func TestWhatIsForgotten(t *testing.T) {
 func TestProofs(t *testing.T) {
 	for _, c := range []struct{ body, word, want string }{
 		// Literals and constructors
+		{"if i > 0 { hook = rescue } else { hook = p.setN }; if hook == nil {}", "2T", "proved"},
+		{"w := struct{ f func() }{hook}; hook = w.f; if hook == nil {}", "1T", "open"},
 		{"w := node{k: 1, s: []int{1}}; if w.n == 0 && w.k == 1 && len(w.s) == 1 && w.next == nil {}", "1F", "proved"},
 		{"var w node; if w.name != `` {}", "1T", "proved"},
 		{"if p == nil { p = &node{n: 1} }; if p.n == 0 {}", "1T 2T", "race-free"},

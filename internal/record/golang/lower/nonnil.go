@@ -21,6 +21,11 @@ func (p *Package) isMade(e ast.Expr) bool {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.FuncLit, *ast.CompositeLit:
 		return true
+	case *ast.Ident:
+		_, declared := p.Info.Uses[e].(*types.Func)
+		return declared
+	case *ast.SelectorExpr: // a method value panics if it cannot be made
+		return p.isMade(e.Sel)
 	case *ast.UnaryExpr:
 		return e.Op == token.AND
 	case *ast.CallExpr:

@@ -18,11 +18,17 @@ var never = map[lts.Kind]string{
 	lts.True: "cannot hold", lts.False: "cannot be false", lts.Case: "cannot be chosen", lts.None: "cannot miss every case",
 }
 
+var neverInLoop = map[lts.Kind]string{lts.True: "cannot make a turn", lts.False: "cannot end"}
+
 // Reason returns a prover's reason why a decoded program lacks a word, if that
 // is in the terms of the source. Otherwise it says which variables settle it.
 func Reason(p *ir.Program, w kwords.Word, proved string) string {
 	last := p.Graph.Info(w[len(w)-1])
-	reason := fmt.Sprintf("`%s` at line %d %s", last.Text, last.Pos.Line, never[last.Kind])
+	cannot := never[last.Kind]
+	if strings.HasPrefix(last.Text, "for ") {
+		cannot = neverInLoop[last.Kind]
+	}
+	reason := fmt.Sprintf("`%s` at line %d %s", last.Text, last.Pos.Line, cannot)
 	if !strings.Contains(proved, coded) {
 		if last.Kind == lts.Case && strings.HasSuffix(proved, " holds there") { // which is said of an earlier case
 			return proved + ", and " + reason
