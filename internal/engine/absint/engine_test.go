@@ -132,7 +132,7 @@ func TestWorkIsBoundedByEffort(t *testing.T) {
 	e := New(p).(*prover)
 	enginetest.Measure(t, p, e, 1, 0)
 	require.NotNil(t, e.solver, "effort 0 is too little to finish")
-	require.Less(t, e.solver.spent, int64(2*unitsPerMillisecond))
+	require.Less(t, e.solver.spent, int64(2*coarseDiscount*unitsPerMillisecond))
 
 	entry, _ := enginetest.Measure(t, p, New(p), 1, 5).Lookup(word(t, p, "loop.F"))
 	require.Equal(t, coverage.Infeasible, entry.Status)
