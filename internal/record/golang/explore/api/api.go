@@ -33,6 +33,7 @@ type Model struct {
 	Ops     []*Op
 	Table   []*Type // of all types, by ID; the first is the empty interface
 	Entries []*Op   // those that run the package's code
+	Tagged  []*Type // pointers to structs with field tags, for an empty interface
 	// Sleep and Elapsed are nil if the package has nothing to do with time.
 	Sleep, Elapsed *Op
 	Imports        map[string]string // import paths, by the names that tests give them

@@ -34,6 +34,14 @@ var anyTypes = []string{
 
 // eval returns a type that is spelled with the StandardImports, or nil.
 func (m *Model) eval(spelled string) *Type {
+	if t := m.check(spelled); t != nil {
+		return m.typeOf(t)
+	}
+	return nil
+}
+
+// check is eval, but leaves the type out of the table.
+func (m *Model) check(spelled string) types.Type {
 	scope := types.NewPackage("", "")
 	for _, path := range StandardImports {
 		pkg := m.Types
@@ -48,7 +56,7 @@ func (m *Model) eval(spelled string) *Type {
 	if err != nil || !t.IsType() {
 		return nil
 	}
-	return m.typeOf(t.Type)
+	return t.Type
 }
 
 func (m *Model) addHelpers() {
@@ -59,6 +67,11 @@ func (m *Model) addHelpers() {
 	}
 	for _, spelled := range anyTypes {
 		m.Table[0].Dynamic = append(m.Table[0].Dynamic, m.eval(spelled))
+	}
+	for _, spelled := range m.taggedStructs() {
+		if t := m.eval(spelled); t != nil && t.Name != "" {
+			m.Tagged = append(m.Tagged, t)
+		}
 	}
 	if buffer := m.eval("*bytes.Buffer"); buffer != nil && !buffer.Elem.Own {
 		m.addTemplate(Part, "String", "$0.String()", []*Type{buffer}, m.eval("string")).Getter = true

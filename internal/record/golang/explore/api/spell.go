@@ -105,10 +105,13 @@ func (m *Model) spell(t types.Type) string {
 		case *types.Struct:
 			var fields []string
 			for i := range t.NumFields() {
-				if f := t.Field(i); !f.Exported() || f.Embedded() || t.Tag(i) != "" {
+				if f := t.Field(i); !f.Exported() || f.Embedded() || t.Tag(i) != "" && !strconv.CanBackquote(t.Tag(i)) || strings.Contains(t.Tag(i), "$") {
 					return cannot
 				}
 				fields = append(fields, t.Field(i).Name()+" "+spell(t.Field(i).Type()))
+				if t.Tag(i) != "" {
+					fields[i] += " `" + t.Tag(i) + "`"
+				}
 			}
 			return "struct{" + strings.Join(fields, "; ") + "}"
 		}

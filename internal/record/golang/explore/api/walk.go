@@ -74,8 +74,10 @@ func (m *Model) Walk(step *trial.Step, visit func(*trial.Value, Slot)) {
 			walk(&v.Elems[i], m.Inner(s, v, i))
 		}
 		for _, call := range v.Do {
-			for i := 1; i < len(call.Elems); i++ {
-				walk(&call.Elems[i], m.Ops[call.Int].Slot(i))
+			for i := range call.Elems {
+				if slot := m.Ops[call.Int].Slot(i); !slot.Receiver {
+					walk(&call.Elems[i], slot)
+				}
 			}
 		}
 	}

@@ -245,6 +245,8 @@ func (b *builder) changeText(text string, s api.Slot, binary bool) string {
 		to, put = from+1, string([]byte{pick(b.Mutator, []byte{
 			c ^ 1<<b.rng.IntN(8), c ^ 1<<b.rng.IntN(8), c + 1, c - 1, byte(b.rng.Uint32()), byte(draw(b, s, ints)), byte(len(text) - from - 1), 0, 0xff,
 		})})
+	case roll >= 70 && text != "":
+		return b.changeStructure(text, s)
 	default:
 		from, to, put = b.edit(text, from, to, s)
 	}

@@ -174,6 +174,8 @@ func (b *builder) dynamic(s api.Slot, depth int) trial.Value {
 		candidates = b.model.Table[0].Dynamic
 		if given := b.seeds.Tests.At[place(s)]; given != nil && given.Bytes && b.percent(70) {
 			candidates = slices.DeleteFunc(slices.Clone(candidates), func(t *api.Type) bool { return t.Class != api.Bytes })
+		} else if len(b.model.Tagged) > 0 && b.percent(50) {
+			candidates = b.model.Tagged
 		}
 	}
 	if len(candidates) > 0 && (t.IsAny() || b.rng.IntN(len(candidates)+len(t.Makers)) < len(candidates)) {
@@ -255,7 +257,12 @@ func (b *builder) setField(v *trial.Value, s api.Slot, field api.Param, depth in
 }
 
 // callBack makes a callback call a method of one of its parameters, or now and then of an earlier result.
+// Or it makes it slow: nothing else lets virtual time pass in the middle of a call.
 func (b *builder) callBack(f *trial.Value, depth int) {
+	if sleep := b.model.Sleep; sleep != nil && b.percent(35) {
+		f.Do = append(f.Do, trial.Value{Kind: trial.Call, Int: int64(sleep.ID), Elems: []trial.Value{b.scalar(sleep.Slot(0))}})
+		return
+	}
 	var objects []trial.Value
 	for _, p := range b.model.Table[f.Type].Params {
 		if base := p.Type.Base(); len(base.Methods) > 0 && !base.Basic() {

@@ -69,6 +69,7 @@ func (a *adder) visit(n ast.Node) bool {
 	case *ast.FuncDecl:
 		a.within = n.Name.Name
 		a.function(n.Body)
+		a.textParameters(n)
 	case *ast.FuncLit:
 		a.function(n.Body)
 	case *ast.IfStmt:
@@ -113,6 +114,24 @@ func (a *adder) function(body *ast.BlockStmt) {
 	}
 }
 
+// textParameters lets mutants normalise the strings that an exported function is given.
+// No branch shows that a space or a capital is left alone, so no other site would keep a test of it.
+func (a *adder) textParameters(decl *ast.FuncDecl) {
+	if decl.Body == nil || !decl.Name.IsExported() {
+		return
+	}
+	for _, field := range decl.Type.Params.List {
+		for _, name := range field.Names {
+			if v := a.info.Defs[name]; name.Name == "_" || v == nil || v.Type() != types.Typ[types.String] {
+				continue
+			}
+			if site, ok := a.site(name); ok {
+				a.Insert(decl.Body.Lbrace+1, spell("%s = w.Text(%d, %[1]s);", name.Name, site))
+			}
+		}
+	}
+}
+
 // mentions reports whether n has such an identifier, outside function literals.
 func mentions(n ast.Node, such func(*ast.Ident) bool) (found bool) {
 	ast.Inspect(n, func(n ast.Node) bool {
@@ -153,9 +172,40 @@ func (a *adder) statement(s ast.Stmt) {
 	default:
 		return
 	}
-	if site, ok := a.site(s); ok {
+	site, ok := a.site(s)
+	if !ok {
+		return
+	}
+	if changes := a.changes(s); changes != "" {
+		a.Wrap(s, spell("if w.Stores(%d, (%s) == w.True) {", site, changes), "}")
+	} else {
 		a.Wrap(s, spell("if w.Runs(%d) {", site), "}")
 	}
+}
+
+// changes spells the condition under which a statement such as p.depth = 0 has an effect, if it is of that kind.
+// To skip a reset shows only where there was something to reset.
+func (a *adder) changes(s ast.Stmt) string {
+	assign, ok := s.(*ast.AssignStmt)
+	if !ok || assign.Tok != token.ASSIGN || len(assign.Lhs) != 1 || !isPath(assign.Lhs[0]) || a.info.TypeOf(assign.Lhs[0]) == nil {
+		return ""
+	}
+	_, basic := a.info.TypeOf(assign.Lhs[0]).Underlying().(*types.Basic)
+	_, literal := assign.Rhs[0].(*ast.BasicLit)
+	value, spelled := a.info.Types[assign.Rhs[0]], types.ExprString(assign.Rhs[0])
+	if value.IsNil() && spelled == "nil" || basic && value.Value != nil && (literal || isPath(assign.Rhs[0])) && !strings.Contains(spelled, "\n") {
+		return types.ExprString(assign.Lhs[0]) + " != " + spelled
+	}
+	return ""
+}
+
+// isPath reports whether e is a name, or a field of a path.
+func isPath(e ast.Expr) bool {
+	if field, ok := e.(*ast.SelectorExpr); ok {
+		return isPath(field.X)
+	}
+	id, ok := e.(*ast.Ident)
+	return ok && id.Name != "_"
 }
 
 // indispensable reports whether skipping a call would break the build, or kill the worker.

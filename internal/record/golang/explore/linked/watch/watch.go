@@ -1,6 +1,6 @@
 // Package watch is what a package under exploration calls; package sites says where.
 //
-// A site is a condition or a statement. It has three outcomes, and any
+// A site is a condition, a statement or a text parameter. It has three outcomes, and any
 // outcome can be flipped, which makes a mutant of the package with no rebuild.
 package watch
 
@@ -63,6 +63,48 @@ func Runs(site int) bool {
 	Tick()
 	return Cond(site, true)
 }
+
+// Stores is Runs for the store of a constant, which counts only where it changes the variable.
+func Stores(site int, changes bool) bool {
+	if !changes {
+		Tick()
+		return true
+	}
+	return Runs(site)
+}
+
+// The outcomes of a text parameter. The mutant of each tidies that away.
+const (
+	padded    = iota // it has white space at an end
+	upperCase        // it has a capital
+	nonASCII
+)
+
+// Text notes what a parameter has that code is apt to normalise, and returns it.
+func Text(site int, text string) string {
+	has := func(outcome int) (flipped bool) {
+		Hit[site*Outcomes+outcome] = 1
+		return Flipped[site*Outcomes+outcome]
+	}
+	for text != "" && isSpace(text[0]) && has(padded) {
+		text = text[1:]
+	}
+	for text != "" && isSpace(text[len(text)-1]) && has(padded) {
+		text = text[:len(text)-1]
+	}
+	const room = 64 // a function may be called on each suffix of a long text
+	for i := 0; i < len(text) && i < room; i++ {
+		switch c := text[i]; {
+		case 'A' <= c && c <= 'Z' && has(upperCase):
+			text = text[:i] + string(rune(c+'a'-'A')) + text[i+1:]
+		case c >= 0x80 && has(nonASCII):
+			text = text[:i] + "?" + text[i+1:]
+		}
+	}
+	return text
+}
+
+func isSpace(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }
 
 // The orders that an operator accepts, as a set.
 const (

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"time"
 
+	"github.com/sempath/sempath/internal/record/golang/explore/linked/hook"
 	"github.com/sempath/sempath/internal/record/golang/explore/linked/trial"
 )
 
@@ -157,7 +159,11 @@ func (r *run) callback(t reflect.Type, v trial.Value, params []reflect.Value) []
 		r.logLock.Unlock()
 	}
 	for _, call := range v.Do {
-		r.value(call, nil, params)
+		if r.w.Ops[call.Int].Own {
+			r.value(call, nil, params)
+		} else {
+			r.sleep(time.Duration(r.value(call.Elems[0], reflect.TypeFor[time.Duration](), params).Int()))
+		}
 	}
 	results := make([]reflect.Value, t.NumOut())
 	for i := range results {
@@ -165,4 +171,18 @@ func (r *run) callback(t reflect.Type, v trial.Value, params []reflect.Value) []
 		results[i].Set(r.value(v.Elems[i], t.Out(i), params))
 	}
 	return results
+}
+
+// sleep is a callback's. If another goroutine wakes at the instant that it ends,
+// the two race, and in ways that a worker's one processor does not show.
+func (r *run) sleep(d time.Duration) {
+	if d <= 0 {
+		return
+	}
+	const alone = 2 // wakeups: of the goroutine that moves the clock, and of this one
+	time.Sleep(d - 1)
+	before := hook.Wakeups
+	if time.Sleep(1); hook.Wakeups-before != alone {
+		r.Traits |= trial.Unfit
+	}
 }
