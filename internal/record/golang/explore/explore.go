@@ -94,6 +94,7 @@ func Run(ctx context.Context, recording gocmd.Options, opts Options, args []stri
 			recording.Packages = append(recording.Packages, t.Path)
 		}
 	}
+	recording.NeedsNoTest = true
 	outcome, err := gocmd.Run(ctx, recording, "test", args)
 	if err != nil || outcome.Status != 0 && !outcome.Ran || ctx.Err() != nil {
 		return outcome, err
@@ -181,6 +182,9 @@ func (e *explorer) explore(ctx context.Context, t *gocmd.Target) (result Result,
 		return result, err
 	}
 	findings.Notes = append(findings.Notes, p.notes(found.Stopped)...)
+	if found.Hurried {
+		findings.Notes = append(findings.Notes, "time ran out, so some tests of "+t.Path+" are not shrunk or are left out; give a greater --timeout")
+	}
 	if err := findings.AddTo(e.dir); err != nil {
 		return result, err
 	}

@@ -70,7 +70,7 @@ func TestExploring(t *testing.T) {
 	t.Parallel()
 	m := unpack(t, "shop.txtar", ".")
 	result, report := m.explore(shop)
-	suite := m.read(explore.SuiteFile)
+	suite := m.suite()
 	assert.Equal(t, shop.Budget, result.Tried)
 
 	t.Run("every kind of argument is made", func(t *testing.T) {
@@ -103,6 +103,7 @@ func TestExploring(t *testing.T) {
 		assert.Equal(t, suite, string(formatted))
 		assert.Empty(t, regexp.MustCompile(`want.*Trap.*|.*the wording.*|.*recover\(\)\).*`).FindAllString(suite, -1))
 		assert.Contains(t, suite, "wantEqual(t, shop.Bulk(144), true)", "the boundary")
+		assert.Contains(t, suite, "wantEqual(t, shop.Wrap(), shop.Wrapped{Inner: shop.Line{}})")
 		output, err := m.goCommand("test", "-vet=all", "-count=50", "-shuffle=on")
 		assert.NoError(t, err, output)
 	})
@@ -126,7 +127,7 @@ func TestExploring(t *testing.T) {
 	t.Run("a seed gives one result", func(t *testing.T) {
 		again := unpack(t, "shop.txtar", ".")
 		_, second := again.explore(shop)
-		assert.Equal(t, suite, again.read(explore.SuiteFile))
+		assert.Equal(t, suite, again.suite())
 		assert.Equal(t, report.Subject.Crashes, second.Subject.Crashes)
 		assert.Equal(t, slices.Collect(report.Words(3)), slices.Collect(second.Words(3)))
 	})
@@ -139,7 +140,7 @@ func TestAWorkspaceWithVendoringIsExploredTwice(t *testing.T) {
 	_, report := m.explore(opts)
 	m.assertReached(report)
 	assert.Zero(t, report.Counts(3).Unknown, "the handler's words run from one call into the next")
-	suite := m.read(explore.SuiteFile)
+	suite := m.suite()
 	assert.NotContains(t, suite, "Leak", "its TestMain forbids that")
 
 	// A person edits the suite, and the package grows.
@@ -147,7 +148,7 @@ func TestAWorkspaceWithVendoringIsExploredTwice(t *testing.T) {
 	m.write(explore.SuiteFile, edited)
 	m.write("more.go", "package app\n\nfunc Sign(n int) bool { return n < 0 }\n")
 	result, _ := m.explore(opts)
-	added, kept := strings.CutPrefix(m.read(explore.SuiteFile), edited)
+	added, kept := strings.CutPrefix(m.suite(), edited)
 	require.True(t, kept)
 	assert.Positive(t, result.Written)
 	assert.Equal(t, result.Written, strings.Count(added, "\nfunc TestSign"), added)

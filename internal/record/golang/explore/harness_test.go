@@ -48,8 +48,8 @@ func unpack(t *testing.T, name, pkg string, oldAndNew ...string) module {
 	return m
 }
 
-func (m module) read(name string) string {
-	content, err := os.ReadFile(filepath.Join(m.dir, name))
+func (m module) suite() string {
+	content, err := os.ReadFile(filepath.Join(m.dir, explore.SuiteFile))
 	require.NoError(m, err)
 	return string(content)
 }

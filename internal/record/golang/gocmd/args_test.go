@@ -62,7 +62,7 @@ func TestTheTestsAreRerunOnlyAsTheyWereAskedFor(t *testing.T) {
 	flags, ok := (&Stage{b: &build{in: parseLine("test -v -run A -short -skip=B ./...")}}).TestFlags()
 	assert.True(t, ok)
 	assert.Equal(t, []string{"-test.run=A", "-test.short=true", "-test.skip=B"}, flags)
-	for _, line := range []string{"test . -dry-run", "test . -args x", "test -exec jail .", "test -count=0", "test -c"} {
+	for _, line := range []string{"test . -dry-run", "test . -args x"} {
 		_, ok := (&Stage{b: &build{in: parseLine(line)}}).TestFlags()
 		assert.False(t, ok, line)
 	}

@@ -32,6 +32,8 @@ type Options struct {
 	Handlers []string // as instrument.ParseHandler takes them
 	Quiet    bool     // say nothing that is not a warning
 	Check    bool     // see instrument.Options
+	// NeedsNoTest replaces the recordings even if no package has a test.
+	NeedsNoTest bool
 	// PerTest, if not empty, records each test by itself. It is a command that
 	// passes its further arguments, a plan and then a test binary, to pertest.Run.
 	PerTest []string

@@ -47,7 +47,7 @@ func (b *build) runInstrumented(args []string) (status int, replaces bool, err e
 		return status, false, err
 	case b.in.runs() && (left("ran-") || b.in.has("exec")): // with -exec, the signs may be on another machine
 		return status, true, nil
-	case b.in.runs() && status == 0 && b.session.Displaced:
+	case b.in.runs() && status == 0 && b.session.Displaced && !b.NeedsNoTest:
 		b.inform("no test ran, so the recordings in " + b.Dir + " stay as they were")
 		return status, false, nil
 	}

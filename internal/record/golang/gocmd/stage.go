@@ -68,6 +68,12 @@ func NewStage(ctx context.Context, opts Options, args, extra []string) (*Stage, 
 	if b.in.namesFiles() {
 		return nil, errors.New("explore takes packages, not files; name the folder")
 	}
+	if !b.in.runs() || b.in.isDryRun() {
+		return nil, errors.New("explore runs the tests, which does not go with -c, -n, -list or -count=0; to run none, give -run='^$'")
+	}
+	if b.in.has("exec") {
+		return nil, errors.New("explore starts its workers itself, which does not go with -exec; run sempath under that command")
+	}
 	if err := b.load(ctx); err != nil {
 		return nil, err
 	}
@@ -155,14 +161,14 @@ func (s *Stage) Instrument(t *Target) (_ *Instrumented, err error) {
 }
 
 // TestFlags returns the flags with which a test binary runs the tests that the command line chose. They will
-// not do if that ran none, or has a wrapper or flags of the tests' own, without which they might do what they should not.
+// not do if that has flags of the tests' own, without which they might do what they should not.
 func (s *Stage) TestFlags() (flags []string, ok bool) {
 	for _, name := range []string{"run", "short", "skip"} {
 		if value := s.b.in.flags[name]; value != "" {
 			flags = append(flags, "-test."+name+"="+value)
 		}
 	}
-	return flags, !s.b.in.forTests && !s.b.in.has("exec") && s.b.in.runs() && !s.b.in.isDryRun()
+	return flags, !s.b.in.forTests
 }
 
 // Complaint is what the go command said when it failed.

@@ -43,7 +43,7 @@ var patches = []patch{
 	{pkg: "testing", funcs: names(`\(\*common\)\.Setenv`), code: `if hook.Armed && $1 == "GODEBUG" { return }`},
 
 	// The cap on memory. A goroutine can be ended only while it holds none of the runtime's locks.
-	{pkg: "runtime", funcs: names("mallocgc"), code: "if " + inTest + " && getg() == getg().m.curg && getg().m.locks == 0 { hook.Allocate($1) }"},
+	{pkg: "runtime", funcs: names("mallocgc"), code: "if (" + inTest + " || hook.Compiled && getg().goid != hook.Owner) && getg() == getg().m.curg && getg().m.locks == 0 { hook.Allocate($1) }"},
 
 	// Chance is seeded. A process's own seed is its number of arguments, which
 	// is all that the runtime knows when it first needs one.

@@ -109,7 +109,7 @@ func (s *searcher) suspect(t trial.Trial, o *trial.Outcome) {
 
 // confirmCrashes shrinks each suspect, and runs it again in a new process with the caps raised.
 func (s *searcher) confirmCrashes(ctx context.Context) error {
-	s.Progress("shrinking crashes")
+	s.begin("shrinking crashes")
 	causes := slices.SortedFunc(maps.Keys(s.causes), func(a, b cause) int { return cmp.Or(cmp.Compare(a.function, b.function), cmp.Compare(a.what, b.what)) })
 	crashes, confirmed := make([]*Crash, len(causes)), make([]cause, len(causes))
 	err := s.each(ctx, len(causes), func(w *pool.Worker, i int) (err error) {

@@ -15,10 +15,11 @@ import (
 
 // keep turns the entries into witnesses, and into a suite if one is wanted.
 func (s *searcher) keep(ctx context.Context) (err error) {
-	s.Progress("shrinking witnesses")
+	s.begin("shrinking witnesses")
 	if s.Witnesses, err = s.refineAll(ctx, s.choose(s.forWitnesses(), 20), false); err != nil {
 		return err
 	}
+	s.begin("rerunning witnesses")
 	if s.Witnesses, err = s.steady(ctx, s.Witnesses, false); err != nil || !s.WantSuite {
 		return err
 	}
@@ -26,11 +27,11 @@ func (s *searcher) keep(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	s.Progress("shrinking tests")
+	s.begin("shrinking tests")
 	if s.Suite, err = s.refineAll(ctx, s.choose(wanted, 100), true); err != nil {
 		return err
 	}
-	s.Progress("checking that the tests are steady")
+	s.begin("checking that the tests are steady")
 	s.Suite, err = s.steady(ctx, s.Suite, true)
 	return err
 }

@@ -44,12 +44,14 @@ func (s *searcher) misuse(steps trial.Sequence, o *trial.Outcome) (count int) {
 		m.Walk(&steps[i], func(v *trial.Value, slot api.Slot) {
 			t := m.Table[v.Type]
 			blame(!slot.Receiver && op.OnVariable() && s.feedsItself(steps, steps[i].Args[0], *v, o))
-			blame(slot.Type.IsAny() && slot.Op.Role != api.Declare && aboutTypes.MatchString(o.What))
+			returned := v.Kind == trial.Result || v.Kind == trial.Call && m.Ops[v.Int].Own()
+			blame(returned && t.IsError() && aboutNil.MatchString(o.What)) // it is most likely nil
+			blame(isOfWrongType(slot, o.What))
 			blame(last && slot.Op == op && !slot.Receiver && (isIndex(slot, o.What) || mutator.IsOutput(slot) && op.Name != "Read"))
 			//exhaustive:ignore // the rest are what any caller might pass
 			switch v.Kind {
 			case trial.Zero:
-				blame(nilMatters && t.Class != api.Slice && t.Class != api.Bytes && !t.IsError() || t.Class == api.Struct)
+				blame(nilMatters && t.Class != api.Slice && t.Class != api.Bytes && (!t.IsError() || slot.Type == slot.Op.Params[slot.Arg].Type) || t.Class == api.Struct)
 			case trial.Number:
 				blame(isOdd(v, t))
 			case trial.Float:
@@ -61,12 +63,25 @@ func (s *searcher) misuse(steps trial.Sequence, o *trial.Outcome) (count int) {
 				blame(isForeignFake(m.Ops[v.Int]))
 			case trial.Func:
 				blame(len(v.Do) > 0 && (o.End != trial.Panicked || slices.ContainsFunc(v.Do, reenters)))
+				// A callback gives the same answer whatever it is asked: an index that does not fit, or a failure that is retried for ever.
+				for j, result := range v.Elems {
+					of := t.Results[j].Type
+					zero := result.Kind == trial.Zero || result.Kind == trial.Number && result.Int == 0
+					blame(!zero && (of.Class == api.Int && aboutRange.MatchString(o.What) || of.IsError() && endless))
+				}
 			case trial.Deref: // a copy of an object
 				blame(!slot.Receiver && !t.Whole)
 			}
 		})
 	}
 	return count
+}
+
+// isOfWrongType reports whether a panic may be about the dynamic type of what is in a slot.
+func isOfWrongType(slot api.Slot, what string) bool {
+	declared := slot.Op.Role == api.Declare && slot.Type == slot.Op.Params[0].Type
+	asserted := slot.Type.Class == api.Interface && !slot.Receiver && strings.Contains(what, "interface conversion: "+slot.Type.Name+" is")
+	return !declared && (asserted || slot.Type.IsAny() && aboutTypes.MatchString(what))
 }
 
 // feedsItself reports whether an object is given itself. What it has handed out may be
@@ -93,6 +108,9 @@ func (s *searcher) related(steps trial.Sequence, v, w trial.Value, by func(*api.
 // passesTwice reports whether the last call has one object, or views of it, as two arguments, as when it copies a buffer to itself.
 func (s *searcher) passesTwice(steps trial.Sequence) bool {
 	args := steps[len(steps)-1].Args
+	if n := len(args) - 1; s.Model.Ops[steps[len(steps)-1].Op].Variadic && args[n].Kind == trial.List {
+		args = slices.Concat(args[:n], args[n].Elems)
+	}
 	for i, arg := range args {
 		if slices.ContainsFunc(args[:i], func(earlier trial.Value) bool { return s.related(steps, earlier, arg, anyMethod) }) {
 			return true
@@ -165,6 +183,6 @@ func isOdd(v *trial.Value, t *api.Type) bool {
 func leavesNil(v *trial.Value, t *api.Type) bool {
 	return !t.Whole || slices.ContainsFunc(t.Fields, func(f api.Param) bool {
 		needed := f.Type.Nilable() && f.Type.Class != api.Slice && f.Type.Class != api.Bytes || f.Type.Class == api.Struct
-		return needed && !slices.ContainsFunc(v.Elems, func(set trial.Value) bool { return set.Field == f.Index })
+		return needed && !slices.ContainsFunc(v.Elems, func(set trial.Value) bool { return set.Field == f.Index && set.Kind != trial.Zero })
 	})
 }

@@ -15,6 +15,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/sempath/sempath/internal/record/golang/explore/api"
@@ -59,6 +60,7 @@ type Place struct {
 // Found is the result of a search. No test of it has been compiled yet.
 type Found struct {
 	Tried     int
+	Hurried   bool // time ran out in a later phase, so tests are longer or fewer than they could be
 	Witnesses []Kept
 	Suite     []Kept
 	Crashes   []Crash
@@ -69,8 +71,9 @@ type Found struct {
 // Kept is a test, and the features for which it was kept.
 type Kept struct {
 	source.Test
-	For  []trial.Feature
-	seed uint64
+	For   []trial.Feature
+	seed  uint64
+	takes time.Duration // one run, if there is a limit of time
 }
 
 // entry is a sequence that is the best so far for some features.
@@ -94,6 +97,9 @@ type searcher struct {
 	mutator *mutator.Mutator
 	lock    sync.Mutex // for the mutator, once the workers have goroutines of their own
 	workers []*pool.Worker
+
+	phaseEnd time.Time // zero if there is no limit
+	late     atomic.Bool
 
 	best    []*entry // by feature
 	live    []*entry // those that are the best for any
@@ -123,7 +129,25 @@ func Run(ctx context.Context, c Config) (*Found, error) {
 		}
 		s.restart() // a mutant may have left a package-level variable in any state
 	}
+	s.Hurried = s.late.Load()
 	return &s.Found, nil
+}
+
+// begin starts a phase after the search. Each may take three times as long as that, or ten seconds.
+func (s *searcher) begin(doing string) {
+	s.Progress(doing)
+	if s.Timeout > 0 {
+		s.phaseEnd = time.Now().Add(max(min(s.Timeout, 1<<60)*3, 10*time.Second))
+	}
+}
+
+// hasTime reports whether the phase can go on for so much longer.
+func (s *searcher) hasTime(more time.Duration) bool {
+	has := s.phaseEnd.IsZero() || more < time.Until(s.phaseEnd)
+	if !has {
+		s.late.Store(true)
+	}
+	return has
 }
 
 func (s *searcher) restart() {
@@ -222,6 +246,8 @@ func (s *searcher) request(backlog []*entry, mutating bool) (r trial.Request, re
 	}
 	if s.Budget > 0 {
 		size = min(size, s.Budget-s.Tried)
+	} else { // tests may be slow, so what is under way is never more than a quarter of what is done
+		size = min(size, 1+s.Tried/(4*ahead*s.Workers))
 	}
 	for range size {
 		var t trial.Trial
@@ -328,6 +354,9 @@ func (s *searcher) learn(t trial.Trial, o *trial.Outcome) {
 		culprits = t.Steps
 	}
 	for _, step := range culprits {
+		if len(culprits) > 1 && s.Model.Ops[step.Op].Getter { // the suite would lose its checks for another call's fault
+			continue
+		}
 		if o.End == trial.Died && slices.ContainsFunc(step.Args, func(v trial.Value) bool { return v.Kind == trial.Zero }) {
 			s.mutator.DiesOfNil[step.Op] = true
 		}

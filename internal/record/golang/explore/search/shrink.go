@@ -150,7 +150,7 @@ func (s *searcher) reduce(ctx context.Context, w *pool.Worker, t trial.Trial, re
 ) (trial.Sequence, error) {
 	reductions := list(s.Model, t.Steps)
 	// It goes round the list, which changes with each success, until a whole turn brings none.
-	for at, failed, tried := 0, 0, 0; failed < len(reductions) && tried < maxShrinks; {
+	for at, failed, tried := 0, 0, 0; failed < len(reductions) && tried < maxShrinks && s.hasTime(0); {
 		var places []int
 		for request.Trials = nil; len(places) < shrinkBatch && failed < len(reductions); at, failed = at+1, failed+1 {
 			at %= len(reductions)

@@ -1,8 +1,10 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/sempath/sempath/internal/record/golang/explore/linked/trial"
 	"github.com/sempath/sempath/internal/record/golang/explore/pool"
@@ -24,16 +26,21 @@ func (s *searcher) steady(ctx context.Context, tests []Kept, suite bool) ([]Kept
 		if suite {
 			w.Close()
 		}
-		outcomes, err := w.Do(ctx, trial.Request{Mode: trial.Observe, Trials: []trial.Trial{{Steps: tests[i].Steps, Seed: tests[i].seed}}})
-		if err == nil {
-			tests[i].Outcome = outcomes[0].Outcome
+		request := trial.Request{Mode: trial.Observe, Trials: []trial.Trial{{Steps: tests[i].Steps, Seed: tests[i].seed}}}
+		outcomes, err := w.Do(ctx, request)
+		if err != nil {
+			return err
 		}
-		return err
+		if tests[i].Outcome = outcomes[0].Outcome; s.Timeout > 0 {
+			tests[i].takes = timed(ctx, w, request)
+		}
+		return nil
 	})
 	n := 1
 	if suite {
 		n = rounds
 	}
+	tests = s.affordable(tests, n)
 	orders, all := make([][]int, n), make([][]pool.Outcome, n)
 	for round := range n {
 		orders[round] = s.rng.Perm(len(tests))
@@ -44,11 +51,7 @@ func (s *searcher) steady(ctx context.Context, tests []Kept, suite bool) ([]Kept
 			defer w.Close()
 			request := trial.Request{Mode: trial.Observe}
 			for _, i := range orders[round] {
-				t := trial.Trial{Steps: tests[i].Steps, Seed: uint64(1 + round*reruns)}
-				if tests[i].Outcome.Traits&(trial.Chancy|trial.Concurrent) != 0 {
-					t.Again = reruns - 1
-				}
-				request.Trials = append(request.Trials, t)
+				request.Trials = append(request.Trials, trial.Trial{Steps: tests[i].Steps, Seed: uint64(1 + round*reruns), Again: tests[i].runs() - 1})
 			}
 			all[round], err = w.Do(ctx, request)
 			return err
@@ -89,4 +92,37 @@ func (s *searcher) feedsBack(steps trial.Sequence) bool {
 		}
 	}
 	return false
+}
+
+// runs is how often a test runs in each round.
+func (k *Kept) runs() int {
+	if k.Outcome.Traits&(trial.Chancy|trial.Concurrent) != 0 {
+		return reruns
+	}
+	return 1
+}
+
+// timed returns how long a request takes. If that is long, it tries again, as the machine may have been busy.
+func timed(ctx context.Context, w *pool.Worker, request trial.Request) time.Duration {
+	least := time.Hour
+	for try := 0; try < 2 && least > time.Millisecond; try++ {
+		began := time.Now()
+		_, _ = w.Do(ctx, request) // the rounds will meet any error that lasts
+		least = min(least, time.Since(began))
+	}
+	return least
+}
+
+// affordable drops the slowest tests until the rest can be rerun in the time that is left. To rerun them less would let chance through.
+func (s *searcher) affordable(tests []Kept, rounds int) []Kept {
+	const negligible = 10 * time.Millisecond // in a round; such a test is kept even when the time is up
+	cost := func(k Kept) time.Duration { return k.takes * time.Duration(k.runs()) }
+	var total, limit time.Duration
+	for _, k := range slices.SortedFunc(slices.Values(tests), func(a, b Kept) int { return cmp.Compare(cost(a), cost(b)) }) {
+		if total += cost(k); cost(k) > negligible && !s.hasTime(total*time.Duration(max(rounds/s.Workers, 1))) {
+			break
+		}
+		limit = cost(k)
+	}
+	return slices.DeleteFunc(tests, func(k Kept) bool { return cost(k) > limit })
 }

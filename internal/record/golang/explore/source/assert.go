@@ -144,6 +144,7 @@ func onlyNotNil(assertion string) bool { return strings.HasSuffix(assertion, " !
 
 func isZero(s trial.Value, t *api.Type) bool {
 	switch {
+	case t.Class == api.Interface: // whatever it holds, it is not nil
 	case s.Kind == trial.Struct, s.Kind == trial.List && t.Class == api.Array:
 		for i, elem := range s.Elems {
 			if s.Kind == trial.Struct && !isZero(elem, t.Field(s.Elems[i].Field).Type) || s.Kind == trial.List && !isZero(elem, t.Elem) {

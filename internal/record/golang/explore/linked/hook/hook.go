@@ -30,6 +30,7 @@ func Cross() {
 var (
 	Allocated, MaxAllocated uint64 // in bytes
 	OutOfMemory             func() // ends the current goroutine
+	Compiled                bool   // a test is running that may be outside virtual time, so every goroutine counts
 )
 
 // Allocate is called before a test allocates.

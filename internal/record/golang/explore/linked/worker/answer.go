@@ -22,11 +22,8 @@ func (w *worker) answer(request *trial.Request) {
 		switch request.Mode {
 		case trial.Search:
 			w.tryMutants(r, request.Flips)
-			if r.Results, r.Tired = nil, w.swollen; w.improves(r) || r.End != trial.Done || r.Tired {
+			if r.Results = nil; w.improves(r) || r.End != trial.Done {
 				w.reply(&r.Outcome)
-			}
-			if r.Tired {
-				return
 			}
 		case trial.First:
 			if w.satisfies(r, request) {

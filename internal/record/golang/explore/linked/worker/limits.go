@@ -23,6 +23,17 @@ const (
 	grace   = 100   // ticks for the deferred calls of a goroutine that is being ended
 )
 
+// collect collects garbage between tests. If they have left too much that is none, the worker dies, and is replaced.
+func (w *worker) collect() {
+	if w.garbage += hook.Allocated; w.garbage <= collectAfter {
+		return
+	}
+	w.garbage = 0
+	if runtime.GC(); heapInUse() > w.baseHeap+maxKept {
+		os.Exit(1)
+	}
+}
+
 func heapInUse() uint64 {
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)

@@ -62,12 +62,8 @@ func (w *worker) run(index int, t trial.Trial, observe bool, m *mutant) *run {
 		}
 		defer clear(watch.Flipped[:len(w.flips)])
 	}
-	if w.garbage += hook.Allocated; w.garbage > collectAfter && hook.Serial {
-		w.garbage = 0
-		runtime.GC()
-		w.swollen = heapInUse() > w.baseHeap+maxKept
-	}
 	_, _ = w.marks.WriteString(trial.Mark + strconv.Itoa(index) + " " + strconv.Itoa(flip) + "\n")
+	w.collect()
 	r.reset()
 	w.current = r
 	if t.Compiled != "" {
@@ -116,6 +112,8 @@ func (r *run) noteTraits() {
 
 // compiled runs a test from its printed source. If it panics or is stopped, the worker dies.
 func (r *run) compiled(name string) {
+	hook.Compiled = true
+	defer func() { hook.Compiled = false }()
 	if !r.w.t.Run(name, r.w.Tests[name].(func(*testing.T))) {
 		r.end(trial.Failed, "", nil)
 	}

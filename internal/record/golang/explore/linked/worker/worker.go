@@ -81,7 +81,6 @@ type worker struct {
 	current  *run
 	garbage  uint64
 	baseHeap uint64 // as it began to serve
-	swollen  bool   // tests have left it more than maxKept
 	patience int
 }
 
@@ -139,7 +138,7 @@ func serve(t *testing.T, d Driver, serial bool, in, out, marks *os.File) {
 			return
 		}
 		w.answer(&request)
-		w.reply(&trial.Outcome{Final: true, Tired: w.swollen || runtime.NumGoroutine()-goroutines > maxLeaked})
+		w.reply(&trial.Outcome{Final: true, Tired: runtime.NumGoroutine()-goroutines > maxLeaked})
 	}
 }
 
