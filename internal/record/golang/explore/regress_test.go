@@ -15,11 +15,12 @@ func TestASuiteDetectsSubtleRegressions(t *testing.T) {
 	t.Parallel()
 	m := unpack(t, "subtle.txtar", ".")
 	m.explore(explore.Options{Budget: 12_000, Write: true})
+	assert.NotContains(t, m.suite(), "RACING")
 	output, err := m.goCommand("test", "-vet=off")
 	require.NoError(t, err, output)
 
 	// Each regression is in a function of its own, so one build serves for all.
-	lines := strings.Split(m.read("subtle.go"), "\n")
+	lines := strings.Split(string(m.archive.Files[1].Data), "\n")
 	for _, mark := range m.marks("regress") {
 		right, wrong, _ := strings.Cut(mark.what, " => ")
 		lines[mark.line-1] = strings.Replace(lines[mark.line-1], right, wrong, 1)

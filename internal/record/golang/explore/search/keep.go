@@ -15,12 +15,7 @@ import (
 
 // keep turns the entries into witnesses, and into a suite if one is wanted.
 func (s *searcher) keep(ctx context.Context) (err error) {
-	s.begin("shrinking witnesses")
-	if s.Witnesses, err = s.refineAll(ctx, s.choose(s.forWitnesses(), 20), false); err != nil {
-		return err
-	}
-	s.begin("rerunning witnesses")
-	if s.Witnesses, err = s.steady(ctx, s.Witnesses, false); err != nil || !s.WantSuite {
+	if err := s.keepWitnesses(ctx); err != nil || !s.WantSuite {
 		return err
 	}
 	wanted, err := s.forSuite(ctx)
@@ -28,12 +23,42 @@ func (s *searcher) keep(ctx context.Context) (err error) {
 		return err
 	}
 	s.begin("shrinking tests")
-	if s.Suite, err = s.refineAll(ctx, s.choose(wanted, 100), true); err != nil {
+	if s.Suite, err = s.refineAll(ctx, choose(s.all, wanted, 100), true); err != nil {
 		return err
 	}
 	s.begin("checking that the tests are steady")
 	s.Suite, err = s.steady(ctx, s.Suite, true)
 	return err
+}
+
+// keepWitnesses covers the cells that the package's tests leave. Where a test proves unsteady, others are tried in its place.
+func (s *searcher) keepWitnesses(ctx context.Context) error {
+	const attempts = 3
+	wanted, entries := s.forWitnesses(), slices.Clone(s.all)
+	s.begin("shrinking witnesses")
+	for attempt := range attempts {
+		chosen := choose(entries, slices.Clone(wanted), 20)
+		entries = slices.DeleteFunc(entries, func(e *entry) bool {
+			return slices.ContainsFunc(chosen, func(k Kept) bool { return &k.Steps[0] == &e.steps[0] })
+		})
+		tests, err := s.refineAll(ctx, chosen, false)
+		if err != nil || len(tests) == 0 {
+			return err
+		}
+		if attempt == 0 {
+			s.begin("rerunning witnesses")
+		}
+		if tests, err = s.steady(ctx, tests, false); err != nil {
+			return err
+		}
+		for _, k := range tests {
+			for _, f := range k.Outcome.Features {
+				wanted[f] = false
+			}
+		}
+		s.Witnesses = append(s.Witnesses, tests...)
+	}
+	return nil
 }
 
 // each does n jobs, which are dealt to the workers in turn.
@@ -94,13 +119,13 @@ func (s *searcher) forSuite(ctx context.Context) ([]bool, error) {
 }
 
 // choose is a lazy greedy weighted set cover. A test costs its size plus some overhead, which the greater gives fewer and longer tests.
-func (s *searcher) choose(wanted []bool, overhead int) (chosen []Kept) {
+func choose(entries []*entry, wanted []bool, overhead int) (chosen []Kept) {
 	gain := func(e *entry) []trial.Feature {
 		return slices.DeleteFunc(slices.Clone(e.features), func(f trial.Feature) bool { return !wanted[f] })
 	}
 	price := func(e *entry, gain int) int64 { return int64((e.size + overhead) << 10 / gain) }
 	var queue pqueue.Queue[*entry]
-	for _, e := range s.all {
+	for _, e := range entries {
 		queue.Push(e, price(e, len(e.features)), 0)
 	}
 	for queue.Len() > 0 {

@@ -11,9 +11,11 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -254,7 +256,7 @@ func (s *searcher) request(backlog []*entry, mutating bool) (r trial.Request, re
 		if len(backlog) > 0 {
 			t, backlog = trial.Trial{Steps: backlog[0].steps, Seed: backlog[0].seed}, backlog[1:]
 		} else {
-			t = s.next()
+			t = s.next(mutating)
 		}
 		if mutating {
 			t.Steps = s.mutator.Checked(t.Steps, maxChecks)
@@ -266,7 +268,7 @@ func (s *searcher) request(backlog []*entry, mutating bool) (r trial.Request, re
 }
 
 // next makes a trial: a new one now and then, and else a mutation of an entry, the less tried the likelier.
-func (s *searcher) next() trial.Trial {
+func (s *searcher) next(mutating bool) trial.Trial {
 	const warmUp = 500
 	if len(s.live) == 0 || s.Tried < warmUp || s.rng.IntN(8) == 0 {
 		return trial.Trial{Steps: s.mutator.Fresh()}
@@ -277,6 +279,9 @@ func (s *searcher) next() trial.Trial {
 	parent, other := s.live[s.rng.IntN(len(s.live))], s.live[s.rng.IntN(len(s.live))]
 	if other.picks < parent.picks {
 		parent, other = other, parent
+	}
+	if mutating && s.rng.IntN(2) == 0 {
+		parent = cmp.Or(s.nearSurvivor(), parent)
 	}
 	parent.picks++
 	t := trial.Trial{Steps: s.mutator.Mutate(parent.steps, other.steps), Seed: parent.seed}
@@ -315,7 +320,7 @@ func (s *searcher) take(j *job) error {
 
 // admit makes a sequence the entry of each feature for which it is the best.
 func (s *searcher) admit(steps trial.Sequence, seed uint64, o *trial.Outcome) {
-	e := &entry{steps: steps, seed: seed, size: steps.Size(), features: o.Features, traits: o.Traits}
+	e := &entry{steps: steps, seed: seed, size: steps.Size() * o.Traits.Weight(), features: o.Features, traits: o.Traits}
 	for _, f := range o.Features {
 		old := s.best[f]
 		outdone := s.Layout.Unfit(0) <= f && f < s.Layout.Outcome(0) && s.best[f-s.Layout.Unfit(0)] != nil
@@ -351,7 +356,7 @@ var waste = map[trial.End]int{trial.Stopped: 1, trial.Blocked: 1, trial.Deadlock
 func (s *searcher) learn(t trial.Trial, o *trial.Outcome) {
 	culprits := t.Steps[len(t.Steps)-1:]
 	if o.End >= trial.Died { // it is not known at which step
-		culprits = t.Steps
+		culprits = s.onStack(t.Steps, o.Stack)
 	}
 	for _, step := range culprits {
 		if len(culprits) > 1 && s.Model.Ops[step.Op].Getter { // the suite would lose its checks for another call's fault
@@ -375,6 +380,18 @@ func (s *searcher) learn(t trial.Trial, o *trial.Outcome) {
 	default:
 		s.suspect(t, o)
 	}
+}
+
+// onStack returns the steps whose functions a stack has, or all if it has none.
+func (s *searcher) onStack(steps trial.Sequence, stack []trial.Frame) trial.Sequence {
+	named := slices.DeleteFunc(slices.Clone(steps), func(step trial.Step) bool {
+		op := s.Model.Ops[step.Op]
+		return !op.Own() || !slices.ContainsFunc(stack, func(f trial.Frame) bool { return strings.Contains(f.Func+".", "."+op.Name+".") })
+	})
+	if len(named) == 0 {
+		return steps
+	}
+	return named
 }
 
 // boundary names the function by which a stack left the user's code.

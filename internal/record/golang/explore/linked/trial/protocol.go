@@ -151,6 +151,14 @@ const (
 	Unfit                         // it can be a witness, but has no place in a suite
 )
 
+// Weight multiplies the size of a test. One with goroutines or chance may not do again what it did, so a longer one is preferred.
+func (t Traits) Weight() int {
+	if t&(Concurrent|Chancy) != 0 {
+		return 4
+	}
+	return 1
+}
+
 // Outcome is what came of a trial.
 type Outcome struct {
 	Trial    int

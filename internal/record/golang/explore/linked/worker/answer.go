@@ -78,6 +78,7 @@ func (w *worker) improves(r *run) (improves bool) {
 	if r.End == trial.Done {
 		size = r.steps[:r.Steps].Size()
 	}
+	size *= r.Traits.Weight()
 	for _, f := range r.Features {
 		if cell := f - w.layout.Unfit(0); cell >= 0 && f < w.layout.Outcome(0) && w.best[cell] != 0 {
 			continue // a fit test has it

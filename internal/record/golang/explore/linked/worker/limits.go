@@ -15,6 +15,7 @@ import (
 // The caps on one trial. They are counts, so that a busy machine changes nothing.
 const (
 	maxTicks      = 100_000
+	maxSleepTicks = 10_000 // if it sleeps beside a goroutine that wakes often, as each such tick is dear
 	maxAllocated  = 32 << 20
 	maxGoroutines = 20_000
 
@@ -76,6 +77,7 @@ func (w *worker) contend() {
 func (w *worker) refuel() {
 	r := w.current
 	watch.Fuel = slice
+	polls := r != nil && r.Woke != 0 && (hook.Clock || r.drifted) // a goroutine may be waiting for the clock to move
 	switch {
 	case r == nil || !hook.Guarded():
 		return
@@ -86,15 +88,19 @@ func (w *worker) refuel() {
 	case r.ticks > r.maxTicks:
 		r.sample()
 		return
+	case r.ticks > maxSleepTicks*w.patience && r.t != nil && r.Woke != 0 && !time.Now().Equal(r.began):
+		w.abort(trial.Outlasted)
 	case r.seed%3 != 0:
 		watch.Fuel = int(r.yields.Next() % (4 << (r.seed % 5)))
 	case r.ticks == 0:
 		watch.Fuel = slice / 50 // most trials are short, and a mutant's cap is set by this count
+	case polls:
+		watch.Fuel = slice / 10
 	}
 	if r.ticks += watch.Fuel + 1; hook.Wakeups > 0 {
 		runtime.Gosched()
 	}
-	if r.t != nil && r.ticks-r.lookedTick > slice {
+	if r.t != nil && (r.ticks-r.lookedTick > slice || polls && r.ticks-r.lookedTick > slice/10) {
 		r.drift()
 	}
 }
