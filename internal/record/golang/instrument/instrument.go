@@ -104,7 +104,9 @@ func Package(src Source, opts Options) (*Result, error) {
 	if err := in.load(src); err != nil {
 		return nil, err
 	}
-	in.defuse, in.lower = defuse.New(in.pkg), lower.New(in.pkg)
+	if in.defuse = defuse.New(in.pkg); in.proofs {
+		in.lower = lower.New(in.pkg)
+	}
 	in.order = order.New(in.pkg, src.Path, in.positions(src))
 	in.description.Order, in.description.Sources = &in.order.Order, in.sources(src)
 	for _, name := range src.Foreign {
