@@ -145,6 +145,7 @@ func TestAWorkspaceWithVendoringIsExploredTwice(t *testing.T) {
 
 	// A person edits the suite, and the package grows.
 	edited := strings.Replace(suite, "\nfunc Test", "\n// A remark of mine.\nfunc TestMine", 1)
+	edited = regexp.MustCompile(`(?m)^func Test.*\n`).ReplaceAllString(edited, "${0}\tt.Parallel()\n")
 	m.write(explore.SuiteFile, edited)
 	m.write("more.go", "package app\n\nfunc Sign(n int) bool { return n < 0 }\n")
 	result, _ := m.explore(opts)

@@ -80,6 +80,9 @@ var patches = []patch{
 	{pkg: "runtime", funcs: names("NumCPU|Version"), code: "hook.Machine = true"},
 	{pkg: "time", funcs: names("Now|Since|Until|NewTimer|NewTicker|AfterFunc"), code: "hook.Clock = true"},
 
+	// A person may have made a written test parallel, and it must still have run when t.Run returns.
+	{pkg: "testing", funcs: names(`\(\*T\)\.Parallel`), code: "if hook.Compiled { return }"},
+
 	// The package's own tests, which a worker may come after.
 	{pkg: "testing", funcs: names("MainStart"), code: `if hook.Generated != nil { ` +
 		`$2 = slices.DeleteFunc($2, func(t InternalTest) bool { return hook.Generated(t.Name) }); ` +
