@@ -1,7 +1,6 @@
 package changes
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -33,7 +32,7 @@ func (f *changedFile) lastLine(e lts.Edge) int {
 	if next, _ := slices.BinarySearch(f.starts, e.Pos.Line+1); next < len(f.starts) {
 		last = min(last, f.starts[next]-1)
 	}
-	for last > e.Pos.Line && noCode.MatchString(f.lines[last-1]) {
+	for last > e.Pos.Line && noCode().MatchString(f.lines[last-1]) {
 		last--
 	}
 	return max(last, e.Pos.Line)
@@ -48,7 +47,7 @@ func (f *changedFile) changesSwitchAbove(first int) bool {
 	return head > 0 && f.spans.Overlap(head, max(head, first-1))
 }
 
-var noCode = regexp.MustCompile(`^[\s}]*(//|#|%%|$)`)
+var noCode = text.Pattern(`^[\s}]*(//|#|%%|$)`)
 
 // Labels reports, for each label of g, whether it touches a changed line. A label
 // touches its own statement, and the statements without a label that it leads to.

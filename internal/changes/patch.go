@@ -5,10 +5,11 @@ import (
 	"iter"
 	"math"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/sempath/sempath/internal/text"
 )
 
 // Lines are the changed lines of one file.
@@ -48,8 +49,8 @@ func (l Lines) Within(first, last int) bool {
 }
 
 var (
-	hunkHeader = regexp.MustCompile(`^@@ -\S+ \+(\d+)(?:,(\d+))? @@`)
-	remarkOnly = regexp.MustCompile(`^\s*(//|%%|$)`)
+	hunkHeader = text.Pattern(`^@@ -\S+ \+(\d+)(?:,(\d+))? @@`)
+	remarkOnly = text.Pattern(`^\s*(//|%%|$)`)
 )
 
 // parsePatch reads a patch that has no context. It passes over a hunk of nothing
@@ -93,13 +94,13 @@ func parseHunks(hunks string) (changed Lines) {
 	var hunk span
 	counted, opened := true, 0 // opened is the line at which a /* has gone
 	for line := range strings.SplitSeq(hunks, "\n") {
-		if header := hunkHeader.FindStringSubmatch(line); header != nil {
+		if header := hunkHeader().FindStringSubmatch(line); header != nil {
 			first, _ := strconv.Atoi(header[1])
 			count, _ := strconv.Atoi(cmp.Or(header[2], "1"))
 			hunk, counted = span{first, first + cmp.Or(count, 2) - 1, count == 0}, false
 			continue
 		}
-		if !counted && line != "" && line[0] != '\\' && (!remarkOnly.MatchString(line[1:]) || strings.Contains(line, "sempath:")) {
+		if !counted && line != "" && line[0] != '\\' && (!remarkOnly().MatchString(line[1:]) || strings.Contains(line, "sempath:")) {
 			changed, counted = append(changed, hunk), true
 		}
 		switch gone, isGone := strings.CutPrefix(line, "-"); {

@@ -4,7 +4,6 @@ import (
 	"go/token"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 
 	"github.com/spf13/pflag"
@@ -12,6 +11,7 @@ import (
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/lang/c"
 	"github.com/sempath/sempath/internal/lang/c/syntax"
+	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -59,11 +59,11 @@ func (j *job) interruptible() coverage.Tracer {
 	return nil
 }
 
-var macroDefinition = regexp.MustCompile(`^[A-Za-z_]\w*(\([\w, .]*\))?(=.*)?$`)
+var macroDefinition = text.Pattern(`^[A-Za-z_]\w*(\([\w, .]*\))?(=.*)?$`)
 
 func (j *job) checkC(opts c.Options) error {
 	for _, define := range opts.Defines {
-		if !macroDefinition.MatchString(define) {
+		if !macroDefinition().MatchString(define) {
 			return j.usageError("-D takes NAME or NAME=VALUE, and %q is neither", define)
 		}
 	}

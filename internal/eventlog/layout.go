@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"github.com/sempath/sempath/internal/text"
 )
 
 // Layout is the way in which a log holds its events.
@@ -31,8 +32,8 @@ func (r *reader) layoutByName() Layout {
 
 // XES and OpenTelemetry's JSON say what they are in their first bytes.
 var (
-	xesSignature  = regexp.MustCompile(`^(<\?xml\s|<log[\s>]|<!--)`)
-	otelSignature = regexp.MustCompile(`^\{\s*"resource(Logs|Spans|Metrics)"`)
+	xesSignature  = text.Pattern(`^(<\?xml\s|<log[\s>]|<!--)`)
+	otelSignature = text.Pattern(`^\{\s*"resource(Logs|Spans|Metrics)"`)
 )
 
 // documentLayout returns the layout as far as it can be told without reading lines.
@@ -40,9 +41,9 @@ func (r *reader) documentLayout(head []byte) Layout {
 	switch {
 	case r.opts.Layout != "" || len(r.opts.Rules) > 0:
 		return r.opts.Layout
-	case xesSignature.Match(trim(head)):
+	case xesSignature().Match(trim(head)):
 		return XES
-	case otelSignature.Match(trim(head)):
+	case otelSignature().Match(trim(head)):
 		return OpenTelemetry
 	}
 	return r.layoutByName()
@@ -66,7 +67,7 @@ func (r *reader) fieldDecoder(opts *Options, head []byte) (decoder, error) {
 	t := &table{opts: opts, lines: &r.lines, at: r.at, summary: &r.summary}
 	layout := cmp.Or(opts.Layout, t.layoutOf(head), r.layoutByName())
 	switch {
-	case layout == JSONLines && jsonArray.Match(trim(head)):
+	case layout == JSONLines && jsonArray().Match(trim(head)):
 		return nil, r.at(1).Errorf("this is one JSON array, but a log has an object on each line; jq -c '.[]' converts it")
 	case layout == JSONLines:
 		return newJSONDecoder(opts), nil
@@ -81,7 +82,7 @@ func (r *reader) fieldDecoder(opts *Options, head []byte) (decoder, error) {
 	return plain{opts}, nil
 }
 
-var jsonArray = regexp.MustCompile(`^\[\s*[{"\]]`)
+var jsonArray = text.Pattern(`^\[\s*[{"\]]`)
 
 // layoutOf says what the first lines show of the layout, if anything.
 func (t *table) layoutOf(head []byte) (otherwise Layout) {
@@ -91,14 +92,14 @@ func (t *table) layoutOf(head []byte) (otherwise Layout) {
 		switch lines++; {
 		case lines > maxTitleLines, t.opts.knows(line):
 			return otherwise
-		case jsonObject.Match(line), lines == 1 && jsonArray.Match(line):
+		case jsonObject().Match(line), lines == 1 && jsonArray().Match(line):
 			return JSONLines
 		}
 		// A lone word further down is more likely an event than a header.
 		if separator, names := t.findHeader(line); separator != 0 && (len(names) > 1 || lines == 1) {
 			return Table
 		}
-		if lines == 1 && t.opts.namesFields() && logfmtPairs.Match(uncolour(line)) {
+		if lines == 1 && t.opts.namesFields() && logfmtPairs().Match(uncolour(line)) {
 			otherwise = Logfmt // unless it is a title
 		}
 	}
@@ -106,8 +107,8 @@ func (t *table) layoutOf(head []byte) (otherwise Layout) {
 }
 
 var (
-	jsonObject  = regexp.MustCompile(`^\{\s*("|$)`)
-	logfmtPairs = regexp.MustCompile(`^[\w.@-]+=("(\\.|[^"\\])*"|[^\s",;]*) +[\w.@-]+=`)
+	jsonObject  = text.Pattern(`^\{\s*("|$)`)
+	logfmtPairs = text.Pattern(`^[\w.@-]+=("(\\.|[^"\\])*"|[^\s",;]*) +[\w.@-]+=`)
 )
 
 // plain reads a whole line as one event.

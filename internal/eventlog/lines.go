@@ -4,7 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
+
+	"github.com/sempath/sempath/internal/text"
 )
 
 const (
@@ -135,11 +136,11 @@ func trim(b []byte) []byte {
 	return bytes.TrimSpace(uncolour(bytes.TrimPrefix(b, []byte("\ufeff"))))
 }
 
-var colourCode = regexp.MustCompile("\x1b\\[[0-9;]*[mK]")
+var colourCode = text.Pattern("\x1b\\[[0-9;]*[mK]")
 
 func uncolour(b []byte) []byte {
 	if bytes.IndexByte(b, 0x1b) < 0 {
 		return b
 	}
-	return colourCode.ReplaceAll(b, nil)
+	return colourCode().ReplaceAll(b, nil)
 }

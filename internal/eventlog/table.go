@@ -3,7 +3,6 @@ package eventlog
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -36,7 +35,7 @@ type table struct {
 }
 
 // fieldsDirective starts the header in the W3C's extended log format, and in Zeek's.
-var fieldsDirective = regexp.MustCompile(`^#(Fields: *|fields\t)`)
+var fieldsDirective = text.Pattern(`^#(Fields: *|fields\t)`)
 
 type column struct {
 	wanted
@@ -46,7 +45,7 @@ type column struct {
 // findHeader splits a line that has a column for the event.
 func (t *table) findHeader(line []byte) (separator byte, names []string) {
 	event := t.opts.wanted()[0].name
-	directive := fieldsDirective.Find(line)
+	directive := fieldsDirective().Find(line)
 	line = line[len(directive):]
 	for _, s := range []byte(separators) {
 		if s == ' ' && (names != nil || t.opts.Layout != Table && directive == nil) {
@@ -104,7 +103,7 @@ func (t *table) seekHeader(line []byte) error {
 	for names[len(names)-1] == "" {
 		names = names[:len(names)-1]
 	}
-	t.separator, t.header, t.columns, t.directed = separator, names, columns, fieldsDirective.Match(line)
+	t.separator, t.header, t.columns, t.directed = separator, names, columns, fieldsDirective().Match(line)
 	for _, line := range t.title {
 		if (!t.directed || line[0] != '#') && t.looksLikeRow([]byte(line)) {
 			t.summary.AboveHeader++
@@ -134,7 +133,7 @@ func (t *table) noHeader() error {
 }
 
 func (t *table) decode(line []byte, r *Record) (bool, error) {
-	if t.directed && fieldsDirective.Match(line) { // the columns may change
+	if t.directed && fieldsDirective().Match(line) { // the columns may change
 		t.title, t.columns = nil, nil
 	}
 	switch {

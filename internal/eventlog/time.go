@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -40,7 +39,7 @@ var timeLayouts = func() (layouts []string) {
 	return append(layouts, "2006-01-02T15:04", "2006-01-02 15:04", "2006-01-02", "20060102T150405Z0700", "15:04", time.Stamp, time.ANSIC, time.UnixDate)
 }()
 
-var zoneInLayout = regexp.MustCompile(`[Z-]07|UTC|GMT`)
+var zoneInLayout = text.Pattern(`[Z-]07|UTC|GMT`)
 
 // scaleOf takes the name of a time's zone, which counts only if the layout gives no offset: IST alone is three zones.
 func scaleOf(layout, zone string) scale {
@@ -56,7 +55,7 @@ func scaleOf(layout, zone string) scale {
 		return timeOfDay
 	case !keeps(28, 0):
 		return yearless
-	case zoneInLayout.MatchString(layout):
+	case zoneInLayout().MatchString(layout):
 		return zoned
 	case !strings.Contains(layout, "MST"):
 		return local

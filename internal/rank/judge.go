@@ -3,7 +3,6 @@ package rank
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
@@ -70,7 +69,7 @@ func (k *Ranker) branchOf(label lts.Label) *branch {
 }
 
 // helperFolder matches the folders that by custom hold examples, or support for tests.
-var helperFolder = regexp.MustCompile(`(^|/)(_?examples?|testdata|testing|([^/]+[-_])?tests?|e2e|test_?(util|helper)s?|mocks?|fakes?)(/|$)`)
+var helperFolder = text.Pattern(`(^|/)(_?examples?|testdata|testing|([^/]+[-_])?tests?|e2e|test_?(util|helper)s?|mocks?|fakes?)(/|$)`)
 
 func (k *Ranker) judge(e coverage.Entry) Item {
 	w, graph := e.Word.Unpadded(), k.report.Graph
@@ -98,7 +97,7 @@ func (k *Ranker) judge(e coverage.Entry) Item {
 	case b.prints && (len(w) == 1 || it.Minor()):
 		it.tier, it.Why = cosmetic, "it only leads to printing or logging"
 	}
-	if graph.Units()[info.Unit].Group != "" && (g != nil && g.Helper || helperFolder.MatchString(filepath.ToSlash(filepath.Dir(info.Pos.File)))) {
+	if graph.Units()[info.Unit].Group != "" && (g != nil && g.Helper || helperFolder().MatchString(filepath.ToSlash(filepath.Dir(info.Pos.File)))) {
 		it.tier, it.weight = serving, 100*int(serving-it.tier)+it.weight
 	}
 	return it

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -19,7 +19,7 @@ func parseDocument(file, source string) (*yaml.Node, error) {
 	if isJSON(source) {
 		return jsonTree(source), nil
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(prologue.ReplaceAllStringFunc(source, dropDirectives)))
+	decoder := yaml.NewDecoder(strings.NewReader(prologue().ReplaceAllStringFunc(source, dropDirectives)))
 	var document, second yaml.Node
 	err := decoder.Decode(&document)
 	if errors.Is(err, io.EOF) || err == nil && len(document.Content) == 0 {
@@ -42,14 +42,14 @@ func parseDocument(file, source string) (*yaml.Node, error) {
 }
 
 var (
-	prologue  = regexp.MustCompile(`\A(?:(?:%.*|[ \t]*(?:#.*)?)\n)+---`)
-	directive = regexp.MustCompile(`(?m)^%\S*[ \t]*\S*`)
+	prologue  = text.Pattern(`\A(?:(?:%.*|[ \t]*(?:#.*)?)\n)+---`)
+	directive = text.Pattern(`(?m)^%\S*[ \t]*\S*`)
 )
 
 // dropDirectives makes comments of those that the library refuses and a reader
 // may pass over. Values are read from their text, so every YAML 1 reads alike.
 func dropDirectives(prologue string) string {
-	return directive.ReplaceAllStringFunc(prologue, func(d string) string {
+	return directive().ReplaceAllStringFunc(prologue, func(d string) string {
 		if words := strings.Fields(d); words[0] == "%TAG" || words[0] == "%YAML" && !strings.HasPrefix(words[len(words)-1], "1.") {
 			return d
 		}

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -86,13 +86,13 @@ func yamlValue(v lts.Value) string {
 }
 
 var (
-	plain = regexp.MustCompile(`^[A-Za-z_][\w.=-]*( [\w.=-]+)*$`)
+	plain = text.Pattern(`^[A-Za-z_][\w.=-]*( [\w.=-]+)*$`)
 	// Some reader of YAML takes each of these for something other than a string.
 	reserved = []string{"true", "false", "yes", "no", "on", "off", "null"}
 )
 
 func yamlString(s string) string {
-	if plain.MatchString(s) && !slices.Contains(reserved, strings.ToLower(s)) {
+	if plain().MatchString(s) && !slices.Contains(reserved, strings.ToLower(s)) {
 		return s
 	}
 	return strconv.Quote(strings.ToValidUTF8(s, "\ufffd")) // YAML has all of Go's escapes

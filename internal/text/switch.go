@@ -1,11 +1,9 @@
 package text
 
-import "regexp"
-
 var (
-	notCode    = regexp.MustCompile(`^[\s{}]*(//|/\*|\*\s|#|$)`)
-	switchHead = regexp.MustCompile(`^[^"/]*\b(switch|select)\b`)
-	caseHead   = regexp.MustCompile(`^\s*(case|default)\b`)
+	notCode    = Pattern(`^[\s{}]*(//|/\*|\*\s|#|$)`)
+	switchHead = Pattern(`^[^"/]*\b(switch|select)\b`)
+	caseHead   = Pattern(`^\s*(case|default)\b`)
 )
 
 // SwitchAbove returns the line of the switch or select whose first case is on a
@@ -13,10 +11,10 @@ var (
 func SwitchAbove(lines []string, caseLine int) int {
 	for line := min(caseLine, len(lines)); line > 0; line-- {
 		switch code := lines[line-1]; {
-		case notCode.MatchString(code):
-		case switchHead.MatchString(code):
+		case notCode().MatchString(code):
+		case switchHead().MatchString(code):
 			return line
-		case line < caseLine && caseHead.MatchString(code):
+		case line < caseLine && caseHead().MatchString(code):
 			return 0
 		}
 	}

@@ -3,13 +3,13 @@ package equiv
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 
 	"github.com/sempath/sempath/coverage"
 	"github.com/sempath/sempath/internal/arith"
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/program"
+	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/internal/vm"
 	"github.com/sempath/sempath/lts"
 )
@@ -122,7 +122,7 @@ func unknown(ctx context.Context, reason string, final bool) Result {
 }
 
 // ofTheFlag matches what an engine's reason says of the flag, which the user has never seen.
-var ofTheFlag = regexp.MustCompile(`^(no run [^:]*: )?`)
+var ofTheFlag = text.Pattern(`^(no run [^:]*: )?`)
 
 // ask has the engines decide whether the flag is feasible, and says whether they have given up.
 func (j *joint) ask(ctx context.Context, opts Options) (entry coverage.Entry, final bool, err error) {
@@ -135,7 +135,7 @@ func (j *joint) ask(ctx context.Context, opts Options) (entry coverage.Entry, fi
 	}
 	const never = 1 << 62 // the caller's context keeps the time
 	entry, more := subject.Reach(ctx, j.flag, opts.Rounds, coverage.Options{Steps: opts.Steps, Memory: opts.Memory, Timeout: never})
-	entry.Reason = "run as one program, the pair never differs" + ofTheFlag.ReplaceAllString(entry.Reason, ": ")
+	entry.Reason = "run as one program, the pair never differs" + ofTheFlag().ReplaceAllString(entry.Reason, ": ")
 	return entry, !more, nil
 }
 

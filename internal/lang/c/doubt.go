@@ -2,12 +2,11 @@ package c
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/sempath/sempath/internal/lang/c/syntax"
+	"github.com/sempath/sempath/internal/text"
 )
 
 // A variable is in doubt if the source shows that something may write it which
@@ -55,7 +54,7 @@ func (b *block) markReadAsVolatile(pieces []piece) {
 }
 
 // asynchronous matches the functions that are likely to go on writing after they return.
-var asynchronous = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)dma|async|_it$`) })
+var asynchronous = text.Pattern(`(?i)dma|async|_it$`)
 
 // escapeToStub is told of each argument of a stub, whose parameter has the type t.
 func (l *lowerer) escapeToStub(fn *syntax.Func, t *syntax.Type, v value, later []value) {

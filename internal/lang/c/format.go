@@ -1,7 +1,6 @@
 package c
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/sempath/sempath/internal/lang/c/syntax"
@@ -9,7 +8,7 @@ import (
 )
 
 // unwritable matches a format with a conversion that the library's sprintf lacks.
-var unwritable = regexp.MustCompile(`^(?:[^%]|%%|%[-+ #0-9.*]*[hljztL]*[diuxXocs])*(%[^a-zA-Z]*[hljztL]*.?)?`)
+var unwritable = text.Pattern(`^(?:[^%]|%%|%[-+ #0-9.*]*[hljztL]*[diuxXocs])*(%[^a-zA-Z]*[hljztL]*.?)?`)
 
 // checkFormat refuses a float, and a constant format that asks for more than the library has.
 func (l *lowerer) checkFormat(format value) {
@@ -37,7 +36,7 @@ func (l *lowerer) checkFormat(format value) {
 				known = append(known, byte(c))
 			}
 		})
-		if conversion := unwritable.FindSubmatch(known)[1]; conversion != nil {
+		if conversion := unwritable().FindSubmatch(known)[1]; conversion != nil {
 			l.refuse(l.site.Pos, "sempath does not model "+text.Safe(string(conversion))+" in "+name, advice)
 		}
 	}

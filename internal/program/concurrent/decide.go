@@ -3,7 +3,6 @@ package concurrent
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/sempath/sempath/internal/limit"
 	"github.com/sempath/sempath/internal/program"
 	"github.com/sempath/sempath/internal/program/chain"
+	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/kwords"
 	"github.com/sempath/sempath/lts"
 )
@@ -117,14 +117,14 @@ func (s *subject) offer(ctx context.Context, ledger *coverage.Ledger, test lts.T
 }
 
 // unreachedNode is how the prover speaks of a node. Many of the search's stand for one statement.
-var unreachedNode = regexp.MustCompile(`no run gets to this statement at line \d+: `)
+var unreachedNode = text.Pattern(`no run gets to this statement at line \d+: `)
 
 // reword makes a reason one about the program, and not about its lowering.
 func (s *subject) reword(e coverage.Entry) string {
 	if len(e.Word) == 1 && e.Word[0] == s.system.Deadlock && strings.Contains(e.Reason, ";") {
 		return "wherever every thread is at an await, the invariants there show that one of the conditions holds"
 	}
-	return unreachedNode.ReplaceAllString(e.Reason, "")
+	return unreachedNode().ReplaceAllString(e.Reason, "")
 }
 
 // witnesses converts a test of the search, as far as it takes to show some words.

@@ -3,7 +3,6 @@ package baseline
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -60,14 +59,14 @@ func (l Label) essence() string {
 	if _, outcome, positional := strings.Cut(l.Name, fmt.Sprintf("%d:%d", l.Line, l.Column)); positional {
 		return l.Text + "\x00" + outcome
 	}
-	if parts := instructionLabel.FindStringSubmatch(l.Name); parts != nil && strings.EqualFold(filepath.Ext(l.File), ".pga") {
+	if parts := instructionLabel().FindStringSubmatch(l.Name); parts != nil && strings.EqualFold(filepath.Ext(l.File), ".pga") {
 		return parts[1] + l.Text + "\x00" + parts[2]
 	}
 	return l.Name
 }
 
 // instructionLabel matches a thread, the number of an instruction, which is a position too, and an outcome.
-var instructionLabel = regexp.MustCompile(`^(.*\.)?i\d+(\.\w+)?$`)
+var instructionLabel = text.Pattern(`^(.*\.)?i\d+(\.\w+)?$`)
 
 // StableNames gives each label a name that survives the moving of lines, and a ./ before its file.
 func StableNames(r *coverage.Report) map[lts.Label]string {

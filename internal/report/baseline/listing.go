@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 
 	"github.com/sempath/sempath/internal/eventlog"
 	"github.com/sempath/sempath/internal/report/render"
@@ -34,7 +33,7 @@ type CountedWord struct {
 	First   lts.Pos  `json:"-"` // if it is known
 }
 
-var reportOpening = regexp.MustCompile(`^\s*\{\s*"format":\s*\d+,\s*"(k|subject)"`)
+var reportOpening = text.Pattern(`^\s*\{\s*"format":\s*\d+,\s*"(k|subject)"`)
 
 // IsReport reports whether a file starts as the JSON of sempath cover does.
 func IsReport(file string) bool {
@@ -47,7 +46,7 @@ func IsReport(file string) bool {
 	}
 	defer f.Close()
 	head, _ := io.ReadAll(io.LimitReader(text.NewReader(f), 256)) // reading it as a log reports a failure
-	return reportOpening.Match(head)
+	return reportOpening().Match(head)
 }
 
 // ReadListing reads what cover --log wrote in JSON. k, unless 0, must be its length of words.

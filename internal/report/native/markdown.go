@@ -2,7 +2,6 @@ package native
 
 import (
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/sempath/sempath/coverage"
@@ -45,11 +44,11 @@ func Markdown(w io.Writer, r *coverage.Report, opts Options) error {
 	return p.Flush()
 }
 
-var backticks = regexp.MustCompile("`+")
+var backticks = text.Pattern("`+")
 
 // fenceFor returns at least so many backticks, and more than s has in a row.
 func fenceFor(s string, length int) string {
-	for _, run := range backticks.FindAllString(s, -1) {
+	for _, run := range backticks().FindAllString(s, -1) {
 		length = max(length, len(run)+1)
 	}
 	return strings.Repeat("`", length)

@@ -5,11 +5,11 @@ package randprog
 import (
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"strings"
 
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/while"
+	"github.com/sempath/sempath/internal/text"
 )
 
 // Source returns the program of a seed. Its inputs and reads have small ranges.
@@ -34,12 +34,12 @@ func Source(seed uint64) string {
 	return g.out.String()
 }
 
-var ranges = regexp.MustCompile(` in -?\d+\.\.-?\d+`)
+var ranges = text.Pattern(` in -?\d+\.\.-?\d+`)
 
 // Unbounded removes the ranges from a program. It then has every run that it
 // had before, with the same labels under the same numbers, and more.
 func Unbounded(source string) string {
-	return ranges.ReplaceAllStringFunc(source, func(s string) string { return strings.Repeat(" ", len(s)) })
+	return ranges().ReplaceAllStringFunc(source, func(s string) string { return strings.Repeat(" ", len(s)) })
 }
 
 // Lower parses and lowers a program that is known to be well formed.

@@ -2,22 +2,22 @@ package syntax
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 
 	"modernc.org/cc/v4"
 
+	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
 var (
-	conditional = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*(?:if|elif|ifdef|ifndef)\b((?:.*\\\n)*.*)`)
+	conditional = text.Pattern(`(?m)^[ \t]*#[ \t]*(?:if|elif|ifdef|ifndef)\b((?:.*\\\n)*.*)`)
 	// withinConditional matches a comment, a literal or the operand of a __has_ operator, and else captures a name.
-	withinConditional = regexp.MustCompile(`/[/*].*|'.*?'|__has_\w+\s*\(.*?\)|\d\w*|([A-Za-z_]\w*)`)
+	withinConditional = text.Pattern(`/[/*].*|'.*?'|__has_\w+\s*\(.*?\)|\d\w*|([A-Za-z_]\w*)`)
 	// reserved names are the compiler's to define. So are linux, unix and AVR, by tradition.
-	reserved = regexp.MustCompile(`^(_[_A-Z]\w*|linux|unix|AVR)$`)
+	reserved = text.Pattern(`^(_[_A-Z]\w*|linux|unix|AVR)$`)
 	// knownToC are the reserved names that no C compiler defines, and those that the parser has built in.
-	knownToC = regexp.MustCompile(`^(__cplusplus|__OBJC__|__ASSEMBLER__|__ASSEMBLY__|__has_\w+|__(LINE|FILE|DATE|TIME|COUNTER|VA_ARGS)__)$`)
+	knownToC = text.Pattern(`^(__cplusplus|__OBJC__|__ASSEMBLER__|__ASSEMBLY__|__has_\w+|__(LINE|FILE|DATE|TIME|COUNTER|VA_ARGS)__)$`)
 )
 
 // noteUndefined finds the reserved names that a unit's conditionals test, perhaps through
@@ -36,14 +36,14 @@ func (f *files) noteUndefined(ast *cc.AST) {
 					check(word, at)
 				}
 			}
-		} else if _, noted := f.undefined[name]; !noted && reserved.MatchString(name) && !knownToC.MatchString(name) {
+		} else if _, noted := f.undefined[name]; !noted && reserved().MatchString(name) && !knownToC().MatchString(name) {
 			f.undefined[name] = at
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.opened)) {
 		s := f.sources[name]
-		for _, line := range conditional.FindAllStringSubmatchIndex(s.text, -1) {
-			for _, m := range withinConditional.FindAllStringSubmatch(s.text[line[2]:line[3]], -1) {
+		for _, line := range conditional().FindAllStringSubmatchIndex(s.text, -1) {
+			for _, m := range withinConditional().FindAllStringSubmatch(s.text[line[2]:line[3]], -1) {
 				check(m[1], s.pos(line[0]))
 			}
 		}

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -42,7 +41,7 @@ func (b *builder) noteMasking(f *Func, defined bool) {
 }
 
 // idleInstruction changes nothing that a program can see.
-var idleInstruction = regexp.MustCompile(`^(nop|wf[ie]|sev|sleep|wdr|(dsb|dmb|isb)( 0xf| sy)?)?$`)
+var idleInstruction = text.Pattern(`^(nop|wf[ie]|sev|sleep|wdr|(dsb|dmb|isb)( 0xf| sy)?)?$`)
 
 // instruction returns what an asm statement does, if it has no operands and is one of a few that are known.
 func (b *builder) instruction(n *cc.Asm) (e *Expr, known bool) {
@@ -54,7 +53,7 @@ func (b *builder) instruction(n *cc.Asm) (e *Expr, known bool) {
 	if masking := knownMasking[code]; masking != KeepsMask {
 		return &Expr{Kind: Intrinsic, Name: "set_mask", Type: b.int, Args: []*Expr{b.number(int(Unmasks - masking))}}, true
 	}
-	return nil, idleInstruction.MatchString(code)
+	return nil, idleInstruction().MatchString(code)
 }
 
 // maskAccess is CMSIS's __get_PRIMASK or __set_PRIMASK, or the head of AVR's ATOMIC_BLOCK. It is nil for any other call.
@@ -74,10 +73,10 @@ func (b *builder) maskAccess(c callSite) *Expr {
 
 var (
 	// handlerName matches the usual names of interrupt handlers, but for the faults of a Cortex-M.
-	handlerName = regexp.MustCompile(`(?i:irq_?handler|(^|_)(isr|irq|vect|interrupt)(_handler)?$|^isr_|^(systick|pendsv)_handler$|^__vector_\d+$)` +
+	handlerName = text.Pattern(`(?i:irq_?handler|(^|_)(isr|irq|vect|interrupt)(_handler)?$|^isr_|^(systick|pendsv)_handler$|^__vector_\d+$)` +
 		`|Int(errupt)?Handler$|^[A-Z][A-Z0-9_]+_Handler$`)
 	// callbackName matches what ST's HAL calls from its own handlers, whose files a user may well leave out.
-	callbackName = regexp.MustCompile(`^HAL_\w+Callback$`)
+	callbackName = text.Pattern(`^HAL_\w+Callback$`)
 )
 
 func (def *definition) takesAndGivesNothing() bool {
@@ -104,7 +103,7 @@ func (b *builder) findHandlers(p *Program, units []*cc.AST, all symbols) error {
 	var found []*definition
 	for _, callbacks := range []bool{false, true} {
 		for _, def := range b.definitions {
-			if callbackName.MatchString(def.name()) == callbacks && !isLeftOut(def) &&
+			if callbackName().MatchString(def.name()) == callbacks && !isLeftOut(def) &&
 				(marked[def.name()] || callbacks && def.fn == nil && !def.weak || !def.called && def.isNamedAsHandler()) {
 				found = append(found, def)
 				b.function(def)
@@ -131,7 +130,7 @@ func (b *builder) findHandlers(p *Program, units []*cc.AST, all symbols) error {
 
 func (def *definition) isNamedAsHandler() bool {
 	name := def.name()
-	return !def.weak && (name == "ISR" || def.takesAndGivesNothing() && handlerName.MatchString(name) && name != "NMI_Handler" && name != "SVC_Handler")
+	return !def.weak && (name == "ISR" || def.takesAndGivesNothing() && handlerName().MatchString(name) && name != "NMI_Handler" && name != "SVC_Handler")
 }
 
 // checkMaskings refuses a name that the program does not have, since a slip in it would go unseen.

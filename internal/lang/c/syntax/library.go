@@ -3,10 +3,11 @@ package syntax
 import (
 	"embed"
 	"path"
-	"regexp"
 	"sync"
 
 	"modernc.org/cc/v4"
+
+	"github.com/sempath/sempath/internal/text"
 )
 
 // The C library is written in C, and a file of it is parsed only when one of its functions is mentioned.
@@ -19,7 +20,7 @@ type library struct {
 	units map[string]symbols // by file
 }
 
-var libraryDefinition = regexp.MustCompile(`(?m)^\w[\w *]*?(\w+)\(.*\{`)
+var libraryDefinition = text.Pattern(`(?m)^\w[\w *]*?(\w+)\(.*\{`)
 
 // libraryIndex maps each function of the library to its file.
 var libraryIndex = sync.OnceValue(func() map[string]string {
@@ -27,7 +28,7 @@ var libraryIndex = sync.OnceValue(func() map[string]string {
 	files, _ := libraryFiles.ReadDir("library")
 	for _, f := range files {
 		content, _ := libraryFiles.ReadFile(path.Join("library", f.Name()))
-		for _, m := range libraryDefinition.FindAllSubmatch(content, -1) {
+		for _, m := range libraryDefinition().FindAllSubmatch(content, -1) {
 			index[string(m[1])] = f.Name()
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -172,15 +171,15 @@ func pragmaOnce() func([]cc.Token) error {
 }
 
 var (
-	placedError = regexp.MustCompile(`^(.*?):(\d+):(\d+): (.*)$`)
-	avrHeader   = regexp.MustCompile(`^.(avr|util|compat)/`)
-	goOrigin    = regexp.MustCompile(`\s*\(\w+\.go:\d+:.*$`)
+	placedError = text.Pattern(`^(.*?):(\d+):(\d+): (.*)$`)
+	avrHeader   = text.Pattern(`^.(avr|util|compat)/`)
+	goOrigin    = text.Pattern(`\s*\(\w+\.go:\d+:.*$`)
 )
 
 // explain words the first of the parser's complaints that has a place.
 func explain(err error, main *source, files *files) error {
 	for line := range strings.SplitSeq(err.Error(), "\n") {
-		m := placedError.FindStringSubmatch(line)
+		m := placedError().FindStringSubmatch(line)
 		if m == nil || strings.Contains(m[4], "TODO") || strings.Contains(m[4], "internal error") {
 			continue
 		}
@@ -190,9 +189,9 @@ func explain(err error, main *source, files *files) error {
 		if s := files.sources[at.File]; s == nil {
 			at = lts.Pos{File: main.name}
 		}
-		cause := text.Shorten(goOrigin.ReplaceAllString(m[4], ""), 200)
+		cause := text.Shorten(goOrigin().ReplaceAllString(m[4], ""), 200)
 		switch header, missing := strings.CutPrefix(cause, "include file not found: "); {
-		case missing && avrHeader.MatchString(header), strings.HasPrefix(cause, "undefined: ") && files.lacksAVRDevice:
+		case missing && avrHeader().MatchString(header), strings.HasPrefix(cause, "undefined: ") && files.lacksAVRDevice:
 			return at.Errorf("%s; name avr-libc's include folder with -I, and the device with a macro such as -D__AVR_ATmega328P__", text.Safe(cause))
 		case missing:
 			return at.Errorf("the header %s was not found; name its folder with -I", text.Safe(header))

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,7 +36,7 @@ type lineMark struct {
 	file       string
 }
 
-var lineDirective = regexp.MustCompile(`^[ \t]*#[ \t]*(?:line[ \t]+)?(\d{1,9})[ \t]*("[^"]*")?`)
+var lineDirective = text.Pattern(`^[ \t]*#[ \t]*(?:line[ \t]+)?(\d{1,9})[ \t]*("[^"]*")?`)
 
 // newSource indexes a file. The parser never sees the file names of #line, so
 // that its positions always name the file that holds their offset.
@@ -47,7 +46,7 @@ func newSource(name, content string) (*source, error) {
 	for line := range strings.Lines(content + "\n") {
 		s.lines = append(s.lines, offset)
 		if strings.Contains(line, "#") {
-			if m := lineDirective.FindStringSubmatchIndex(line); m != nil {
+			if m := lineDirective().FindStringSubmatchIndex(line); m != nil {
 				number, _ := strconv.Atoi(line[m[2]:m[3]])
 				if m[4] >= 0 {
 					file = line[m[4]+1 : m[5]-1]
@@ -128,7 +127,7 @@ func (f *files) dropLineDirectives() (dropped bool) {
 	for _, s := range f.sources {
 		for _, m := range s.marks {
 			line, _, _ := bytes.Cut(s.parsed[s.lines[m.from-2]:], []byte("\n"))
-			copy(line, bytes.Repeat([]byte{' '}, len(lineDirective.Find(line))))
+			copy(line, bytes.Repeat([]byte{' '}, len(lineDirective().Find(line))))
 			dropped = true
 		}
 	}

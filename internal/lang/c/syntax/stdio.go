@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -58,7 +57,7 @@ func (b *builder) putchar(c callSite) *Expr {
 // conversion is a % in a format.
 type conversion struct{ text, options, length, verb, before, after string }
 
-var conversionPattern = regexp.MustCompile(`%([-+ #'0-9.*]*)(hh|h|ll|l|j|z|t|L)?(.)`)
+var conversionPattern = text.Pattern(`%([-+ #'0-9.*]*)(hh|h|ll|l|j|z|t|L)?(.)`)
 
 func (b *builder) format(c callSite) (conversions []conversion) {
 	format, ok := "", false
@@ -70,8 +69,8 @@ func (b *builder) format(c callSite) (conversions []conversion) {
 	}
 	format, _, _ = strings.Cut(format, "\x00")
 	from := 0
-	for _, at := range conversionPattern.FindAllStringSubmatchIndex(format, -1) {
-		if m := conversionPattern.FindStringSubmatch(format[at[0]:]); m[3] != "%" {
+	for _, at := range conversionPattern().FindAllStringSubmatchIndex(format, -1) {
+		if m := conversionPattern().FindStringSubmatch(format[at[0]:]); m[3] != "%" {
 			conversions = append(conversions, conversion{text.Safe(m[0]), m[1], m[2], m[3], format[from:at[0]], ""})
 			from = at[1]
 		}

@@ -2,12 +2,12 @@ package syntax
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"modernc.org/cc/v4"
+
+	"github.com/sempath/sempath/internal/text"
 )
 
 // Code that is not followed may hold anything that the tree cannot, so what it
@@ -27,13 +27,9 @@ type Suspect struct {
 
 var (
 	// eventName matches the names that people give to what the world calls.
-	eventName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i:isr|irq|interrupt|handler|callback|hook|(^|_)(cb|int|vect)($|_)|^on_|(^|_)ticks?$)|^on[A-Z]|[a-z]{2}Tick$`)
-	})
+	eventName = text.Pattern(`(?i:isr|irq|interrupt|handler|callback|hook|(^|_)(cb|int|vect)($|_)|^on_|(^|_)ticks?$)|^on[A-Z]|[a-z]{2}Tick$`)
 	// setupName matches those of functions that only prepare for an event, such as set_callback.
-	setupName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(^|_)([gs]et|add)|register|attach|detach|install|remove|init|enable|disable`)
-	})
+	setupName = text.Pattern(`(?i)(^|_)([gs]et|add)|register|attach|detach|install|remove|init|enable|disable`)
 )
 
 func isEventName(name string) bool {
@@ -134,7 +130,7 @@ func (b *builder) findSuspects(p *Program, units []*cc.AST, entry *definition) {
 		if name != "main" && !def.weak && (def.takesAndGivesNothing() || slices.ContainsFunc(b.uses(def), writes)) {
 			p.Uncalled = append(p.Uncalled, name)
 		}
-		if slices.Contains(b.config.Stubs, name) || !tabled[name] && (mentioned[def] || def.Declarator.IsStatic() && !handlerName.MatchString(name)) {
+		if slices.Contains(b.config.Stubs, name) || !tabled[name] && (mentioned[def] || def.Declarator.IsStatic() && !handlerName().MatchString(name)) {
 			continue
 		}
 		reached := b.reachedFrom(def)
@@ -142,7 +138,7 @@ func (b *builder) findSuspects(p *Program, units []*cc.AST, entry *definition) {
 		// A library has many functions that a program does not need, and the program's own file seldom has.
 		likely := def.takesAndGivesNothing() && (entry.name() == "main" && b.pos(def.Declarator).File == p.Entry.Pos.File ||
 			slices.ContainsFunc(s.Uses, func(u Use) bool { return u.Writes && u.Object.Type.Volatile }))
-		if (likely || tabled[name] || isEventName(name) || handlerName.MatchString(name) && def.takesAndGivesNothing()) && !slices.Contains(reached, entry) {
+		if (likely || tabled[name] || isEventName(name) || handlerName().MatchString(name) && def.takesAndGivesNothing()) && !slices.Contains(reached, entry) {
 			p.Suspects = append(p.Suspects, s)
 		}
 	}
@@ -167,7 +163,7 @@ func forTheLinker(units []*cc.AST) map[string]bool {
 }
 
 // lastingSection matches the sections that start-up code leaves as they were before the reset.
-var lastingSection = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)no_?init|uninit|backup|bkp|retain|persist`) })
+var lastingSection = text.Pattern(`(?i)no_?init|uninit|backup|bkp|retain|persist`)
 
 func outlastsReset(d *cc.Declarator) bool {
 	a := d.Type().Attributes()

@@ -5,10 +5,11 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/internal/lang/fsm/chart"
+	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
-var autHeader = lazyRegexp(`(?i)^des\s*\(\s*(\d+)\s*,\s*(\d+)\s*,\s*(\d+)\s*\)$`)
+var autHeader = text.Pattern(`(?i)^des\s*\(\s*(\d+)\s*,\s*(\d+)\s*,\s*(\d+)\s*\)$`)
 
 // readAldebaran reads "des (START, TRANSITIONS, STATES)" and then one
 // "(FROM, LABEL, TO)" a line. A label is one input, whatever it holds.

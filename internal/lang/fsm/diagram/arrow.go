@@ -7,6 +7,7 @@ import (
 
 	"github.com/sempath/sempath/internal/ir"
 	"github.com/sempath/sempath/internal/lang/fsm/chart"
+	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -135,7 +136,7 @@ func entersOneRegion(a arrow) bool {
 }
 
 // probability is how learning tools end the label of a stochastic transition.
-var probability = lazyRegexp(`:\s*(0\.\d+|1\.0+)$`)
+var probability = text.Pattern(`:\s*(0\.\d+|1\.0+)$`)
 
 func (l *lowering) noteSplits(a arrow, label label) {
 	const advice = "--arrows whole takes each text for one event"
@@ -173,7 +174,7 @@ func (l *lowering) inDialect(a arrow, t trigger) trigger {
 
 const openGuards = "guards are not modelled, so each is taken to be able to hold"
 
-var changeOrTest = lazyRegexp(`\+\+|--|[<>=]`)
+var changeOrTest = text.Pattern(`\+\+|--|[<>=]`)
 
 func (l *lowering) addTrigger(a arrow, trig trigger) {
 	t := l.transition(a, trig, func(guard string) *note { return l.note(openGuards, guard, a.pos) })

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/internal/lang/fsm/chart"
+	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -20,14 +21,14 @@ type description struct {
 }
 
 var (
-	entryOrExit = lazyRegexp(`(?i)^(?:on[ _]?)?(entry|enter|entering|exit|leaving)\s*(\[.*?\])?\s*[/:]\s*(.*)$`)
+	entryOrExit = text.Pattern(`(?i)^(?:on[ _]?)?(entry|enter|entering|exit|leaving)\s*(\[.*?\])?\s*[/:]\s*(.*)$`)
 	// behaviour has the line without a leading "on", and then its event.
-	behaviour = lazyRegexp(`^(?i:on\s+|event\s+|internal\s*:\s*)?((?:\d+\.\s*)?(` + namePattern + `(?: ` + namePattern + `){0,2}(?:\(.*?\))?|\([\pL\d_, ]+\))` +
+	behaviour = text.Pattern(`^(?i:on\s+|event\s+|internal\s*:\s*)?((?:\d+\.\s*)?(` + namePattern + `(?: ` + namePattern + `){0,2}(?:\(.*?\))?|\([\pL\d_, ]+\))` +
 		`\s*(?:\[.*\])?\s*/(?:\s.*|$|` + namePattern + `\(.*))`)
 	// activity is what stands before a slash and is no event.
-	activity = lazyRegexp(`(?i)^(?:do|activity|comment|include)$`)
-	change   = lazyRegexp(`(` + namePattern + `)\s*(?:\+\+|--(?:[^>]|$)|[-+:]?=[^=])`)
-	deferral = lazyRegexp(`(?i)/\s*defer\s*$`)
+	activity = text.Pattern(`(?i)^(?:do|activity|comment|include)$`)
+	change   = text.Pattern(`(` + namePattern + `)\s*(?:\+\+|--(?:[^>]|$)|[-+:]?=[^=])`)
+	deferral = text.Pattern(`(?i)/\s*defer\s*$`)
 )
 
 func (b *builder) readDescriptions() {
@@ -97,7 +98,7 @@ func (b *builder) addStateActions(d description, onExit bool, guard, action stri
 	}
 }
 
-var stateSmithHead = lazyRegexp(`^\s*(?:(\d+)\.\s*)?(\([\pL\d_, ]+\)|` + namePattern + `)?`)
+var stateSmithHead = text.Pattern(`^\s*(?:(\d+)\.\s*)?(\([\pL\d_, ]+\)|` + namePattern + `)?`)
 
 // readBehaviourSyntax sorts StateSmith's behaviours by their numbers, as in
 // "1. (UP, down) / f();", and spells each event as it first was.

@@ -13,6 +13,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -246,4 +247,8 @@ func (n *note) String() string {
 		s += "; " + n.advice
 	}
 	return s
+}
+
+func matches(pattern func() *regexp.Regexp) func(string) bool {
+	return func(s string) bool { return pattern().MatchString(s) }
 }

@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/internal/lang/fsm/chart"
+	"github.com/sempath/sempath/internal/text"
 )
 
-var dotDigraph = lazyRegexp(`(?i)\bdigraph\b`)
+var dotDigraph = text.Pattern(`(?i)\bdigraph\b`)
 
 type dotReader struct {
 	*builder
@@ -67,10 +68,10 @@ func readDOT(b *builder, source string) error {
 	return b.err
 }
 
-var legendName = lazyRegexp(`(?i)^(cluster)?[\s_]*(legend\w*|key)[\s:]*$`)
+var legendName = text.Pattern(`(?i)^(cluster)?[\s_]*(legend\w*|key)[\s:]*$`)
 
 // transparent is the colour of the loop on which state-machine-cat hangs a choice's caption.
-var transparent = lazyRegexp(`^(?:transparent|#[0-9a-f]{6}0[01])$`)
+var transparent = text.Pattern(`^(?:transparent|#[0-9a-f]{6}0[01])$`)
 
 // findLinks leaves out the edges that only explain or arrange the drawing.
 func (r *dotReader) findLinks() {
@@ -172,7 +173,7 @@ func (r *dotReader) use(l link) {
 	to.entered = to.entered || l.head == nil
 }
 
-var startWord = lazyRegexp(`(?i)^[\s_]*(start|init|initial|entry|begin)[\s_]*$`)
+var startWord = text.Pattern(`(?i)^[\s_]*(start|init|initial|entry|begin)[\s_]*$`)
 
 // startSigns tell a mark that points at the start from a state, the surest first.
 var startSigns = []func(*dotNode, *usage) bool{

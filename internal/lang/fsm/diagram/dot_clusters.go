@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/internal/lang/fsm/chart"
+	"github.com/sempath/sempath/internal/text"
 )
 
 // composite is a cluster that is a state. Any other only groups the drawing.
@@ -55,9 +56,9 @@ func (r *dotReader) stateOf(c *composite) *chart.State {
 }
 
 var (
-	clusterPrefix = lazyRegexp(`(?i)^cluster[_\s.-]*`)
-	substatesOf   = lazyRegexp(`^Substates of\s+`)
-	onlyDigits    = lazyRegexp(`^\d*$`)
+	clusterPrefix = text.Pattern(`(?i)^cluster[_\s.-]*`)
+	substatesOf   = text.Pattern(`^Substates of\s+`)
+	onlyDigits    = text.Pattern(`^\d*$`)
 )
 
 // anchor ends the id of the point that stands for a cluster, up to pytransitions 0.9.0.
@@ -158,7 +159,7 @@ func (r *dotReader) addStates() {
 }
 
 // attributeLine begins what libraries list under a state's name.
-var attributeLine = lazyRegexp(`(?m)^(?:-{3,}|- (?:enter|exit|timeout)|(?i:entry|exit|do)\s*/)`)
+var attributeLine = text.Pattern(`(?m)^(?:-{3,}|- (?:enter|exit|timeout)|(?i:entry|exit|do)\s*/)`)
 
 // show gives a state its caption, and the actions that are written under that.
 func (r *dotReader) show(s *chart.State, shown string) {

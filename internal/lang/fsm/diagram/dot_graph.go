@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -169,12 +170,12 @@ func (g *dotGraph) text(e dotEdge) string {
 }
 
 var (
-	escape    = lazyRegexp(`(?s)\\.`)
-	lineBreak = lazyRegexp(`(?i)<br\b[^>]*>|</tr\s*>`)
-	tableRow  = lazyRegexp(`(?i)<tr\b`)
-	tableCell = lazyRegexp(`(?i)</td\s*>`)
-	tag       = lazyRegexp(`<[^>]*>`)
-	entity    = lazyRegexp(`&#?\w+;`)
+	escape    = text.Pattern(`(?s)\\.`)
+	lineBreak = text.Pattern(`(?i)<br\b[^>]*>|</tr\s*>`)
+	tableRow  = text.Pattern(`(?i)<tr\b`)
+	tableCell = text.Pattern(`(?i)</td\s*>`)
+	tag       = text.Pattern(`<[^>]*>`)
+	entity    = text.Pattern(`&#?\w+;`)
 )
 
 // plainText returns a label as it is drawn, with \n between its lines. The names

@@ -3,6 +3,8 @@ package diagram
 import (
 	"slices"
 	"strings"
+
+	"github.com/sempath/sempath/internal/text"
 )
 
 // slashesAreSpaced reports whether most labels with a slash write "in / out".
@@ -117,7 +119,7 @@ func (b *builder) logicalLines(s string) []string {
 	return lines
 }
 
-var request = lazyRegexp(`^(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) /\S`)
+var request = text.Pattern(`^(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) /\S`)
 
 func cutOutput(s string, spaced bool) (inputs, output string) {
 	slash := indexOutside(s, "/")

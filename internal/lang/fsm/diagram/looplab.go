@@ -4,12 +4,13 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/internal/lang/fsm/chart"
+	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
 // looplabLine is any line of the Mermaid flowchart that looplab/fsm writes. Its
 // groups are an id, and then a name, or an event and a target, or nothing for the current state.
-var looplabLine = lazyRegexp(`^\s*(?:graph LR|(?:style )?(id\d+)(?:\[(.*)\]| --> \|(.*)\| (id\d+)| fill:#\w+))?\s*$`)
+var looplabLine = text.Pattern(`^\s*(?:graph LR|(?:style )?(id\d+)(?:\[(.*)\]| --> \|(.*)\| (id\d+)| fill:#\w+))?\s*$`)
 
 func isLooplabFlowchart(source string) bool {
 	for line := range strings.Lines(source) {

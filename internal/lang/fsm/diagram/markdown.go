@@ -7,9 +7,11 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	markdown "github.com/yuin/goldmark/text"
+
+	"github.com/sempath/sempath/internal/text"
 )
 
-var fenceLanguage = lazyRegexp(`[a-z]+`) // also of {mermaid} and {.dot}
+var fenceLanguage = text.Pattern(`[a-z]+`) // also of {mermaid} and {.dot}
 
 // fencedBlocks returns the state diagrams of a Markdown file.
 func fencedBlocks(source string) (blocks []block) {

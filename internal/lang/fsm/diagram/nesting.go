@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/internal/lang/fsm/chart"
+	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -99,7 +100,7 @@ func (n *nesting) moveHere(s *chart.State) {
 	}
 }
 
-var historyName = lazyRegexp(`(?i)^(.*)(\[H\*?\])$`)
+var historyName = text.Pattern(`(?i)^(.*)(\[H\*?\])$`)
 
 // endpoint returns the end mark or history state that an id names, or else what plain does.
 func (n *nesting) endpoint(id string, pos lts.Pos, plain func(id string) *chart.State) *chart.State {

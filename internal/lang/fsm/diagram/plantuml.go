@@ -19,17 +19,17 @@ const (
 )
 
 var (
-	plantChart       = lazyRegexp(`(?im)\[\*\]|^\s*state\s`)
-	plantStart       = lazyRegexp(`(?im)^[ \t]*@startuml\b`)
-	plantArrow       = lazyRegexp(`(?i)^` + plantEnd + plantStyle + `\s*(x?` + plantShaft + `>(?:o\s)?|<` + plantShaft + `)\s*` + plantEnd + plantStyle + `\s*(?::(.*))?$`)
-	plantState       = lazyRegexp(`(?i)^(state|frame)\s+(?:"(.*)"\s+as\s+(` + plantName + `)|(` + plantName + `)\s+as\s+(?:"(.*?)"|(` + plantName + `))|(` + plantName + `)|"(.*?)")` + plantStyle + `\s*(?:(\{|\sbegin$)\s*(\})?|:(.*))?$`)
-	plantDescription = lazyRegexp(`^(` + plantName + `|"[^"]+")\s*:(.*)$`)
-	plantClose       = lazyRegexp(`(?i)^(?:\}|end\s?state)$`)
-	plantDivider     = lazyRegexp(`^(?:--+|\|\|+)$`)
-	plantComment     = lazyRegexp(`(?s)/'.*?'/|(?m:^[ \t]*'[^\n]*)|'\s*sempath:[^\n]*`)
-	plantDecoration  = lazyRegexp(`(?i)^(?:@startuml|(?:skinparam|skin|hide|show|scale|title|caption|header|footer|(?:left|right|center) (?:header|footer)|note|legend|mainframe|url|set|page|remove|restore|sprite|left to right|top to bottom|!theme|!pragma)\s|allow_?mixing)`)
-	plantMarkup      = lazyRegexp(`(?i)</?(?:b|i|u|s|color|size|font|back)\b[^>]*>|\*\*|""`)
-	stateSmithSigns  = lazyRegexp(`\$CONFIG|\$parent_alias|StateSmith|(?m:^\s*\w+\s*:\s*\d+\.\s*\w+\s*(?:\[.*\])?\s*/)`)
+	plantChart       = text.Pattern(`(?im)\[\*\]|^\s*state\s`)
+	plantStart       = text.Pattern(`(?im)^[ \t]*@startuml\b`)
+	plantArrow       = text.Pattern(`(?i)^` + plantEnd + plantStyle + `\s*(x?` + plantShaft + `>(?:o\s)?|<` + plantShaft + `)\s*` + plantEnd + plantStyle + `\s*(?::(.*))?$`)
+	plantState       = text.Pattern(`(?i)^(state|frame)\s+(?:"(.*)"\s+as\s+(` + plantName + `)|(` + plantName + `)\s+as\s+(?:"(.*?)"|(` + plantName + `))|(` + plantName + `)|"(.*?)")` + plantStyle + `\s*(?:(\{|\sbegin$)\s*(\})?|:(.*))?$`)
+	plantDescription = text.Pattern(`^(` + plantName + `|"[^"]+")\s*:(.*)$`)
+	plantClose       = text.Pattern(`(?i)^(?:\}|end\s?state)$`)
+	plantDivider     = text.Pattern(`^(?:--+|\|\|+)$`)
+	plantComment     = text.Pattern(`(?s)/'.*?'/|(?m:^[ \t]*'[^\n]*)|'\s*sempath:[^\n]*`)
+	plantDecoration  = text.Pattern(`(?i)^(?:@startuml|(?:skinparam|skin|hide|show|scale|title|caption|header|footer|(?:left|right|center) (?:header|footer)|note|legend|mainframe|url|set|page|remove|restore|sprite|left to right|top to bottom|!theme|!pragma)\s|allow_?mixing)`)
+	plantMarkup      = text.Pattern(`(?i)</?(?:b|i|u|s|color|size|font|back)\b[^>]*>|\*\*|""`)
+	stateSmithSigns  = text.Pattern(`\$CONFIG|\$parent_alias|StateSmith|(?m:^\s*\w+\s*:\s*\d+\.\s*\w+\s*(?:\[.*\])?\s*/)`)
 )
 
 // plantBlocks are the decorations that take several lines.
@@ -37,11 +37,11 @@ var plantBlocks = []struct {
 	opens, closes func() *regexp.Regexp
 	closing       string
 }{
-	{lazyRegexp(`(?i)^note\s[^:"]*$`), lazyRegexp(`(?i)^(?:end\s?note|\})$`), "end note"},
-	{lazyRegexp(`(?i)^legend(?:\s+(?:top|bottom|left|right|center))*$`), lazyRegexp(`(?i)^end\s?legend$`), "endlegend"},
-	{lazyRegexp(`(?i)^(?:(?:left|right|center)\s+)?(?:title|header|footer|caption)$`), lazyRegexp(`(?i)^end\s?(?:title|header|footer|caption)$`), "end, and its keyword"},
-	{lazyRegexp(`(?i)^<style>$`), lazyRegexp(`(?i)</style>`), "</style>"},
-	{lazyRegexp(`(?i)^(?:skinparam|sprite)\b.*\{$`), lazyRegexp(`^\}$`), "}"},
+	{text.Pattern(`(?i)^note\s[^:"]*$`), text.Pattern(`(?i)^(?:end\s?note|\})$`), "end note"},
+	{text.Pattern(`(?i)^legend(?:\s+(?:top|bottom|left|right|center))*$`), text.Pattern(`(?i)^end\s?legend$`), "endlegend"},
+	{text.Pattern(`(?i)^(?:(?:left|right|center)\s+)?(?:title|header|footer|caption)$`), text.Pattern(`(?i)^end\s?(?:title|header|footer|caption)$`), "end, and its keyword"},
+	{text.Pattern(`(?i)^<style>$`), text.Pattern(`(?i)</style>`), "</style>"},
+	{text.Pattern(`(?i)^(?:skinparam|sprite)\b.*\{$`), text.Pattern(`^\}$`), "}"},
 }
 
 // splitAtStartUML parts the diagrams of one PlantUML text, and keeps its state diagrams.
@@ -192,8 +192,8 @@ func (r *plantReader) blockLength(line string, rest []string, pos lts.Pos) int {
 }
 
 var (
-	plantInclude    = lazyRegexp(`(?i)^!(?:include|import)`)
-	plantDefinition = lazyRegexp(`(?i)^!(?:define\s+|(?:global\s+)?\$)(\w+)`)
+	plantInclude    = text.Pattern(`(?i)^!(?:include|import)`)
+	plantDefinition = text.Pattern(`(?i)^!(?:define\s+|(?:global\s+)?\$)(\w+)`)
 )
 
 // preprocessor passes over what, as a rule, holds only styles, and refuses the rest.

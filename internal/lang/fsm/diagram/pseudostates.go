@@ -37,7 +37,7 @@ func (l *lowering) settlePseudostates() {
 	}
 }
 
-var anyState = lazyRegexp(`(?i)^(?:\*|any|any[\w ]*states?)$`)
+var anyState = text.Pattern(`(?i)^(?:\*|any|any[\w ]*states?)$`)
 
 var historyKinds = map[string]chart.Kind{"H": chart.ShallowHistory, "H*": chart.DeepHistory, "[H]": chart.ShallowHistory, "[H*]": chart.DeepHistory}
 

@@ -10,10 +10,11 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/internal/lang/fsm/chart"
+	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
-var scxmlRoot = lazyRegexp(`<(?:\w+:)?scxml[\s>]`)
+var scxmlRoot = text.Pattern(`<(?:\w+:)?scxml[\s>]`)
 
 // element is an XML element in the namespace of its document's root.
 type element struct {

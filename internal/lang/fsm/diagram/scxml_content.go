@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/sempath/sempath/internal/lang/fsm/chart"
+	"github.com/sempath/sempath/internal/text"
 )
 
-var inPredicate = lazyRegexp(`\bIn\(\s*['"]?([^'"()\s]+)['"]?\s*\)`)
+var inPredicate = text.Pattern(`\bIn\(\s*['"]?([^'"()\s]+)['"]?\s*\)`)
 
 // guard reads the cond of an element. In('id') becomes a variable that follows the declared ones.
 func (r *scxmlReader) guard(e *element) *chart.Guard {

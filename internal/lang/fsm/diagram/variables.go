@@ -31,9 +31,9 @@ type variables struct {
 const namePattern = `[\pL_][\pL\d_]*`
 
 var (
-	declaration = lazyRegexp(`^\s+(` + namePattern + `)\s+in\s+(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})\s*=\s*(-?\d{1,9}|true|false)(?:\s|[;,*']|$)`)
-	assignment  = lazyRegexp(`^(\+\+|--)?\s*(` + namePattern + `)\s*(?:(\+\+|--)|([-+*/%:]?)=([^=].*))?$`)
-	anyName     = lazyRegexp(namePattern)
+	declaration = text.Pattern(`^\s+(` + namePattern + `)\s+in\s+(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})\s*=\s*(-?\d{1,9}|true|false)(?:\s|[;,*']|$)`)
+	assignment  = text.Pattern(`^(\+\+|--)?\s*(` + namePattern + `)\s*(?:(\+\+|--)|([-+*/%:]?)=([^=].*))?$`)
+	anyName     = text.Pattern(namePattern)
 )
 
 var asNumber = strings.NewReplacer("true", "1", "false", "0")
@@ -67,7 +67,7 @@ func (b *builder) mentionsVariable(s string) bool {
 var otherSpellings = strings.NewReplacer("===", "==", "!==", "!=", " and ", " && ", " or ", " || ", " & ", " && ")
 
 // negation is a "not" before one operand, where it binds as ! does.
-var negation = lazyRegexp(`\bnot\s+([\w']+\s*(?:$|&&|\|\||\))|\([^()]*\)\s*(?:$|&&|\|\||\)))`)
+var negation = text.Pattern(`\bnot\s+([\w']+\s*(?:$|&&|\|\||\))|\([^()]*\)\s*(?:$|&&|\|\||\)))`)
 
 // expression reads s as While does, and returns the names that are not known. It returns nil for
 // other text, and where the writer's language may mean something else by it.
@@ -94,7 +94,7 @@ func (b *builder) isTruthValue(e *ir.Expr) bool {
 	return e.Op.Compares() || e.Op == ir.Not || e.Op == ir.And || e.Op == ir.Or
 }
 
-var guardOpening = lazyRegexp(`(?i)^\s*(?:if|when)\b`)
+var guardOpening = text.Pattern(`(?i)^\s*(?:if|when)\b`)
 
 // condition returns the expression of a guard, or nil if it is not modelled.
 func (b *builder) condition(guard string) *ir.Expr {

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -265,19 +264,19 @@ func (b *builder) includeAll(list *[]int, accesses []access) {
 
 // By custom, calls and packages have these names.
 var (
-	logging    = regexp.MustCompile(`^(Debug|Info|Warn|Warning|Error|Trace|Print|Fprint|Log|log|debug|trace)(f|ln|w|Context)?$`)
-	aborting   = regexp.MustCompile(`^(Panic|Fatal)(f|ln|w)?$`)
-	formatting = regexp.MustCompile(`^(String|GoString|Error|Format)$`)
-	helperName = regexp.MustCompile(`test|mock|fake`)
+	logging    = text.Pattern(`^(Debug|Info|Warn|Warning|Error|Trace|Print|Fprint|Log|log|debug|trace)(f|ln|w|Context)?$`)
+	aborting   = text.Pattern(`^(Panic|Fatal)(f|ln|w)?$`)
+	formatting = text.Pattern(`^(String|GoString|Error|Format)$`)
+	helperName = text.Pattern(`test|mock|fake`)
 )
 
 func (p *Package) roleOf(call *ast.CallExpr) rank.Role {
 	callee := typeutil.Callee(p.Info, call)
 	switch {
 	case callee == nil, len(call.Args) == 0:
-	case logging.MatchString(callee.Name()):
+	case logging().MatchString(callee.Name()):
 		return rank.Prints
-	case aborting.MatchString(callee.Name()):
+	case aborting().MatchString(callee.Name()):
 		return rank.Panics
 	}
 	return ""
@@ -286,7 +285,7 @@ func (p *Package) roleOf(call *ast.CallExpr) rank.Role {
 // onlyFormats reports whether a function is a String method or its like, or
 // uses package fmt to make a string or to fill a buffer, and does nothing else.
 func (p *Package) onlyFormats(f *flow.Func) bool {
-	if decl, ok := f.Node.(*ast.FuncDecl); ok && f.Recv != nil && formatting.MatchString(decl.Name.Name) {
+	if decl, ok := f.Node.(*ast.FuncDecl); ok && f.Recv != nil && formatting().MatchString(decl.Name.Name) {
 		return true
 	}
 	makesText := f.Type.Results.NumFields() == 1 && isBasic(p.Info.TypeOf(f.Type.Results.List[0].Type), types.IsString)

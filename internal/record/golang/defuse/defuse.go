@@ -27,7 +27,7 @@ func New(pkg *flow.Package) *Package {
 	p := &Package{Package: pkg, summaries: map[summaryKey]*summary{}}
 	for _, file := range pkg.Files {
 		// One file in a package may offer a hook for tests, so only its name settles that it serves them.
-		p.helper = p.helper || helperName.MatchString(file.Name.Name) && importsTesting(file)
+		p.helper = p.helper || helperName().MatchString(file.Name.Name) && importsTesting(file)
 	}
 	return p
 }

@@ -12,7 +12,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -134,14 +133,14 @@ func (p *subject) check(files []*edit.File) (*types.Package, *types.Info) {
 	return pkg, info
 }
 
-var ignoreComment = regexp.MustCompile(`^(//|/\*)\s*sempath:ignore\b`)
+var ignoreComment = text.Pattern(`^(//|/\*)\s*sempath:ignore\b`)
 
 // barred returns the functions and variables of a file that are excluded, or have sempath:ignore above them or on their first line.
 func (p *subject) barred(pkg, name string, f *edit.File) map[ast.Node]bool {
 	ignored := map[int]bool{}
 	for _, group := range f.Syntax.Comments {
 		for _, c := range group.List {
-			if ignoreComment.MatchString(c.Text) {
+			if ignoreComment().MatchString(c.Text) {
 				ignored[f.Line(c.Pos())] = true
 			}
 		}
@@ -226,7 +225,7 @@ func (p *subject) sources() map[string]string {
 	return digests
 }
 
-var isTestName = regexp.MustCompile(`^(Test|Fuzz)([^a-z]|$)`).MatchString
+var testName = text.Pattern(`^(Test|Fuzz)([^a-z]|$)`)
 
 // writtenTests names the tests that the suite has already, if more are to be added.
 func (p *subject) writtenTests() (names []string) {
@@ -234,7 +233,7 @@ func (p *subject) writtenTests() (names []string) {
 		return nil
 	}
 	for _, decl := range p.suite.Syntax.Decls {
-		if decl, ok := decl.(*ast.FuncDecl); ok && decl.Recv == nil && isTestName(decl.Name.Name) && decl.Name.Name != "TestMain" {
+		if decl, ok := decl.(*ast.FuncDecl); ok && decl.Recv == nil && testName().MatchString(decl.Name.Name) && decl.Name.Name != "TestMain" {
 			names = append(names, decl.Name.Name)
 		}
 	}

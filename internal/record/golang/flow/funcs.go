@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"regexp"
 	"strconv"
+
+	"github.com/sempath/sempath/internal/text"
 )
 
 // Func is a function declaration or literal that has a body.
@@ -127,10 +129,10 @@ func receiverName(recv *ast.FieldList) string {
 // takes the name of a pointer method as it stands, which is no expression.
 func Pattern(expr string) (*regexp.Regexp, error) {
 	pattern, err := regexp.Compile(expr)
-	if err != nil && pointerMethod.MatchString(expr) {
+	if err != nil && pointerMethod().MatchString(expr) {
 		return regexp.Compile(regexp.QuoteMeta(expr) + "$")
 	}
 	return pattern, err
 }
 
-var pointerMethod = regexp.MustCompile(`^[^()]*\(\*[^()]+\)\.[^()]+$`)
+var pointerMethod = text.Pattern(`^[^()]*\(\*[^()]+\)\.[^()]+$`)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/sempath/sempath/internal/text"
 )
 
 // The go command's flags, as far as is needed to tell them from packages.
@@ -110,11 +112,11 @@ func (in *invocation) hasBadPattern() bool {
 }
 
 // goflag matches one word of GOFLAGS. As for the go command, a quote counts only at its start.
-var goflag = regexp.MustCompile(`'([^']*)'|"([^"]*)"|(\S+)`)
+var goflag = text.Pattern(`'([^']*)'|"([^"]*)"|(\S+)`)
 
 // inherit adds what GOFLAGS says, where the command line is silent. The last of a name counts.
 func (in *invocation) inherit(goflags string) {
-	for _, match := range slices.Backward(goflag.FindAllStringSubmatch(goflags, -1)) {
+	for _, match := range slices.Backward(goflag().FindAllStringSubmatch(goflags, -1)) {
 		name, value, hasValue := strings.Cut(strings.TrimLeft(strings.Join(match[1:], ""), "-"), "=")
 		if name = strings.TrimPrefix(name, "test."); !hasValue {
 			value = "true"

@@ -3,12 +3,13 @@ package instrument
 import (
 	"go/ast"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/sempath/sempath/internal/text"
 )
 
-var directive = regexp.MustCompile(`^// ?sempath:(handler|event)(\s|$)`)
+var directive = text.Pattern(`^// ?sempath:(handler|event)(\s|$)`)
 
 // directives holds the comments of one kind that are not claimed yet, by the line that they are above.
 type directives map[int]*ast.Comment
@@ -18,7 +19,7 @@ func (f *sourceFile) findDirectives(syntax *ast.File) {
 	kinds := map[string]directives{"handler": f.handlers, "event": f.events}
 	for _, group := range syntax.Comments {
 		for _, c := range group.List {
-			if match := directive.FindStringSubmatch(c.Text); match != nil {
+			if match := directive().FindStringSubmatch(c.Text); match != nil {
 				kinds[match[1]][f.lineBelow(group)] = c
 			}
 		}

@@ -48,7 +48,7 @@ func (in *instrumenter) handler(file *sourceFile, fn *flow.Func) (*handler, erro
 	comment := file.handlers.claim(at.Line)
 	if comment != nil {
 		at = file.pos(comment.Pos())
-		rest, _, _ := strings.Cut(directive.ReplaceAllString(comment.Text, ""), "//")
+		rest, _, _ := strings.Cut(directive().ReplaceAllString(comment.Text, ""), "//")
 		if param = strings.TrimSpace(rest); len(strings.Fields(param)) > 1 {
 			return nil, at.Errorf("//sempath:handler takes at most one name: that of the pointer parameter that has the state")
 		}

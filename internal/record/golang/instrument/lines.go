@@ -3,11 +3,11 @@ package instrument
 import (
 	"go/ast"
 	"go/token"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sempath/sempath/internal/record/golang/flow"
+	"github.com/sempath/sempath/internal/text"
 	"github.com/sempath/sempath/lts"
 )
 
@@ -47,7 +47,7 @@ func (f *sourceFile) appendLines(lines []int, s ast.Stmt) []int {
 	return lines
 }
 
-var ignoreComment = regexp.MustCompile(`^(//|/\*)\s*sempath:ignore\b`)
+var ignoreComment = text.Pattern(`^(//|/\*)\s*sempath:ignore\b`)
 
 type span struct{ from, to token.Pos }
 
@@ -57,7 +57,7 @@ type span struct{ from, to token.Pos }
 func (f *sourceFile) findIgnored(syntax *ast.File) {
 	for _, group := range syntax.Comments {
 		for _, c := range group.List {
-			if !ignoreComment.MatchString(c.Text) {
+			if !ignoreComment().MatchString(c.Text) {
 				continue
 			}
 			at := f.pos(c.Pos())

@@ -4,23 +4,23 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/sempath/sempath/internal/record"
+	"github.com/sempath/sempath/internal/text"
 )
 
 var (
 	// yieldsUnordered matches the functions whose results have a map's order.
-	yieldsUnordered = regexp.MustCompile(`^(.*/)?maps\.(All|Keys|Values)$|^\(reflect\.Value\)\.(MapKeys|MapRange)$`)
+	yieldsUnordered = text.Pattern(`^(.*/)?maps\.(All|Keys|Values)$|^\(reflect\.Value\)\.(MapKeys|MapRange)$`)
 	// callsUnordered matches those that call their argument in a map's order.
-	callsUnordered = regexp.MustCompile(`^(.*/)?maps\.(DeleteFunc|EqualFunc)$|^\(\*sync\.Map\)\.Range$`)
+	callsUnordered = text.Pattern(`^(.*/)?maps\.(DeleteFunc|EqualFunc)$|^\(\*sync\.Map\)\.Range$`)
 	// keepsOrder matches those that work through their arguments in order.
-	keepsOrder = regexp.MustCompile(`^(.*/)?(slices|iter)\.`)
+	keepsOrder = text.Pattern(`^(.*/)?(slices|iter)\.`)
 	// sorts also matches the user's own sortKeys and the like.
-	sorts = regexp.MustCompile(`^sort\.(Sort|Stable|Slice|SliceStable|Strings|Ints|Float64s)$|\.[sS]ort\w*$`)
+	sorts = text.Pattern(`^sort\.(Sort|Stable|Slice|SliceStable|Strings|Ints|Float64s)$|\.[sS]ort\w*$`)
 )
 
 func (a *Analysis) calleeName(call *ast.CallExpr) string {
@@ -45,7 +45,7 @@ func (a *Analysis) declare(n ast.Node) bool {
 			a.declareFunc(a.funcName(n), signature)
 		}
 	case *ast.CallExpr:
-		if len(n.Args) > 0 && sorts.MatchString(a.calleeName(n)) {
+		if len(n.Args) > 0 && sorts().MatchString(a.calleeName(n)) {
 			_, variable := a.location(n.Args[0])
 			a.sorted[variable] = true
 		}
@@ -129,14 +129,14 @@ func (a *Analysis) pass(call *ast.CallExpr) {
 	signature, _ := under(a.info.TypeOf(call.Fun)).(*types.Signature)
 	for i, arg := range call.Args {
 		switch callback := isFunc(a.info.TypeOf(arg)); {
-		case callback && callsUnordered.MatchString(name):
+		case callback && callsUnordered().MatchString(name):
 			loop := record.TaintOrder.On(a.mapRange(call.Lparen))
 			a.taint(loop, record.TaintSequence, a.origins(arg)...)
 			a.taint(loop, record.TaintState, a.origins(arg)...)
 			if name != "maps.DeleteFunc" && !a.alwaysTrue(arg) {
 				a.taint(loop, record.TaintReach, a.origins(arg)...)
 			}
-		case callback && i > 0 && (sorts.MatchString(name) || keepsOrder.MatchString(name)):
+		case callback && i > 0 && (sorts().MatchString(name) || keepsOrder().MatchString(name)):
 			_, unsorted := a.location(call.Args[0])
 			for _, from := range append(a.origins(call.Args[0]), a.name(unsorted)) {
 				a.taint(record.TaintOrder.On(from), record.TaintReach, a.origins(arg)...)
@@ -178,7 +178,7 @@ func (a *Analysis) origins(e ast.Expr) (names []string) {
 	switch e := e.(type) {
 	case *ast.Ident:
 		o := a.info.Uses[e]
-		if f, ok := o.(*types.Func); ok && callsUnordered.MatchString(f.FullName()) { // range m.Range
+		if f, ok := o.(*types.Func); ok && callsUnordered().MatchString(f.FullName()) { // range m.Range
 			return []string{a.mapRange(e.Pos())}
 		}
 		if name := a.name(o); name != "" && !a.sorted[o] {
@@ -209,10 +209,10 @@ func (a *Analysis) origins(e ast.Expr) (names []string) {
 func (a *Analysis) results(call *ast.CallExpr) (names []string) {
 	name, fun := a.calleeName(call), a.info.Types[call.Fun]
 	switch {
-	case sorts.MatchString(name):
-	case yieldsUnordered.MatchString(name):
+	case sorts().MatchString(name):
+	case yieldsUnordered().MatchString(name):
 		return []string{a.mapRange(call.Lparen)}
-	case fun.IsType(), fun.IsBuiltin(), keepsOrder.MatchString(name):
+	case fun.IsType(), fun.IsBuiltin(), keepsOrder().MatchString(name):
 		for _, arg := range call.Args {
 			if !a.info.Types[arg].IsType() && holds(a.info.TypeOf(arg), isOrdered) {
 				names = append(names, a.origins(arg)...)

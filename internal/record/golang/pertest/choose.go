@@ -3,15 +3,17 @@ package pertest
 import (
 	"regexp"
 	"strings"
+
+	"github.com/sempath/sempath/internal/text"
 )
 
 // listed finds a name at the end of a line, which TestMain may have begun.
-var listed = regexp.MustCompile(`(?m)((?:Test|Example|Fuzz|Benchmark)[\p{L}\p{Nd}_]*)\r?$`)
+var listed = text.Pattern(`(?m)((?:Test|Example|Fuzz|Benchmark)[\p{L}\p{Nd}_]*)\r?$`)
 
 // namesIn reads the output of -test.list. Other output may add names, which then run nothing.
 func namesIn(listing string) (names []string) {
 	seen := map[string]bool{}
-	for _, match := range listed.FindAllStringSubmatch(listing, -1) {
+	for _, match := range listed().FindAllStringSubmatch(listing, -1) {
 		if name := match[1]; !strings.HasPrefix(name, "Benchmark") && !seen[name] {
 			names, seen[name] = append(names, name), true
 		}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/sempath/sempath/internal/record"
@@ -15,9 +14,9 @@ import (
 const frame = "\x16"
 
 var (
-	progress = regexp.MustCompile(`^(=== [A-Z]+ |\s*--- (PASS|SKIP): )`)
-	logged   = regexp.MustCompile(`^\s+([^\s:][^:]*\.go:\d+: .*)`)
-	crash    = regexp.MustCompile(`^(panic|fatal error): `)
+	progress = text.Pattern(`^(=== [A-Z]+ |\s*--- (PASS|SKIP): )`)
+	logged   = text.Pattern(`^\s+([^\s:][^:]*\.go:\d+: .*)`)
+	crash    = text.Pattern(`^(panic|fatal error): `)
 )
 
 // transcript reads the verbose output of one test, and passes on what the user asked for.
@@ -50,9 +49,9 @@ func (t *transcript) endLine() {
 	t.started = t.started || starts
 	t.skipped = t.skipped || strings.Contains(line, "--- SKIP: "+t.name+" (")
 	t.failed = t.failed || strings.HasPrefix(line, "--- FAIL: "+t.name+" (")
-	if match := logged.FindStringSubmatch(line); match != nil {
+	if match := logged().FindStringSubmatch(line); match != nil {
 		t.lastLog = match[1]
-	} else if t.crash == "" && crash.MatchString(line) {
+	} else if t.crash == "" && crash().MatchString(line) {
 		t.crash, _, _ = strings.Cut(line, " [recovered")
 	}
 	switch {
@@ -61,7 +60,7 @@ func (t *transcript) endLine() {
 		_, _ = io.WriteString(t.out, raw) // a failure comes again with the last line
 	case starts:
 		t.held.WriteString(beforeStart)
-	case !progress.MatchString(line):
+	case !progress().MatchString(line):
 		t.held.WriteString(raw)
 	}
 }

@@ -4,16 +4,17 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/sempath/sempath/internal/text"
 )
 
 // These read a function's source for hints. Nothing that is claimed rests on
 // them: they only choose which calls to try, and which crashes to show.
 
-var speaksOfPanic = regexp.MustCompile(`(?i)\bpanic(s|king)?\b`)
+var speaksOfPanic = text.Pattern(`(?i)\bpanic(s|king)?\b`)
 
 // MayPanic reports whether a function's name or documentation says that it may.
 func MayPanic(decl *ast.FuncDecl) bool {
@@ -21,7 +22,7 @@ func MayPanic(decl *ast.FuncDecl) bool {
 		return false
 	}
 	doc := strings.NewReplacer("never panic", "", "not panic", "", "without panic", "").Replace(decl.Doc.Text())
-	return strings.HasPrefix(strings.ToLower(decl.Name.Name), "must") && decl.Type.Results.NumFields() < 2 && decl.Recv == nil || speaksOfPanic.MatchString(doc)
+	return strings.HasPrefix(strings.ToLower(decl.Name.Name), "must") && decl.Type.Results.NumFields() < 2 && decl.Recv == nil || speaksOfPanic().MatchString(doc)
 }
 
 // root returns the variable that an expression is part of, and whether it is all of it.
@@ -123,7 +124,7 @@ func (m *Model) setsPackageState(f *types.Func) bool {
 	}
 	// One with results may still be a setter, which returns the old value or a way back.
 	procedure := results.Len() == 0 || results.Len() == 1 && results.At(0).Type() == errorType
-	if !procedure && !setterName.MatchString(f.Name()) {
+	if !procedure && !setterName().MatchString(f.Name()) {
 		return false
 	}
 	for n := range ast.Preorder(decl.Body) {
@@ -132,7 +133,7 @@ func (m *Model) setsPackageState(f *types.Func) bool {
 				return true
 			}
 		}
-		if call, ok := n.(*ast.CallExpr); ok && (results.Len() == 0 || setterName.MatchString(f.Name())) {
+		if call, ok := n.(*ast.CallExpr); ok && (results.Len() == 0 || setterName().MatchString(f.Name())) {
 			callee := typeutil.StaticCallee(m.Info, call)
 			if method, ok := call.Fun.(*ast.SelectorExpr); ok && global(method.X) && (callee == nil || !usesPool(callee)) {
 				return true
@@ -145,7 +146,7 @@ func (m *Model) setsPackageState(f *types.Func) bool {
 	return false
 }
 
-var setterName = regexp.MustCompile(`^(Must)?(Set|Register|Unregister|Enable|Disable|Reset|Init|Use|Replace)([A-Z]|$)`)
+var setterName = text.Pattern(`^(Must)?(Set|Register|Unregister|Enable|Disable|Reset|Init|Use|Replace)([A-Z]|$)`)
 
 func usesPool(method *types.Func) bool {
 	return strings.HasPrefix(method.FullName(), "(*sync.Pool)") || strings.HasPrefix(method.FullName(), "(*sync.Once)")

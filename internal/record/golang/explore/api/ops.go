@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/sempath/sempath/internal/text"
 )
 
 func (m *Model) addPackageLevel() {
@@ -135,7 +136,7 @@ func (m *Model) isOption(t *Type) bool {
 	})
 }
 
-var getterName = regexp.MustCompile(`^(Get|Is|Has|Len|Size|Count|State|String|Bytes|Keys|Value|Name)`)
+var getterName = text.Pattern(`^(Get|Is|Has|Len|Size|Count|State|String|Bytes|Keys|Value|Name)`)
 
 func (m *Model) addMethods(t *Type) {
 	set := types.NewMethodSet(t.Go)
@@ -160,7 +161,7 @@ func (m *Model) addMethods(t *Type) {
 		}
 		m.finish(op, f, sig)
 		op.Getter = len(op.Params) == 1 && len(op.Results) > 0 && !op.Results[0].Type.IsError() && f.Name() != "Error" &&
-			(getterName.MatchString(f.Name()) || m.onlyReads(f))
+			(getterName().MatchString(f.Name()) || m.onlyReads(f))
 	}
 }
 
@@ -244,7 +245,7 @@ func (m *Model) addFake(t *Type) {
 }
 
 // Placeholder matches $0 and the like in a template.
-var Placeholder = regexp.MustCompile(`\$\d+`)
+var Placeholder = text.Pattern(`\$\d+`)
 
 // forward spells the signature and the body of a function that does what a template says.
 func forward(params, results []Param, variadic bool, template string) string {
@@ -252,7 +253,7 @@ func forward(params, results []Param, variadic bool, template string) string {
 	for i := range params {
 		params[i].Name = fmt.Sprint("a", i)
 	}
-	body := Placeholder.ReplaceAllStringFunc(template, func(placeholder string) string {
+	body := Placeholder().ReplaceAllStringFunc(template, func(placeholder string) string {
 		if name := "a" + placeholder[1:]; !variadic || name != params[len(params)-1].Name {
 			return name
 		}

@@ -29,7 +29,7 @@ const hookName = "_sempathHook"
 
 // Packages lists the standard packages that are patched.
 func Packages() (paths []string) {
-	for _, p := range patches {
+	for _, p := range patches() {
 		if !slices.Contains(paths, p.pkg) {
 			paths = append(paths, p.pkg)
 		}
@@ -40,7 +40,7 @@ func Packages() (paths []string) {
 // Patch returns the changed and added files of one of the Packages, given the
 // paths of those that it is built from. If files has one already, it is patched from there.
 func Patch(pkg string, paths []string, files map[string][]byte) error {
-	unmatched := slices.DeleteFunc(slices.Clone(patches), func(p patch) bool { return p.pkg != pkg })
+	unmatched := slices.DeleteFunc(slices.Clone(patches()), func(p patch) bool { return p.pkg != pkg })
 	own := slices.Clone(unmatched)
 	for _, path := range paths {
 		f, err := parse(path, files[path])

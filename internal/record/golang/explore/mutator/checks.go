@@ -1,11 +1,11 @@
 package mutator
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/sempath/sempath/internal/record/golang/explore/api"
 	"github.com/sempath/sempath/internal/record/golang/explore/linked/trial"
+	"github.com/sempath/sempath/internal/text"
 )
 
 // WithoutChecks returns the steps of s that come before its checks.
@@ -76,14 +76,14 @@ func (m *Mutator) Checked(s trial.Sequence, room int) trial.Sequence {
 	return slices.Concat(s, checks)
 }
 
-var closes = regexp.MustCompile(`^(Close|Stop|Shutdown|Cancel)$`)
+var closes = text.Pattern(`^(Close|Stop|Shutdown|Cancel)$`)
 
 // Closers lists the steps that could follow s to end the goroutines that it has started.
 func (m *Mutator) Closers(s trial.Sequence) (closers trial.Sequence) {
 	b := m.resume(s)
 	for v := range b.results {
 		for _, op := range m.model.Table[v.Type].Base().Methods {
-			if arg, ok := b.fit(v, op.Params[0].Type); ok && len(op.Params) == 1 && closes.MatchString(op.Name) {
+			if arg, ok := b.fit(v, op.Params[0].Type); ok && len(op.Params) == 1 && closes().MatchString(op.Name) {
 				closers = append(closers, trial.Step{ID: b.nextID + MaxSteps + len(closers), Op: op.ID, Args: []trial.Value{arg}, Check: true})
 			}
 		}

@@ -2,12 +2,12 @@ package mutator
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/sempath/sempath/internal/record/golang/explore/api"
 	"github.com/sempath/sempath/internal/record/golang/explore/linked/trial"
+	"github.com/sempath/sempath/internal/text"
 )
 
 // maxDepth bounds the nesting of values, and of the calls that make them.
@@ -111,14 +111,14 @@ func (b *builder) suits(op *api.Op, t *api.Type, depth int) bool {
 }
 
 var (
-	fillsBuffer = regexp.MustCompile(`^(Try)?(Read|Peek|Fill|Put)|(To|Into)$`)
-	isBuffer    = regexp.MustCompile(`^(dst|dest|out)$`)
+	fillsBuffer = text.Pattern(`^(Try)?(Read|Peek|Fill|Put)|(To|Into)$`)
+	isBuffer    = text.Pattern(`^(dst|dest|out)$`)
 )
 
 // IsOutput reports whether a slot seems to be for bytes that the call writes.
 func IsOutput(s api.Slot) bool {
 	return s.Type.Class == api.Bytes && s.Op.Role <= api.Method && s.Op.Params[s.Arg].Type == s.Type &&
-		(fillsBuffer.MatchString(s.Op.Name) || isBuffer.MatchString(s.Name))
+		(fillsBuffer().MatchString(s.Op.Name) || isBuffer().MatchString(s.Name))
 }
 
 // value returns something for a slot, and adds the steps that it needs.

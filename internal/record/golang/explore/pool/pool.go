@@ -63,7 +63,7 @@ type StartError string
 
 func (e StartError) Error() string {
 	said := strings.TrimSpace(string(e))
-	if why := cmp.Or(lastWords.FindString(said), said[strings.LastIndexByte(said, '\n')+1:]); why != "" {
+	if why := cmp.Or(lastWords().FindString(said), said[strings.LastIndexByte(said, '\n')+1:]); why != "" {
 		return "its test binary ends as it starts: " + why
 	}
 	return "its test binary ends as it starts"

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/sempath/sempath/internal/record/golang/explore/mutator"
 	"github.com/sempath/sempath/internal/record/golang/explore/pool"
 	"github.com/sempath/sempath/internal/record/golang/explore/source"
+	"github.com/sempath/sempath/internal/text"
 )
 
 // Crash is a panic, a fatal error or a hang.
@@ -38,9 +38,9 @@ type suspect struct {
 }
 
 var (
-	details = regexp.MustCompile(`-?\d+|".*"|\[.*\]| with (length|capacity)`)
+	details = text.Pattern(`-?\d+|".*"|\[.*\]| with (length|capacity)`)
 	// ofSynctest matches the complaints that only virtual time brings.
-	ofSynctest = regexp.MustCompile(`synctest|bubble|all goroutines are asleep`)
+	ofSynctest = text.Pattern(`synctest|bubble|all goroutines are asleep`)
 )
 
 // site returns the frame of the package in which a trial went wrong, unless it was meant to.
@@ -55,7 +55,7 @@ func (s *searcher) site(steps trial.Sequence, o *trial.Outcome) (site trial.Fram
 	if last := s.Model.Ops[steps[len(steps)-1].Op]; last.Role == api.Fuzz && (o.End == trial.Failed || o.End == trial.Panicked && len(own) == 0) {
 		return trial.Frame{Func: last.Name}, true
 	}
-	if len(own) == 0 || o.End == trial.Failed || ofSynctest.MatchString(o.What) {
+	if len(own) == 0 || o.End == trial.Failed || ofSynctest().MatchString(o.What) {
 		return site, false
 	}
 	if strings.Contains(o.What, "stack overflow") || o.End == trial.Spun && len(stack) > 80 {
@@ -79,7 +79,7 @@ func (s *searcher) deliberate(stack []trial.Frame) bool {
 }
 
 func causeOf(site trial.Frame, o *trial.Outcome) cause {
-	what := details.ReplaceAllString(strings.TrimPrefix(o.What, "panic: "), "")
+	what := details().ReplaceAllString(strings.TrimPrefix(o.What, "panic: "), "")
 	if o.End != trial.Panicked && o.End != trial.Died || strings.Contains(what, "stack overflow") {
 		what = "it does not end"
 	}

@@ -2,22 +2,22 @@ package search
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sempath/sempath/internal/record/golang/explore/api"
 	"github.com/sempath/sempath/internal/record/golang/explore/linked/trial"
 	"github.com/sempath/sempath/internal/record/golang/explore/mutator"
+	"github.com/sempath/sempath/internal/text"
 )
 
 // bigNumber is the greatest size or count that a caller may be thought to mean.
 const bigNumber = 1 << 12
 
 var (
-	aboutNil   = regexp.MustCompile(`\bnil\b`)
-	aboutTypes = regexp.MustCompile(`interface conversion|reflect|unhashable|uncomparable`)
-	aboutRange = regexp.MustCompile(`out of range`)
+	aboutNil   = text.Pattern(`\bnil\b`)
+	aboutTypes = text.Pattern(`interface conversion|reflect|unhashable|uncomparable`)
+	aboutRange = text.Pattern(`out of range`)
 )
 
 // misuse counts the things in a sequence that a maintainer would blame for how it ended.
@@ -27,7 +27,7 @@ func (s *searcher) misuse(steps trial.Sequence, o *trial.Outcome) (count int) {
 	if m.Ops[steps[0].Op].Role == api.Fuzz {
 		return 0
 	}
-	nilMatters := aboutNil.MatchString(o.What) || o.End != trial.Panicked && o.End != trial.Died
+	nilMatters := aboutNil().MatchString(o.What) || o.End != trial.Panicked && o.End != trial.Died
 	endless := o.End != trial.Panicked && o.End != trial.Died || strings.Contains(o.What, "stack overflow")
 	blame := func(misused bool) {
 		if misused {
@@ -40,12 +40,12 @@ func (s *searcher) misuse(steps trial.Sequence, o *trial.Outcome) (count int) {
 		blame(isForeignFake(op))
 		blame(endless && (s.makesCycle(steps[:i+1]) || s.passesTwice(steps[:i+1])))
 		// Go's habit is to panic at a bad index or a short buffer, in a function that has no other way to say so.
-		last := i == len(steps)-1 && aboutRange.MatchString(o.What) && !reportsFailure(op)
+		last := i == len(steps)-1 && aboutRange().MatchString(o.What) && !reportsFailure(op)
 		m.Walk(&steps[i], func(v *trial.Value, slot api.Slot) {
 			t := m.Table[v.Type]
 			blame(!slot.Receiver && op.OnVariable() && s.feedsItself(steps, steps[i].Args[0], *v, o))
 			returned := v.Kind == trial.Result || v.Kind == trial.Call && m.Ops[v.Int].Own()
-			blame(returned && t.IsError() && aboutNil.MatchString(o.What)) // it is most likely nil
+			blame(returned && t.IsError() && aboutNil().MatchString(o.What)) // it is most likely nil
 			blame(isOfWrongType(slot, o.What))
 			blame(last && slot.Op == op && !slot.Receiver && (isIndex(slot, o.What) || mutator.IsOutput(slot) && op.Name != "Read"))
 			//exhaustive:ignore // the rest are what any caller might pass
@@ -67,7 +67,7 @@ func (s *searcher) misuse(steps trial.Sequence, o *trial.Outcome) (count int) {
 				for j, result := range v.Elems {
 					of := t.Results[j].Type
 					zero := result.Kind == trial.Zero || result.Kind == trial.Number && result.Int == 0
-					blame(!zero && (of.Class == api.Int && aboutRange.MatchString(o.What) || of.IsError() && endless))
+					blame(!zero && (of.Class == api.Int && aboutRange().MatchString(o.What) || of.IsError() && endless))
 				}
 			case trial.Deref: // a copy of an object
 				blame(!slot.Receiver && !t.Whole)
@@ -81,7 +81,7 @@ func (s *searcher) misuse(steps trial.Sequence, o *trial.Outcome) (count int) {
 func isOfWrongType(slot api.Slot, what string) bool {
 	declared := slot.Op.Role == api.Declare && slot.Type == slot.Op.Params[0].Type
 	asserted := slot.Type.Class == api.Interface && !slot.Receiver && strings.Contains(what, "interface conversion: "+slot.Type.Name+" is")
-	return !declared && (asserted || slot.Type.IsAny() && aboutTypes.MatchString(what))
+	return !declared && (asserted || slot.Type.IsAny() && aboutTypes().MatchString(what))
 }
 
 // feedsItself reports whether an object is given itself. What it has handed out may be
@@ -162,10 +162,10 @@ func reportsFailure(op *api.Op) bool {
 	return slices.ContainsFunc(op.Results, func(r api.Param) bool { return r.Type.IsError() || r.Type.Class == api.Bool && len(op.Results) > 1 })
 }
 
-var indexName = regexp.MustCompile(`(?i)^([ijkn]|.*(index|idx|pos|offset|off|start|end|from|to|lo|hi))$`)
+var indexName = text.Pattern(`(?i)^([ijkn]|.*(index|idx|pos|offset|off|start|end|from|to|lo|hi))$`)
 
 func isIndex(slot api.Slot, what string) bool {
-	return slot.Type.Class == api.Int && slot.Type == slot.Op.Params[slot.Arg].Type && indexName.MatchString(slot.Name) && !strings.Contains(what, "makeslice")
+	return slot.Type.Class == api.Int && slot.Type == slot.Op.Params[slot.Arg].Type && indexName().MatchString(slot.Name) && !strings.Contains(what, "makeslice")
 }
 
 // isOdd reports whether a number is negative, huge, or none of its type's constants.

@@ -10,11 +10,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/sempath/sempath/internal/text"
 )
 
 // MaxText bounds the length of a seed, and of any generated text.
@@ -99,8 +100,8 @@ func Gather(files []*ast.File, info *types.Info, tests []*ast.File, dir string) 
 	return s
 }
 
-// isProse matches the functions whose texts are for people.
-var isProse = regexp.MustCompile(`^(panic|errors\.New|.*\.(Errorf|Fatalf?|Logf?|Skipf?|Printf|Println|Panicf|Wrapf?)|[tb]\.Error)$`).MatchString
+// prose matches the functions whose texts are for people.
+var prose = text.Pattern(`^(panic|errors\.New|.*\.(Errorf|Fatalf?|Logf?|Skipf?|Printf|Println|Panicf|Wrapf?)|[tb]\.Error)$`)
 
 func (s *Seeds) source(file *ast.File, info *types.Info) {
 	ast.Inspect(file, func(n ast.Node) bool {
@@ -108,7 +109,7 @@ func (s *Seeds) source(file *ast.File, info *types.Info) {
 		case *ast.ImportSpec, *ast.Field:
 			return false
 		case *ast.CallExpr:
-			if isProse(types.ExprString(n.Fun)) {
+			if prose().MatchString(types.ExprString(n.Fun)) {
 				return false
 			}
 		}
@@ -152,7 +153,7 @@ func (g *gatherer) walk(root ast.Node) {
 			}
 		case *ast.CallExpr:
 			name := types.ExprString(n.Fun)
-			if isProse(name) {
+			if prose().MatchString(name) {
 				return false
 			}
 			if strings.HasSuffix(name, ".Run") && len(n.Args) == 2 {

@@ -5,10 +5,11 @@ import (
 	"go/ast"
 	"go/types"
 	"maps"
-	"regexp"
 	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/sempath/sempath/internal/text"
 )
 
 // Leaked names the package-level variables that a test changes and does not
@@ -137,7 +138,7 @@ func isDeferred(n ast.Node) bool {
 	return ok
 }
 
-var asksMachine = regexp.MustCompile(`^(os\.(Getenv|LookupEnv|Environ|ExpandEnv|Hostname|Get(wd|pagesize|e?[ug]id)|Executable|TempDir|User\w+Dir)|os/user\.Current|runtime\.(NumCPU|GOMAXPROCS|Version))$`)
+var asksMachine = text.Pattern(`^(os\.(Getenv|LookupEnv|Environ|ExpandEnv|Hostname|Get(wd|pagesize|e?[ug]id)|Executable|TempDir|User\w+Dir)|os/user\.Current|runtime\.(NumCPU|GOMAXPROCS|Version))$`)
 
 // OfMachine names the package-level variables that take a value from the machine or the environment as the package
 // starts. Booleans are left out, since a switch such as DEBUG is seldom on, and may be read everywhere.
@@ -151,7 +152,7 @@ func OfMachine(files []*ast.File, info *types.Info) map[string]bool {
 		}
 		for n := range ast.Preorder(value) {
 			if call, ok := n.(*ast.CallExpr); ok {
-				if callee := typeutil.StaticCallee(info, call); callee != nil && asksMachine.MatchString(callee.FullName()) {
+				if callee := typeutil.StaticCallee(info, call); callee != nil && asksMachine().MatchString(callee.FullName()) {
 					names[v.Name()] = true
 				}
 			}

@@ -4,18 +4,18 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/sempath/sempath/internal/record/golang/explore/edit"
+	"github.com/sempath/sempath/internal/text"
 )
 
 var (
-	storingName = regexp.MustCompile(`^(?i:add|clear|compareAnd|delete|insert|loadAnd|loadOr|push|put|register|remove|reset|set|store|swap|write)([A-Z]|$)`)
-	cacheName   = regexp.MustCompile(`(?i)cache|memo|pool|free|intern`)
+	storingName = text.Pattern(`^(?i:add|clear|compareAnd|delete|insert|loadAnd|loadOr|push|put|register|remove|reset|set|store|swap|write)([A-Z]|$)`)
+	cacheName   = text.Pattern(`(?i)cache|memo|pool|free|intern`)
 )
 
 // taintStores taints a trial at each statement that stores in a package-level variable. In a suite, such a test would hand
@@ -76,7 +76,7 @@ func storedIn(n ast.Node, info *types.Info) []ast.Expr {
 			}
 		case *types.Func:
 			atomic := callee.Pkg() != nil && callee.Pkg().Path() == "sync/atomic"
-			if !storingName.MatchString(callee.Name()) || atomic && strings.HasPrefix(callee.Name(), "Add") && isConstant(n.Args[len(n.Args)-1]) {
+			if !storingName().MatchString(callee.Name()) || atomic && strings.HasPrefix(callee.Name(), "Add") && isConstant(n.Args[len(n.Args)-1]) {
 				return nil
 			}
 			if method, ok := n.Fun.(*ast.SelectorExpr); ok && callee.Signature().Recv() != nil && isReference(callee.Signature().Recv().Type()) {
@@ -90,7 +90,7 @@ func storedIn(n ast.Node, info *types.Info) []ast.Expr {
 }
 
 func isCache(v *types.Var) bool {
-	return cacheName.MatchString(v.Name() + " " + types.TypeString(v.Type(), func(*types.Package) string { return "" }))
+	return cacheName().MatchString(v.Name() + " " + types.TypeString(v.Type(), func(*types.Package) string { return "" }))
 }
 
 func isReference(t types.Type) bool {

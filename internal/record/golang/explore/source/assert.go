@@ -3,12 +3,12 @@ package source
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sempath/sempath/internal/record/golang/explore/api"
 	"github.com/sempath/sempath/internal/record/golang/explore/linked/trial"
+	"github.com/sempath/sempath/internal/text"
 )
 
 // got stands for a result in an assertion, until it is known whether that needs a variable.
@@ -18,7 +18,7 @@ const got = "\x00got"
 const maxExpected = 400
 
 // incidental matches a text with an address or a place in the source, which stay the same only within one build.
-var incidental = regexp.MustCompile(`0x[0-9a-f]{6,}|\.go:\d|/\w+\.go\b`)
+var incidental = text.Pattern(`0x[0-9a-f]{6,}|\.go:\d|/\w+\.go\b`)
 
 func (p *printer) wantEqual(e, want string) []string {
 	return []string{fmt.Sprintf("%s(t, %s, %s)", p.helper("wantEqual"), e, want)}
@@ -72,7 +72,7 @@ func (p *printer) scalarAssertions(e string, t *api.Type, s trial.Value) []strin
 	switch {
 	case s.Kind == trial.List:
 		return p.wantEqual("len("+e+")", fmt.Sprint(s.Int))
-	case incidental.MatchString(s.Text), s.Kind == trial.Number && s.Int == math.MinInt64: // amd64 alone makes that of a float out of range
+	case incidental().MatchString(s.Text), s.Kind == trial.Number && s.Int == math.MinInt64: // amd64 alone makes that of a float out of range
 		return nil
 	case isInexact(s):
 		text, _ := float(math.Float64frombits(uint64(s.Int)), t.Bits)
@@ -168,7 +168,7 @@ func (p *printer) expected(s trial.Value, t *api.Type) (_ trial.Value, ok bool) 
 	case trial.Zero:
 		return s, t.Name != ""
 	case trial.Number, trial.Float, trial.Text:
-		return s, t.Name != "" && !isInexact(s) && !incidental.MatchString(s.Text)
+		return s, t.Name != "" && !isInexact(s) && !incidental().MatchString(s.Text)
 	case trial.List:
 		ok = t.Class != api.String && int(s.Int) == len(s.Elems)
 	case trial.Map:

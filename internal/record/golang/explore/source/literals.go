@@ -219,7 +219,7 @@ func (p *printer) bytes(data, typeName string) string {
 
 // call fills an op's template.
 func (p *printer) call(op *api.Op, args []trial.Value) string {
-	text := api.Placeholder.ReplaceAllStringFunc(op.Template, func(placeholder string) string {
+	text := api.Placeholder().ReplaceAllStringFunc(op.Template, func(placeholder string) string {
 		i, _ := strconv.Atoi(placeholder[1:]) // it is all digits
 		arg, t := args[i], op.Params[i].Type
 		switch {

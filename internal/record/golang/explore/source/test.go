@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/sempath/sempath/internal/record/golang/explore/api"
 	"github.com/sempath/sempath/internal/record/golang/explore/linked/trial"
+	"github.com/sempath/sempath/internal/text"
 )
 
 // Test is a sequence, and what is known of its runs.
@@ -69,7 +69,7 @@ func Func(m *api.Model, name string, t Test) string {
 		return p.fuzzTarget(name)
 	}
 	log := t.Outcome.Log
-	p.logs = t.Outcome.Results != nil && log != "" && len(log) <= maxLog && !incidental.MatchString(log)
+	p.logs = t.Outcome.Results != nil && log != "" && len(log) <= maxLog && !incidental().MatchString(log)
 	body := p.body()
 	if p.logs {
 		body = slices.Concat([]string{"var calls " + p.helper("callLog")}, body, p.wantEqual("calls.String()", quote(log)))
@@ -77,12 +77,12 @@ func Func(m *api.Model, name string, t Test) string {
 	return fmt.Sprintf("func %s(t *testing.T) {\n%s\n}\n", name, p.surround(strings.Join(body, "\n")))
 }
 
-var usesStart = regexp.MustCompile(`\bstart\.Add\(|\.(Sub|Since)\(start\)`)
+var usesStart = text.Pattern(`\bstart\.Add\(|\.(Sub|Since)\(start\)`)
 
 // surround gives a body its clock, and what else its traits call for.
 func (p *printer) surround(body string) string {
 	traits := p.Outcome.Traits
-	if usesStart.MatchString(body) {
+	if usesStart().MatchString(body) {
 		body, traits = "start := time.Now()\n"+body, traits|trial.Timed
 	}
 	if strings.Contains(body, "time.Sleep(") {
