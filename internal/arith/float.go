@@ -2,10 +2,9 @@ package arith
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
-
-	"github.com/sempath/sempath/internal/text"
 )
 
 // A test's values are integers, so floating-point numbers get codes of their own,
@@ -49,11 +48,11 @@ func (x Int) Float() (float64, bool) {
 	return math.Float64frombits(x.Sub(FirstDouble).Low64()), true
 }
 
-var floatSyntax = text.Pattern(`^(?:[-+]?inf|nan|([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)f?)$`)
+var floatSyntax = regexp.MustCompile(`^(?:[-+]?inf|nan|([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)f?)$`)
 
 // ParseFloat reads what [FormatFloat] writes. As in C, the suffix f rounds to a float.
 func ParseFloat(s string) (float64, bool) {
-	m, bits := floatSyntax().FindStringSubmatch(s), 64
+	m, bits := floatSyntax.FindStringSubmatch(s), 64
 	if m == nil {
 		return 0, false
 	}
