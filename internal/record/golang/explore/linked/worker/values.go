@@ -180,9 +180,9 @@ func (r *run) sleep(d time.Duration) {
 		return
 	}
 	const alone = 2 // wakeups: of the goroutine that moves the clock, and of this one
-	time.Sleep(d - 1)
+	time.Sleep(d - time.Nanosecond)
 	before := hook.Wakeups
-	if time.Sleep(1); hook.Wakeups-before != alone {
+	if time.Sleep(time.Nanosecond); hook.Wakeups-before != alone {
 		r.Traits |= trial.Unfit
 	}
 }
