@@ -11,9 +11,11 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// TestGoScripts runs testdata/go/*.txtar, which need the go command and share
+func TestGoScripts(t *testing.T) { runGoScripts(t, "testdata/go") }
+
+// runGoScripts runs dir/*.txtar, which need the go command and share
 // its build cache. "only VAR PATTERN" sets VAR to the one file that matches.
-func TestGoScripts(t *testing.T) {
+func runGoScripts(t *testing.T, dir string) {
 	out, err := exec.Command("go", "env", "-json", "GOCACHE", "GOROOT").Output()
 	if err != nil {
 		t.Skip("needs the go command")
@@ -23,7 +25,7 @@ func TestGoScripts(t *testing.T) {
 	root, err := filepath.Abs("../..")
 	require.NoError(t, err)
 	testscript.Run(t, testscript.Params{
-		Dir:           "testdata/go",
+		Dir:           dir,
 		UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, ".home")

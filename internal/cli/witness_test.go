@@ -87,6 +87,9 @@ func TestEveryWitnessRunsItsWordAsPasted(t *testing.T) {
 			}
 			subject = folder + "/*.c --stub 'hal_*' -k 1"
 		}
+		if name == "philosophers.while" { // each witness costs two processes
+			subject += " -k 1"
+		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			report := func(format string) string {

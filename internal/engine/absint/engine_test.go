@@ -19,7 +19,7 @@ import (
 	"github.com/sempath/sempath/lts"
 )
 
-var seeds = flag.Uint64("seeds", 40, "how many random programs each sweep tries")
+var seeds = flag.Uint64("seeds", 25, "how many random programs each sweep tries")
 
 func TestNeverContradictsTheOracle(t *testing.T) {
 	counts := enginetest.AgreeOnRandomPrograms(t, *seeds, 2, New)

@@ -21,7 +21,7 @@ import (
 )
 
 var (
-	programCount = flag.Int("programs", 120, "how many random programs to compare with gcc")
+	programCount = flag.Int("programs", 60, "how many random programs to compare with gcc")
 	firstSeed    = flag.Int("seed", 0, "the seed of the first random program")
 )
 

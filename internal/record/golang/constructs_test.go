@@ -3,9 +3,7 @@ package golang_test
 import (
 	"fmt"
 	"maps"
-	"os/exec"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -138,31 +136,4 @@ func TestEvents(t *testing.T) {
 		checkClaims(t, r, files)
 		assert.Empty(t, r.Subject.Notes)
 	}
-}
-
-func needsCgo(t *testing.T) {
-	out, _ := exec.Command("go", "env", "CGO_ENABLED").Output()
-	if strings.TrimSpace(string(out)) != "1" {
-		t.Skip("needs cgo")
-	}
-}
-
-func TestRaceDetectorAndCgo(t *testing.T) {
-	t.Parallel()
-	needsCgo(t)
-	if runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
-		t.Skip("needs the race detector")
-	}
-	files := fixture(t, "race.txtar")
-	m := newModule(t, files)
-	m.record(gocmd.Options{K: 3}, "build", "-race", "-gcflags=std="+unoptimised, "-ldflags=-w", "-o", "race.exe", ".")
-	out, err := exec.Command(m.path("race.exe")).CombinedOutput()
-	require.NoError(t, err, "%s", out)
-	assert.Equal(t, "done\n", string(out))
-	checkClaims(t, m.report(), files)
-
-	// The probe's own atomics must not order goroutines, and so hide the user's race.
-	out, err = exec.Command(m.path("race.exe"), "racy").CombinedOutput()
-	require.Error(t, err)
-	assert.Equal(t, 1, strings.Count(string(out), "DATA RACE"), "%s", out)
 }

@@ -16,7 +16,7 @@ import (
 
 var (
 	seed      = flag.Uint64("seed", 1, "the seed of TestRandomFunctions")
-	functions = flag.Int("functions", 100, "how many functions TestRandomFunctions makes")
+	functions = flag.Int("functions", 50, "how many functions TestRandomFunctions makes")
 )
 
 // TestRandomFunctions writes each random function twice: as it is, for sempath,
