@@ -44,6 +44,9 @@ func TestCommandsRun(t *testing.T) {
 	if _, err := exec.LookPath("bash"); err != nil {
 		t.Skip("the pages' commands are written for bash, which is not installed")
 	}
+	// These make the many builds cheaper.
+	t.Setenv("GOFLAGS", os.Getenv("GOFLAGS")+" -ldflags=-w")
+	t.Setenv("GOGC", "400")
 	bin := t.TempDir()
 	built, err := exec.Command("go", "build", "-o", bin, root+"/cmd/sempath").CombinedOutput()
 	require.NoError(t, err, "%s", built)

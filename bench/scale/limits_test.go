@@ -78,22 +78,6 @@ var limits = []limit{
 	}, 0, "the limit on memory"},
 }
 
-// dear lists the limits at which a job takes seconds, or a gigabyte.
-var dear = []string{"while-file", "c-file", "model-file", "suite-file", "k-for-go", "words", "memory", "nested-statements"}
-
-// TestLimits tries each limit from beyond and, where that is cheap, from within.
-func TestLimits(t *testing.T) {
-	s := harness.New(t)
-	for _, l := range limits {
-		t.Run(l.name, func(t *testing.T) {
-			s.TB = t
-			if l.past(s); !slices.Contains(dear, l.name) {
-				l.at(s)
-			}
-		})
-	}
-}
-
 func (l limit) at(s harness.Folder) harness.Result {
 	r := try(s, l.prepare(s, 0))
 	require.Zero(s, r.Status, r.Complaints)

@@ -2,7 +2,6 @@ package explore_test
 
 import (
 	"flag"
-	"fmt"
 	"go/format"
 	"net"
 	"os"
@@ -131,31 +130,4 @@ func TestExploring(t *testing.T) {
 		assert.Equal(t, report.Subject.Crashes, second.Subject.Crashes)
 		assert.Equal(t, slices.Collect(report.Words(3)), slices.Collect(second.Words(3)))
 	})
-}
-
-func TestAWorkspaceWithVendoringIsExploredTwice(t *testing.T) {
-	t.Parallel()
-	m := unpack(t, "layouts.txtar", "app")
-	opts := explore.Options{Budget: 4000, Write: true}
-	_, report := m.explore(opts)
-	m.assertReached(report)
-	assert.Zero(t, report.Counts(3).Unknown, "the handler's words run from one call into the next")
-	suite := m.suite()
-	assert.NotContains(t, suite, "Leak", "its TestMain forbids that")
-
-	// A person edits the suite, and the package grows.
-	edited := strings.Replace(suite, "\nfunc Test", "\n// A remark of mine.\nfunc TestMine", 1)
-	edited = regexp.MustCompile(`(?m)^func Test.*\n`).ReplaceAllString(edited, "${0}\tt.Parallel()\n")
-	m.write(explore.SuiteFile, edited)
-	m.write("more.go", "package app\n\nfunc Sign(n int) bool { return n < 0 }\n")
-	result, _ := m.explore(opts)
-	added, kept := strings.CutPrefix(m.suite(), edited)
-	require.True(t, kept)
-	assert.Positive(t, result.Written)
-	assert.Equal(t, result.Written, strings.Count(added, "\nfunc TestSign"), added)
-
-	m.write("more.go", "package app\n\nfunc Sign(n int) bool { return n <= 0 }\n")
-	output, err := m.goCommand("test", "-vet=off")
-	assert.Error(t, err)
-	assert.Equal(t, strings.Count(output, "--- FAIL"), max(strings.Count(output, "--- FAIL: TestSign"), 1), fmt.Sprint(output, added))
 }

@@ -20,7 +20,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"GOWORK": "", "GOPROXY": "off", "GOFLAGS": "-buildvcs=false", "SEMPATH_DIR": "", "RISKY_SECRET": "the secret"} {
+	for name, value := range map[string]string{"GOWORK": "", "GOPROXY": "off", "GOFLAGS": "-buildvcs=false -ldflags=-w", "GOGC": "400", "SEMPATH_DIR": "", "RISKY_SECRET": "the secret"} {
 		os.Setenv(name, value)
 	}
 	m.Run()
