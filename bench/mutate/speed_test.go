@@ -5,11 +5,9 @@
 package mutate
 
 import (
-	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -38,25 +36,6 @@ func examples(b *testing.B) (all []example) {
 		all = append(all, example{filepath.Base(stem), program, tests})
 	}
 	return all
-}
-
-// BenchmarkKill tells the killed mutants of all examples from the survivors, and leaves no time to decide those.
-func BenchmarkKill(b *testing.B) {
-	all := examples(b)
-	for d := 1; d <= 2; d++ {
-		b.Run(fmt.Sprintf("d=%d", d), func(b *testing.B) {
-			mutants := 0
-			for b.Loop() {
-				for _, e := range all {
-					report, err := mutate.Judge(b.Context(), e.program, e.tests, mutate.Options{D: d, Limit: 5000, Timeout: time.Nanosecond})
-					require.NoError(b, err)
-					mutants += report.Counts.Total() + report.Counts.Embedding
-				}
-			}
-			b.ReportMetric(float64(mutants)/b.Elapsed().Seconds(), "mutants/s")
-			b.ReportMetric(float64(mutants/b.N), "mutants")
-		})
-	}
 }
 
 // BenchmarkJudge does all that the command does for each example and its suite:
