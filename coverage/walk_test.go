@@ -68,3 +68,17 @@ func TestASeriesGivesEachWordATestThatRunsIt(t *testing.T) {
 	e, _ := report.Lookup(wordOf(s.Graph(), "open.F"))
 	require.Equal(t, streamOf("0"), *e.Witness, "another set is taken whole")
 }
+
+func TestWithdrawnProofsLeaveTheirWordsOpen(t *testing.T) {
+	l, err := NewLedger(newScripted(gate, nil), Options{K: 2})
+	require.NoError(t, err)
+	before := slices.Collect(l.Open())
+	l.DecideBetween(t.Context(), func(_ context.Context, l *Ledger) {
+		for w := range l.Open() {
+			l.Refute(w, "in the narrow model")
+		}
+		require.True(t, l.Settled())
+	}, func() Subject { return nil })
+	require.False(t, l.Settled())
+	require.Equal(t, before, slices.Collect(l.Open()))
+}

@@ -31,6 +31,7 @@ func (l *Ledger) DecideBetween(ctx context.Context, decide func(context.Context,
 			l.facts[id].reason = 0
 		}
 	}
+	l.settled = frontier{} // it rested on those proofs
 	if wide != nil {
 		l.takeProofs(wide)
 	}
